@@ -1,0 +1,59 @@
+"""The command line: one module a command, imported only when it is called."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from fmgui import __version__
+from fmgui.cli.status import CommandError, Status, say
+
+COMMANDS = {
+    "verify": "run cases and say whether they hold",
+    "audit": "look for what a green grid hides",
+    "draw": "save the picture of a fixture",
+    "list": "list or search cases",
+    "export": "write a case as a self-contained JSON record",
+    "new": "start a case of your own",
+    "sign": "sign a case off",
+    "reviews": "show, export or import sign-offs",
+    "report": "write an HTML, Markdown or CSV report",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+        parser = argparse.ArgumentParser(f"fmgui {name}", description=COMMANDS[name].capitalize() + ".")
+    else:
+        name, parser = "window", _window_parser()
+    command = importlib.import_module(f"fmgui.cli.{name}")
+    command.configure(parser)
+    try:
+        status = int(command.run(parser.parse_intermixed_args(words)))
+        sys.stdout.flush()
+    except CommandError as error:
+        say(str(error))
+        return Status.BAD_INPUT
+    except KeyboardInterrupt:
+        say("interrupted")
+        return Status.INTERRUPTED
+    except BrokenPipeError:
+        # The reader left, as `head` does. Python would complain again while flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Status.READER_LEFT
+    return status
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    listing = "\n".join(f"  {name:<9} {summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "fmgui",
+        description="Inspect Failure Map cases. With no command, open the window.",
+        epilog=f"commands (fmgui COMMAND --help says more):\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"fmgui {__version__}")
+    return parser

@@ -1,0 +1,40 @@
+"""How a command ends, and how it speaks."""
+
+import json
+import sys
+from enum import IntEnum
+from typing import Any
+
+
+class Status(IntEnum):
+    OK = 0
+    NOT_OK = 1
+    BAD_INPUT = 2
+    INTERRUPTED = 130
+    READER_LEFT = 141
+
+
+class CommandError(Exception):
+    """A wrong call or unusable input that ends the command. The message is for the user."""
+
+
+# Case text must not drive the terminal.
+_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
+
+
+def _printable(text: str, encoding: str) -> str:
+    return text.translate(_CONTROLS).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def say(message: str) -> None:
+    """A message, on standard error."""
+    print(_printable(f"fmgui: {message}", sys.stderr.encoding), file=sys.stderr)
+
+
+def emit(text: str) -> None:
+    """A result, on standard output."""
+    print(_printable(text, sys.stdout.encoding))
+
+
+def emit_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data, allow_nan=False))

@@ -1,0 +1,1 @@
+"""What differs: between stages' results, values, sources and traces."""

@@ -1,0 +1,86 @@
+"""Stages' checks lined up into one row a fixture."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from fmgui.model.case import Stage
+from fmgui.model.fixture import Call
+from fmgui.model.run import Check, Outcome, StageRun
+from fmgui.model.values import Value, identity
+
+RowKey = tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Row:
+    key: RowKey  # the same from one run to the next
+    label: str
+    call: Call | None
+    expected: Value
+    group: str
+    variants: tuple[int, ...]  # empty for an added fixture
+    checks: Mapping[Stage, Check]
+
+    @property
+    def failing(self) -> bool:
+        return any(check.outcome is not Outcome.PASSED for check in self.checks.values())
+
+    @property
+    def disputed(self) -> bool:
+        """The stages do not all give the same answer."""
+        return len({(check.outcome, identity(check.actual)) for check in self.checks.values()}) > 1
+
+
+def build_rows(runs: Iterable[StageRun]) -> list[Row]:
+    """One row for each distinct fixture of `runs`, in order of variant, with added fixtures last."""
+    stages = list(Stage)
+    ordered = sorted(runs, key=lambda run: (run.variant is None, run.variant or 0, stages.index(run.stage)))
+    calls = _captured_calls(ordered)
+    cells: dict[RowKey, dict[Stage, Check]] = {}
+    variants: dict[RowKey, dict[int, None]] = {}
+    for run in ordered:
+        repeats: Counter[RowKey] = Counter()
+        for place, check in enumerate(run.checks):
+            label, call, expected = check.key
+            fixture = (
+                label,
+                call or calls.get((run.variant, place, label), ""),
+                expected,
+                run.variant is None,
+            )
+            repeats[fixture] += 1
+            key = (*fixture, repeats[fixture])
+            row = cells.setdefault(key, {})
+            if run.stage not in row or _concern(check) > _concern(row[run.stage]):
+                row[run.stage] = check
+            if run.variant is not None:
+                variants.setdefault(key, {})[run.variant] = None
+    return [_row(key, checks, tuple(variants.get(key, ()))) for key, checks in cells.items()]
+
+
+def _captured_calls(runs: list[StageRun]) -> dict[tuple[int | None, int, str], str]:
+    """Lets a check whose input one stage lost share the row of a stage that captured it."""
+    return {
+        (run.variant, place, check.label): check.call.key
+        for run in runs
+        for place, check in enumerate(run.checks)
+        if check.call
+    }
+
+
+def _concern(check: Check) -> tuple[bool, bool]:
+    """Where variants disagree about one fixture, the merged row shows the worse result."""
+    return check.differs_from is not None, check.outcome is not Outcome.PASSED
+
+
+def _row(key: RowKey, checks: dict[Stage, Check], variants: tuple[int, ...]) -> Row:
+    first = next(iter(checks.values()))
+    call = next((check.call for check in checks.values() if check.call), None)
+    return Row(key, first.label, call, first.expected, first.group, variants, checks)
+
+
+def totals(rows: Iterable[Row], stage: Stage) -> tuple[int, int]:
+    """How many of the case's own fixtures `stage` passed, and how many it ran."""
+    outcomes = [row.checks[stage].outcome for row in rows if row.variants and stage in row.checks]
+    return outcomes.count(Outcome.PASSED), len(outcomes)

@@ -1,0 +1,158 @@
+"""A case as it was loaded: its text, its sources and what was recorded about them."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+
+from fmgui.model.fixture import Comparison, Fixture
+from fmgui.model.values import Value
+
+
+class Stage(StrEnum):
+    BROKEN = "broken"
+    ATTEMPT = "attempt"
+    FIXED = "fixed"
+    REPAIR = "repair"  # a local repair shown beside a published `fixed`
+
+
+CASE_STAGES = (Stage.BROKEN, Stage.ATTEMPT, Stage.FIXED)
+
+
+class Origin(StrEnum):
+    PUBLISHED = "published"
+    LOCAL = "local"
+    WITHHELD = "withheld"
+    ABSENT = "absent"
+
+
+class Integrity(StrEnum):
+    EXACT = "exact"
+    RECOVERED = "recovered"
+    MISMATCH = "mismatch"
+    UNHASHED = "unhashed"
+
+
+def sha256_of(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+
+
+@dataclass(frozen=True)
+class Observation:
+    label: str
+    actual: Value
+    expected: Value
+    passed: bool
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A stage's published results, for the case's own variant only."""
+
+    observations: tuple[Observation, ...]
+    rendered: bool = False  # from a page's table: the values are its cells' text, and types are lost
+    exit_code: int | None = None
+    stdout: str | None = None
+    stderr: str | None = None
+    elapsed_ms: float | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    origin: Origin
+    text: str = ""  # what is shown and hashed
+    harness: str = ""  # what a case folder's bare code needs after it to be a whole program
+    integrity: Integrity = Integrity.UNHASHED
+    claimed_sha256: str | None = None
+    recording: Recording | None = None
+    note: str = ""  # for people: what was recovered, why it is unconfirmed, where a local repair is from
+
+    @property
+    def present(self) -> bool:
+        return self.origin in (Origin.PUBLISHED, Origin.LOCAL)
+
+    @property
+    def program(self) -> str:
+        """What runs. Its line numbers are those of `text`."""
+        return self.text + self.harness
+
+    @cached_property
+    def sha256(self) -> str:
+        return sha256_of(self.text)
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A repair that did not come with the case."""
+
+    code: str  # just the code under study, as its author wrote it
+    source: Source  # the same, set into the case's harness; its origin is LOCAL
+
+
+@dataclass(frozen=True)
+class Location:
+    """Enough to load one case again without reading its neighbours."""
+
+    path: Path  # the file or case folder on disk
+    member: str = ""  # inside an archive
+    item: int | None = None  # line of a JSON Lines file or place in an array, from 1
+    offset: int | None = None  # of that line, in bytes
+
+    def __str__(self) -> str:
+        text = f"{self.path}/{self.member}" if self.member else str(self.path)
+        return text if self.item is None else f"{text}:{self.item}"
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    sources: Mapping[Stage, Source]  # always the three CASE_STAGES, and never a local one
+    location: Location | None = None  # None for pasted text
+    title: str = ""
+    category: str = ""
+    abstract: str = ""
+    contract: str = ""
+    root_cause: str = ""
+    failed_approach: str = ""
+    repair_text: str = ""
+    relevance: str = ""
+    limitations: str = ""
+    family: str = ""
+    evaluation_group: str = ""
+    related: str = ""  # id of a record that this case relates to
+    provenance: Mapping[str, Value] = field(default_factory=dict)
+    digest: str = ""  # the whole-case digest, which cannot be checked from public fields
+    variant: int = 1  # the program's own N
+    variants: tuple[int, ...] = (1,)
+    entry: str = "solve"
+    comparison: Comparison = field(default_factory=Comparison)
+    fixtures: tuple[Fixture, ...] = ()  # a case folder's; a record's are known only by running it
+    notices: tuple[str, ...] = ()  # what loading found missing or odd
+    extra: Mapping[str, Value] = field(default_factory=dict)  # unknown fields, kept for export
+    local_repair: Repair | None = None
+
+    @property
+    def repair_stage(self) -> Stage:
+        """A local repair stands in for a missing `fixed`, but never hides a published one."""
+        return Stage.REPAIR if self.sources[Stage.FIXED].present else Stage.FIXED
+
+    @property
+    def lineup(self) -> Mapping[Stage, Source]:
+        """The stages as they are run and shown, a local repair included."""
+        if self.local_repair is None:
+            return self.sources
+        return {**self.sources, self.repair_stage: self.local_repair.source}
+
+    @property
+    def runnable(self) -> tuple[Stage, ...]:
+        return tuple(stage for stage, source in self.lineup.items() if source.present)
+
+    @property
+    def recorded_python(self) -> str:
+        return str(self.provenance.get("python", ""))
+
+    def stage_name(self, stage: Stage) -> str:
+        """What people see. A local repair never goes by the name of the published one."""
+        return "local repair" if self.lineup[stage].origin is Origin.LOCAL else stage.value

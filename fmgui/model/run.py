@@ -1,0 +1,93 @@
+"""What really happened when a case's stages ran."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from fmgui.model.case import Case, Observation, Stage
+from fmgui.model.fixture import Call
+from fmgui.model.values import Value, identity
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    ERROR = "error"
+    TIMEOUT = "timeout"
+    LIMIT = "limit"
+    NOT_RUN = "not_run"
+
+
+class Replay(StrEnum):
+    SAME = "same"
+    DIFFERS = "differs"
+    UNRECORDED = "unrecorded"
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why there is no answer."""
+
+    outcome: Outcome  # ERROR, TIMEOUT, LIMIT or NOT_RUN
+    message: str  # one line
+    traceback: str = ""
+    line: int | None = None  # in the stage's text
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What one direct call of the entry function gave."""
+
+    value: Value = None
+    fault: Fault | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    label: str
+    variant: int | None  # None for a fixture that is not the case's own
+    call: Call | None  # None where it could not be captured
+    expected: Value
+    actual: Value
+    outcome: Outcome
+    fault: Fault | None = None
+    differs_from: Observation | None = None  # the recorded observation, only where this result is not it
+    group: str = ""
+
+    @cached_property
+    def key(self) -> tuple[str, str, str]:
+        """Labels repeat, so a fixture is its label, arguments and expected value together."""
+        return self.label, self.call.key if self.call else "", identity(self.expected)
+
+
+@dataclass(frozen=True)
+class StageRun:
+    """One stage on one variant, or (variant None) on added fixtures."""
+
+    stage: Stage
+    variant: int | None
+    outcome: Outcome
+    checks: tuple[Check, ...] = ()
+    replay: Replay = Replay.UNRECORDED
+    replay_note: str = ""  # what differs, and a possible cause
+    fault: Fault | None = None  # of the program as a whole
+    stdout: str = ""
+    stderr: str = ""
+    exit_code: int | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    holds: bool
+    reasons: tuple[str, ...] = ()  # why not, a sentence each
+
+
+@dataclass(frozen=True)
+class CaseRun:
+    case: Case
+    runs: tuple[StageRun, ...]
+    verdict: Verdict
+    python: str  # version of the interpreter that ran the stages
+
+    def of(self, stage: Stage) -> tuple[StageRun, ...]:
+        return tuple(run for run in self.runs if run.stage is stage)

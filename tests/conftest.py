@@ -1,0 +1,25 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test touches what the developer has stored."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("FMGUI_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def runner():
+    from fmgui.running import Runner
+
+    with Runner() as shared:
+        yield shared
