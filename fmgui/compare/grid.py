@@ -23,8 +23,8 @@ class Row:
     checks: Mapping[Stage, Check]
 
     @property
-    def failing(self) -> bool:
-        return any(check.outcome is not Outcome.PASSED for check in self.checks.values())
+    def missed_by(self) -> list[Stage]:
+        return [stage for stage, check in self.checks.items() if check.outcome is not Outcome.PASSED]
 
     @property
     def disputed(self) -> bool:

@@ -1,0 +1,125 @@
+"""The options that commands share, and the cases and runner that they name."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from fmgui.cli.status import CommandError, Status, emit_json, say
+from fmgui.folders import CASES
+from fmgui.intake import LoadError, discover, read_code, with_bundled_repair, with_repair
+from fmgui.model.case import Case
+from fmgui.running import Runner, RunnerError, RunSettings
+
+
+def add_paths(parser: ArgumentParser, *, one: bool = False) -> None:
+    where = "a case file, a folder or an archive" + ("" if one else " (default: the bundled cases)")
+    parser.add_argument("paths", metavar="PATH", type=Path, nargs=1 if one else "*", help=where)
+    parser.add_argument("--id", help="only the case with this id")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one line of strict JSON a case")
+
+
+def add_repair(parser: ArgumentParser) -> None:
+    parser.add_argument("--repair", metavar="FILE", type=Path, help="run this file's solve as a local repair")
+
+
+def add_running(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("running case code")
+    group.add_argument("--python", metavar="EXE", help="the interpreter for case code, 3.10 or later")
+    group.add_argument("--timeout", metavar="SECONDS", type=_seconds, help="for each fixture (default: 5)")
+    group.add_argument("--memory", metavar="MIB", type=_count, help="for each run (default: 1024)")
+    group.add_argument("--max-output", metavar="MIB", type=_count, help="for each run (default: 8)")
+    group.add_argument("--jobs", metavar="N", type=_count, help="runs at a time (default: one a core)")
+    group.add_argument(
+        "--allow-uncontained", action="store_true", help="run even where it cannot be contained"
+    )
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 < float(text) <= 86_400:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is not a number of seconds above 0 and up to 86400")
+
+
+def _count(text: str) -> int:
+    if text.isdecimal() and int(text) > 0:
+        return int(text)
+    raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+
+
+def run_settings(args: Namespace, base: RunSettings | None = None) -> RunSettings:
+    base = base or RunSettings()
+    return RunSettings(
+        timeout=args.timeout or base.timeout,
+        memory_mib=args.memory or base.memory_mib,
+        output_mib=args.max_output or base.output_mib,
+        python=args.python or base.python,
+        jobs=args.jobs or base.jobs,
+    )
+
+
+@contextmanager
+def open_runner(args: Namespace) -> Iterator[Runner]:
+    try:
+        with Runner(run_settings(args)) as runner:
+            protections = runner.protections()
+            if not (protections.contained or args.allow_uncontained):
+                raise CommandError(
+                    f"case code cannot be contained here ({protections.summary}). "
+                    "If you trust these files, add --allow-uncontained"
+                )
+            yield runner
+    except RunnerError as error:
+        raise CommandError(str(error)) from error
+
+
+class Inputs:
+    """The cases that a command was given. A bad input is reported, and does not stop the others."""
+
+    def __init__(self, args: Namespace) -> None:
+        self.paths: list[Path] = args.paths or [CASES]
+        self.status = Status.OK
+        self._id: str | None = args.id
+        self._json = getattr(args, "json", False)
+        try:
+            self._repair = read_code(args.repair) if getattr(args, "repair", None) else None
+        except LoadError as error:
+            raise CommandError(str(error)) from error
+
+    def __iter__(self) -> Iterator[Case]:
+        found = False
+        for item in discover(self.paths):
+            if isinstance(item, LoadError):
+                self.report(item)
+            elif self._id in (None, item.id):
+                found = True
+                try:
+                    yield self._with_repair(item)
+                except LoadError as error:
+                    self.report(error)
+        if not found and self._id:
+            self.report(LoadError(", ".join(map(str, self.paths)), f"no case has the id {self._id}"))
+
+    def only(self) -> Case:
+        cases = list(islice(self, 2))
+        if len(cases) == 1:
+            return cases[0]
+        if cases:
+            raise CommandError(f"{self.paths[0]} holds more than one case: name one file, or add --id")
+        raise CommandError("there is no case to work on")
+
+    def report(self, error: LoadError) -> None:
+        self.status = Status.BAD_INPUT
+        say(str(error))
+        if self._json:
+            emit_json({"path": error.path, "error": error.cause})
+
+    def _with_repair(self, case: Case) -> Case:
+        return with_bundled_repair(case) if self._repair is None else with_repair(case, self._repair)

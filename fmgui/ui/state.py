@@ -1,0 +1,160 @@
+"""What the window is showing. Panels read it, change it and listen to it; none knows another."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QObject, Signal
+
+from fmgui.compare.grid import Row, RowKey, build_rows
+from fmgui.model.activity import Activity
+from fmgui.model.case import Case, Stage
+from fmgui.model.findings import Audit
+from fmgui.model.fixture import Call
+from fmgui.model.run import Answer, CaseRun, StageRun
+from fmgui.model.values import Value
+
+
+@dataclass(frozen=True)
+class Scratch:
+    """An input that is not in the grid: a copy being poked at, or a finding's witness."""
+
+    label: str
+    call: Call
+    expected: Value = None
+    has_expected: bool = False  # without one, the repair's answer stands in
+    others: Mapping[str, Answer] = field(default_factory=dict)  # e.g. a mutant's or an oracle's answer
+
+
+class State(QObject):
+    case_changed = Signal()  # another case, none, or the same one reloaded
+    repair_changed = Signal()  # the same case, with another local repair
+    results_changed = Signal()  # runs, rows, result, running or variant
+    finished = Signal()  # `result` has just been set
+    row_changed = Signal()  # another row is selected, or the selected one has new results
+    scratch_changed = Signal()
+    activities_changed = Signal()
+    audit_changed = Signal()
+    reviews_changed = Signal()  # the store has new sign-offs
+
+    # Requests, which whoever can serve them listens to.
+    open_requested = Signal(object)  # list[Path]
+    case_offered = Signal(object)  # a Case with no file, such as pasted text, for the library to list
+    next_unsigned_requested = Signal()
+    propose_requested = Signal(object)  # list[Fixture], to keep as proposed fixtures
+    line_requested = Signal(object, int)  # Stage, line: show it in the code pane
+    panel_requested = Signal(object)  # a panel that wants to be in front
+    said = Signal(str)  # for the status bar
+    complained = Signal(str)  # a problem that stays on screen until it is dismissed
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.case: Case | None = None
+        self.variant: int | None = None  # the one on show, or None for all merged; all are always run
+        self.runs: tuple[StageRun, ...] = ()
+        self.rows: list[Row] = []
+        self.running = False
+        self.result: CaseRun | None = None  # set once every stage has run on every variant
+        self.scratch: Scratch | None = None
+        self.activities: Mapping[Stage, Activity] = {}  # for the selected row
+        self.audit: Audit | None = None  # so far, for this case
+        self.code_cursor: tuple[Stage, int] | None = None  # the line last picked in the code pane
+        self._selected: RowKey | None = None
+        self._grid_row: Row | None = None
+        self._scratch_row: Row | None = None
+
+    @property
+    def row(self) -> Row | None:
+        """The one fixture that drives every panel. A scratch input shows here once it has run."""
+        return self._scratch_row or self._grid_row
+
+    def set_case(self, case: Case | None) -> None:
+        reloaded = case and self.case and (case.id, case.location) == (self.case.id, self.case.location)
+        if not reloaded:
+            self._selected = None
+            self.variant = case.variant if case else None
+        self.case = case
+        self.runs, self.rows, self.result, self.running = (), [], None, False
+        self.scratch = self.audit = self.code_cursor = self._scratch_row = self._grid_row = None
+        self.activities = {}
+        self.case_changed.emit()
+        self.scratch_changed.emit()
+        self.audit_changed.emit()
+        self.results_changed.emit()
+        self.row_changed.emit()
+
+    def set_repair(self, case: Case) -> None:
+        """`case` is the open one with another local repair, whose old results no longer count."""
+        self.case = case
+        self.set_runs([run for run in self.runs if run.stage is not case.repair_stage], running=self.running)
+        self.repair_changed.emit()
+
+    def set_runs(self, runs: Sequence[StageRun], *, running: bool, result: CaseRun | None = None) -> None:
+        self.runs, self.running, self.result = tuple(runs), running, result
+        self._rebuild_rows()
+        if result:
+            self.finished.emit()
+
+    def set_variant(self, variant: int | None) -> None:
+        self.variant = variant
+        self._rebuild_rows()
+
+    def select(self, key: RowKey | None) -> None:
+        before = self.row
+        self._selected = key
+        self._grid_row = next((row for row in self.rows if row.key == key), None)
+        self._drop_scratch()
+        self._announce_row(before)
+
+    def set_scratch(self, scratch: Scratch | None) -> None:
+        """Every stage then runs on it, and `row` follows."""
+        if scratch is None:
+            self.select(self._selected)
+        else:
+            self.scratch = scratch
+            self.scratch_changed.emit()
+
+    def set_scratch_row(self, row: Row) -> None:
+        before, self._scratch_row = self.row, row
+        self._announce_row(before)
+
+    def set_activities(self, activities: Mapping[Stage, Activity]) -> None:
+        self.activities = activities
+        self.activities_changed.emit()
+
+    def set_audit(self, audit: Audit | None) -> None:
+        self.audit = audit
+        self.audit_changed.emit()
+
+    def _drop_scratch(self) -> None:
+        if self.scratch:
+            self.scratch = self._scratch_row = None
+            self.scratch_changed.emit()
+
+    def _rebuild_rows(self) -> None:
+        before = self.row
+        self.rows = build_rows(
+            run for run in self.runs if self.variant is None or run.variant in (self.variant, None)
+        )
+        chosen = (row for row in self.rows if row.key == self._selected)
+        self._grid_row = next(chosen, None) or _most_telling(self.rows)
+        self.results_changed.emit()
+        self._announce_row(before)
+
+    def _announce_row(self, before: Row | None) -> None:
+        row = self.row
+        if row is before or (row and before and _same_results(row, before)):
+            return
+        if not (row and before and row.key == before.key):
+            self.activities = {}
+        self.row_changed.emit()
+
+
+def _same_results(one: Row, other: Row) -> bool:
+    if one.key != other.key or one.checks.keys() != other.checks.keys():
+        return False
+    return all(check is other.checks[stage] for stage, check in one.checks.items())
+
+
+def _most_telling(rows: Sequence[Row]) -> Row | None:
+    """Until the user chooses: the first fixture that the most stages miss."""
+    return max(rows, key=lambda row: len(row.missed_by), default=None)

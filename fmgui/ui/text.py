@@ -1,0 +1,49 @@
+"""Case text stays text: Qt reads labels, tooltips and message boxes as markup unless told not to."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
+
+from fmgui.model.run import Outcome
+
+SYMBOLS = {
+    Outcome.PASSED: "✓",
+    Outcome.FAILED: "✗",
+    Outcome.ERROR: "⚠",
+    Outcome.TIMEOUT: "◷",
+    Outcome.LIMIT: "⊘",
+    Outcome.NOT_RUN: "–",
+}
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """A plain-text label. The roles are in the theme: title, heading, muted, good, bad, warn."""
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    widget.setProperty("role", role)
+    return widget
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def as_markup(text: str) -> str:
+    """`text` for places that always read markup, such as tooltips."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
+    """A plain-text box that deletes itself. Show it with `open()`, which does not block."""
+    box = QMessageBox(parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setWindowTitle(title)
+    box.setText(text)
+    return box
