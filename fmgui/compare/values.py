@@ -1,0 +1,81 @@
+"""Which element of an answer is wrong, in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from fmgui.model.fixture import Comparison, Part
+from fmgui.model.run import Check, Outcome
+from fmgui.model.values import Value, show
+
+_MOST = 100
+_STRICT = Comparison()
+
+
+@dataclass(frozen=True)
+class Difference:
+    path: Part  # subscripts from the top of the value
+    message: str
+
+
+def differences(actual: Value, expected: Value, comparison: Comparison = _STRICT) -> list[Difference]:
+    return list(islice(_walk(actual, expected, (), comparison), _MOST))
+
+
+def explain_check(check: Check, comparison: Comparison = _STRICT) -> str:
+    """Why a check missed, in one line; empty for a pass."""
+    if check.fault:
+        return check.fault.message + (f" (line {check.fault.line})" if check.fault.line else "")
+    if check.outcome is not Outcome.FAILED:
+        return ""
+    found = differences(check.actual, check.expected, comparison)
+    if not found:
+        return "the values compare equal, yet the program's own check failed"
+    more = f"; and {len(found) - 3} more" if len(found) > 3 else ""
+    return "; ".join(difference.message for difference in found[:3]) + more
+
+
+def _walk(actual: Value, expected: Value, path: Part, comparison: Comparison) -> Iterator[Difference]:
+    if comparison.matches(actual, expected):
+        return
+    if isinstance(actual, list | tuple) and isinstance(expected, list | tuple):
+        if type(actual) is not type(expected) and not comparison.sequences_alike:
+            yield _at(path, f"is a {type(actual).__name__}, not a {type(expected).__name__}")
+        if len(actual) != len(expected):
+            yield _at(path, f"has length {len(actual)}, not {len(expected)}")
+        for index, (got, wanted) in enumerate(zip(actual, expected, strict=False)):
+            yield from _walk(got, wanted, (*path, index), comparison)
+    elif isinstance(actual, dict) and isinstance(expected, dict):
+        for key in {**expected, **actual}:
+            if key not in actual:
+                yield _at((*path, key), "is missing")
+            elif key not in expected:
+                yield _at((*path, key), "is not expected")
+            else:
+                yield from _walk(actual[key], expected[key], (*path, key), comparison)
+    elif isinstance(actual, set | frozenset) and isinstance(expected, set | frozenset):
+        for verb, members in (("lacks", expected - actual), ("also has", actual - expected)):
+            if members:
+                yield _at(path, f"{verb} {show(sorted(members, key=show), 60)}")
+    else:
+        yield _at(path, _leaf(actual, expected))
+
+
+def _leaf(actual: Value, expected: Value) -> str:
+    got, wanted = show(actual, 60), show(expected, 60)
+    if got == wanted == "nan":
+        return "is NaN, which equals nothing, not even NaN"
+    if type(actual) is not type(expected) and got.strip("'") == wanted.strip("'"):
+        return f"is the {type(actual).__name__} {got}, not the {type(expected).__name__} {wanted}"
+    if isinstance(actual, str) and isinstance(expected, str) and got == wanted:
+        pairs = enumerate(zip(actual, expected, strict=False))
+        place = next((index for index, (a, b) in pairs if a != b), min(len(actual), len(expected)))
+        return (
+            f"has {actual[place : place + 20]!r} at character {place}, not {expected[place : place + 20]!r}"
+        )
+    return f"is {got}, not {wanted}"
+
+
+def _at(path: Part, predicate: str) -> Difference:
+    subject = "".join(f"[{show(key, 30)}]" for key in path) or "the answer"
+    return Difference(path, f"{subject} {predicate}")
