@@ -1,13 +1,13 @@
 """What the window is showing. Panels read it, change it and listen to it; none knows another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QObject, Signal
 
 from fmgui.compare.grid import Row, RowKey, build_rows
 from fmgui.model.activity import Activity
-from fmgui.model.case import Case, Stage
+from fmgui.model.case import Case, Location, Stage
 from fmgui.model.findings import Audit
 from fmgui.model.fixture import Call
 from fmgui.model.run import Answer, CaseRun, StageRun
@@ -58,6 +58,8 @@ class State(QObject):
         self.activities: Mapping[Stage, Activity] = {}  # for the selected row
         self.audit: Audit | None = None  # so far, for this case
         self.code_cursor: tuple[Stage, int] | None = None  # the line last picked in the code pane
+        # What the library lists now, in order: a snapshot that a job may read. A Case is a pasted one.
+        self.listed: Callable[[], Sequence[Location | Case]] = tuple
         self._selected: RowKey | None = None
         self._grid_row: Row | None = None
         self._scratch_row: Row | None = None
