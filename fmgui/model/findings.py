@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from fmgui.model.fixture import Call
+from fmgui.model.fixture import Call, Fixture
 from fmgui.model.run import Answer
 from fmgui.model.values import Value
 
@@ -20,6 +20,8 @@ class Witness:
     call: Call
     expected: Value
     answers: Mapping[str, Answer]  # by the name of what answered
+    has_expected: bool = True  # False where nothing can say which answer is right
+    maybe_outside_contract: bool = False
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,40 @@ class Finding:
     severity: Severity
     message: str
     witness: Witness | None = None
+    alike: tuple["Finding", ...] = ()  # grouped under this one, each with its own witness
+    line: int | None = None  # of the repair's text, where the finding is about one
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How one mutant of the repair, or one plausible wrong rule, fared."""
+
+    name: str
+    line: int | None  # None for a rule
+    killed_by: tuple[str, ...] = ()  # labels of the fixtures that it misses
+    witness: Witness | None = None  # shows that a survivor is wrong
+    searched: int = 0  # inputs on which a survivor was compared
+
+    @property
+    def fate(self) -> str:
+        if self.killed_by:
+            return "killed"
+        return "survives, wrong" if self.witness else f"no difference found in {self.searched} inputs"
+
+
+@dataclass(frozen=True)
+class OracleUse:
+    name: str
+    applied: bool
+    reason: str  # why, or why not
 
 
 @dataclass(frozen=True)
 class Audit:
     seed: int
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Finding, ...] = ()  # most serious first
     not_checked: tuple[str, ...] = ()
+    complete: bool = False  # False while it runs, and once it was stopped
+    oracle: OracleUse | None = None
+    trials: tuple[Trial, ...] = ()
+    proposals: tuple[Fixture, ...] = ()  # a small set that kills every wrong survivor
