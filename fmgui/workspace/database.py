@@ -1,0 +1,150 @@
+"""The SQLite file behind the store: its schema, its transactions, and what can go wrong with it."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+SCHEMA_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"fmgr")
+_BUSY_SECONDS = 20
+_SCHEMA = (
+    "CREATE TABLE reviews (checksum TEXT PRIMARY KEY, case_id TEXT NOT NULL, fingerprint TEXT NOT NULL,"
+    " clock INTEGER NOT NULL, line TEXT NOT NULL)",
+    "CREATE INDEX reviews_by_case ON reviews (case_id, clock, checksum)",
+    "CREATE INDEX reviews_by_fingerprint ON reviews (fingerprint)",
+    *(
+        f"CREATE TRIGGER reviews_no_{verb.lower()} BEFORE {verb} ON reviews"
+        " BEGIN SELECT RAISE(ABORT, 'reviews are append-only'); END"
+        for verb in ("UPDATE", "DELETE")
+    ),
+    *(
+        f"CREATE TABLE {table} (case_id TEXT NOT NULL, slot TEXT NOT NULL, body TEXT NOT NULL,"
+        " PRIMARY KEY (case_id, slot))"
+        for table in ("drafts", "repairs", "proposed")
+    ),
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {SCHEMA_VERSION}",
+)
+
+_DAMAGED = "is damaged ({}). It was left as it is: restore a copy, or move it aside to start a new one"
+_READ_ONLY = "cannot be written ({}). Make it and its folder writable, or set FMGUI_HOME to another folder"
+_CAUSES = {
+    sqlite3.SQLITE_FULL: "cannot grow, because the disk is full ({}). Free some space and try again",
+    sqlite3.SQLITE_IOERR: "met a disk error ({}). The disk may be full: free some space and try again",
+    sqlite3.SQLITE_BUSY: "is being held by another program ({}). Try again",
+    sqlite3.SQLITE_READONLY: _READ_ONLY,
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened or made ({}). Check that its folder is writable and has space",
+}
+
+
+class StoreError(Exception):
+    """The message names the file and the cause, and is for the user."""
+
+
+class Database:
+    """One connection, opened when first needed and shared by all threads in turn.
+
+    It keeps SQLite's rollback journal rather than WAL: the store stays one file that can be copied,
+    read in a read-only folder, and kept in a home folder on the network.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        self._connection: sqlite3.Connection | None = None
+        self._inode: int | None = None
+
+    def rows(self, query: str, *values: str) -> list[tuple[str, ...]]:
+        """Reading never creates the store."""
+        with self._guard():
+            if self._inode_on_disk() is None:
+                return []
+            with self._transaction("BEGIN") as connection:
+                return connection.execute(query, values).fetchall() if self._has_schema(connection) else []
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing, and on the disk by the time the block is left."""
+        with self._guard():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self._transaction("BEGIN IMMEDIATE") as connection:
+                if not self._has_schema(connection):
+                    for statement in _SCHEMA:
+                        connection.execute(statement)
+                yield connection
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+                self._connection = None
+
+    def damaged(self, cause: object) -> StoreError:
+        return self._error(_DAMAGED.format(cause))
+
+    def _error(self, cause: str) -> StoreError:
+        return StoreError(f"The review store {self.path} {cause}.")
+
+    @contextmanager
+    def _guard(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                try:
+                    yield
+                except BaseException:
+                    # This rolls back, and the next call starts afresh in case the user has mended things.
+                    self.close()
+                    raise
+            except sqlite3.Error as error:
+                primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+                raise self._error(_CAUSES.get(primary_code, _DAMAGED).format(error)) from error
+            except UnicodeDecodeError as error:
+                raise self.damaged("its schema is not text") from error
+            except OSError as error:
+                cause = f"cannot be reached ({error.strerror}). Set FMGUI_HOME to a folder that you can write"
+                raise self._error(cause) from error
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        if self._inode != self._inode_on_disk():
+            self.close()
+        connection = self._connection or self._open()
+        connection.execute(begin)
+        yield connection
+        connection.execute("COMMIT")
+
+    def _open(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        self._connection, self._inode = connection, self._inode_on_disk()
+        connection.execute("PRAGMA synchronous = EXTRA")
+        connection.execute("BEGIN")
+        self._has_schema(connection)
+        # Writing into a damaged file can destroy what could still be rescued from it.
+        (result,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+        if result != "ok":
+            raise self.damaged(result.splitlines()[-1])
+        connection.execute("COMMIT")
+        return connection
+
+    def _inode_on_disk(self) -> int | None:
+        try:
+            return self.path.stat().st_ino
+        except FileNotFoundError:
+            return None
+
+    def _has_schema(self, connection: sqlite3.Connection) -> bool:
+        """Asked in every transaction, since a newer fmgui may take the store over at any time."""
+        (application,) = connection.execute("PRAGMA application_id").fetchone()
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version > SCHEMA_VERSION:
+            raise self._error(
+                f"is from a newer fmgui (schema {version}, and this one reads {SCHEMA_VERSION}). "
+                "It was left as it is: upgrade fmgui"
+            )
+        if (application, version) == (_APPLICATION_ID, SCHEMA_VERSION):
+            return True
+        if application or version or connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise self.damaged("it is not an fmgui store")
+        return False

@@ -1,0 +1,63 @@
+"""What a sign-off is about: the parts of a case whose change makes it stale.
+
+Stored sign-offs depend on every detail here. A change to it would make them all stale.
+"""
+
+import json
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from fmgui.model.case import CASE_STAGES, Case, sha256_of
+from fmgui.model.fixture import Fixture
+from fmgui.model.review import Change
+from fmgui.model.values import encode
+
+_PARTS = ("contract", *CASE_STAGES, "fixtures", "rules")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+
+
+def content_of(case: Case) -> dict[str, str]:
+    """The reviewed parts as text, in a form that does not depend on how the case was saved."""
+    parts = {
+        "contract": _prose(case.contract),
+        **{stage.value: _code(case.sources[stage].text) for stage in CASE_STAGES},
+        "fixtures": "".join(sorted(map(_fixture_line, case.fixtures))),
+        "rules": _rules(case),
+    }
+    return {part: text for part, text in parts.items() if text}
+
+
+def fingerprint_of(content: Mapping[str, str]) -> str:
+    return sha256_of(json.dumps(dict(content), sort_keys=True, separators=(",", ":")))
+
+
+def changes_between(before: Mapping[str, str], after: Mapping[str, str]) -> tuple[Change, ...]:
+    changes = (Change(str(part), before.get(part, ""), after.get(part, "")) for part in _PARTS)
+    return tuple(change for change in changes if change.before != change.after)
+
+
+def _prose(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+
+
+def _code(text: str) -> str:
+    body = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\n")
+    return body and body + "\n"
+
+
+def _fixture_line(fixture: Fixture) -> str:
+    call = fixture.call
+    fields = [fixture.label, list(call.args), dict(call.kwargs), fixture.expected, fixture.group]
+    return json.dumps([encode(field) for field in fields], sort_keys=True) + "\n"
+
+
+def _rules(case: Case) -> str:
+    """Only what departs from the defaults, so that a rule added later leaves old fingerprints alone."""
+    comparison = case.comparison
+    rules = (
+        case.entry != "solve" and f"entry: {case.entry}",
+        comparison.tolerance and f"tolerance: {float(comparison.tolerance)!r}",
+        comparison.sequences_alike and "sequences alike",
+    )
+    return "".join(f"{rule}\n" for rule in rules if rule)
