@@ -1,0 +1,1 @@
+"""Graphs: arc-node topologies, edge lists and adjacency maps."""

@@ -1,0 +1,1 @@
+"""Matrices, head-to-head counts and ranked ballots."""

@@ -1,0 +1,109 @@
+"""Finding, naming and replacing the parts of a call."""
+
+import math
+from collections.abc import Hashable, Iterable
+from decimal import Decimal
+from fractions import Fraction
+from itertools import islice
+
+from fmgui.model.fixture import Call, Part
+from fmgui.model.values import Value, show
+
+# The root of a part of the result. No argument has this position or keyword.
+EXPECTED: Part = (None,)
+SEQUENCES = (list, tuple)
+_NUMBERS = frozenset({int, float, Fraction, Decimal})
+_CONTAINERS = (list, tuple, dict)
+# Data to draw sits near the top of a call, and recognising must stay cheap.
+_MOST_PLACES = 24
+_MOST_MEMBERS = 8
+
+
+def is_number(value: Value) -> bool:
+    return type(value) in _NUMBERS
+
+
+def is_finite(number: Value) -> bool:
+    if isinstance(number, Decimal):
+        return number.is_finite()
+    return not isinstance(number, float) or math.isfinite(number)
+
+
+def is_name(value: Value) -> bool:
+    """Whether `value` could name a node or a candidate."""
+    return type(value) in (int, str)
+
+
+def members(value: Value) -> Iterable[tuple[Hashable, Value]]:
+    return value.items() if isinstance(value, dict) else enumerate(value)
+
+
+def containers(roots: Iterable[tuple[Part, Value]]) -> list[tuple[Part, Value]]:
+    """The first few lists, tuples and dicts at or under `roots`, breadth first."""
+    found = [(part, value) for part, value in roots if isinstance(value, _CONTAINERS)]
+    for part, value in found:
+        if len(found) >= _MOST_PLACES:
+            break
+        inner = islice(members(value), _MOST_PLACES if isinstance(value, dict) else _MOST_MEMBERS)
+        found += [((*part, key), member) for key, member in inner if isinstance(member, _CONTAINERS)]
+    return found
+
+
+def follow(value: Value, keys: Part) -> Value:
+    """`value[keys[0]][keys[1]]...`, or None where there is no such thing."""
+    try:
+        for key in keys:
+            value = value[key]
+    except (LookupError, TypeError):
+        return None
+    return value
+
+
+def value_at(call: Call, part: Part) -> Value:
+    return follow(call.args if isinstance(part[0], int) else call.kwargs, part)
+
+
+def replaced(call: Call, part: Part, value: Value) -> Call:
+    """A call with `value` at `part`, sharing all the rest with `call`."""
+    if isinstance(part[0], int):
+        return Call(_replaced(call.args, part, value), call.kwargs)
+    return Call(call.args, _replaced(dict(call.kwargs), part, value))
+
+
+def _replaced(container: Value, keys: Part, value: Value) -> Value:
+    if not keys:
+        return value
+    copy: Value = dict(container) if isinstance(container, dict) else list(container)
+    copy[keys[0]] = _replaced(container[keys[0]], keys[1:], value)
+    return type(container)(copy)
+
+
+def spliced(call: Call, part: Part, start: int, stop: int, *items: Value) -> Call:
+    """A call in which `items` stand in place of a slice of the sequence at `part`."""
+    old = value_at(call, part)
+    return replaced(call, part, type(old)([*old[:start], *items, *old[stop:]]))
+
+
+def name_of(part: Part) -> str:
+    """As in `args[0][1]` or `rings[2]`."""
+    first = f"args[{part[0]}]" if isinstance(part[0], int) else "expected" if part[0] is None else part[0]
+    return f"{first}" + "".join(f"[{show(key, 30)}]" for key in part[1:])
+
+
+def brief(value: Value, limit: int = 14) -> str:
+    """A name or number, short enough for a label."""
+    if isinstance(value, float) and len(repr(value)) > limit:
+        return f"{value:.6g}"
+    if isinstance(value, Fraction):
+        value = f"{show(value.numerator, limit)}/{show(value.denominator, limit)}"
+    text = " ".join(str(value).split()) if isinstance(value, str | Decimal) else show(value, limit)
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[object], most: int = 6) -> str:
+    words = [str(name) for name in names]
+    return ", ".join(words[:most]) + (f" and {len(words) - most:,} more" if len(words) > most else "")

@@ -1,0 +1,94 @@
+"""What every kind makes of a subject: shared scenes, each stage's own marks, and the edits on offer."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from fmgui.kinds.scene import Ink, Mark, Point, Role, Scene
+from fmgui.kinds.subject import Subject
+from fmgui.model.activity import Activity
+from fmgui.model.fixture import Call, Part
+from fmgui.model.run import Answer
+
+
+class Span(NamedTuple):
+    text: str
+    ink: Ink = Role.TEXT
+    bold: bool = False
+    code: bool = False
+
+
+Note = Sequence[Span]  # a paragraph
+
+
+@dataclass(frozen=True)
+class Result:
+    """What one stage made of the subject."""
+
+    answer: Answer | None = None
+    passed: bool | None = None  # None while there is nothing to hold the answer against
+    activity: Activity | None = None
+
+    @property
+    def ink(self) -> Role:
+        return Role.ACCENT if self.passed is None else Role.GOOD if self.passed else Role.BAD
+
+    @property
+    def answered(self) -> Answer | None:
+        return self.answer if self.answer and not self.answer.fault else None
+
+    def touches(self) -> Iterator[tuple[set[Part], bool]]:
+        """For each moment: its parts with all that contain them, and whether the stage acted on them."""
+        for moment in self.activity.moments if self.activity else ():
+            yield {part[:end] for part in moment.parts for end in range(1, len(part) + 1)}, moment.acted
+
+
+@dataclass(frozen=True)
+class Overlay:
+    marks: Mapping[int, Sequence[Mark]] = field(default_factory=dict)  # by the place of their scene
+    notes: Sequence[Note] = ()
+
+
+class Edit(NamedTuple):
+    text: str
+    call: Call
+
+
+class Probe(NamedTuple):
+    """A place on the disagreement map, and the input that asks about it."""
+
+    at: Point
+    call: Call
+
+
+class Picture:
+    """Built once for a subject, perhaps on another thread, and shared by all the stages."""
+
+    scenes: Sequence[Scene] = ()
+    legend = ""
+    problems: Sequence[str] = ()  # what is degenerate about the input
+    how_to_edit = ""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+
+    def overlay(self, result: Result) -> Overlay:
+        return Overlay()
+
+    def dragged(self, mark: Mark, to: Point, onto: Mark | None) -> Call | None:
+        """The input after `mark` was dragged to a place, and perhaps onto another mark."""
+        return None
+
+    def nudged(self, mark: Mark, right: int, up: int) -> Call | None:
+        """The input after an arrow key."""
+        return None
+
+    def edits(self, mark: Mark | None, at: Point) -> list[Edit]:
+        """What can be done to `mark`, or at an empty place. A double click does the first."""
+        return []
+
+    def probes(self) -> Sequence[Probe]:
+        return ()
+
+    def wkt(self) -> str:
+        return ""

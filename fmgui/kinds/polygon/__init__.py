@@ -1,0 +1,1 @@
+"""Points, lines, rings and polygons."""

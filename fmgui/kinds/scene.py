@@ -1,0 +1,116 @@
+"""A picture as plain data. Each mark names the part of the input that it shows."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from fmgui.model.fixture import Part
+
+Point = tuple[float, float]  # y points up
+Bounds = tuple[float, float, float, float]  # left, bottom, right, top
+
+
+class Role(StrEnum):
+    TEXT = "text"
+    MUTED = "muted"
+    BORDER = "border"
+    ACCENT = "accent"
+    GOOD = "good"
+    BAD = "bad"
+    WARN = "warn"
+    ACTIVE = "local"  # what a stage did
+
+
+# A role, or a number for things that only need telling apart. The theme gives the colour.
+Ink = Role | int
+
+
+class Grip(Enum):
+    """What the pointer can do to a mark."""
+
+    MOVE = auto()  # drag it somewhere
+    JOIN = auto()  # drag from it to another mark
+    TYPE = auto()  # type its value
+
+
+class Symbol(Enum):
+    DISC = auto()
+    RING = auto()
+    DIAMOND = auto()
+    CROSS = auto()
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class Mark:
+    ink: Ink = Role.TEXT
+    name: str = ""  # shown on hover; a mark with none cannot be pointed at
+    part: Part | None = None
+    grip: Grip | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Area(Mark):
+    rings: Sequence[Sequence[Point]]  # filled odd-even, so holes are empty in either winding
+    opacity: float = 0.14
+
+
+@dataclass(slots=True, eq=False)
+class Line(Mark):
+    points: Sequence[Point]
+    width: float = 1.5  # in pixels, as are all sizes
+    opacity: float = 1.0
+    dashed: bool = False
+    arrow: float | None = None  # how far before the end an arrowhead stops
+
+
+@dataclass(slots=True, eq=False)
+class Dot(Mark):
+    at: Point
+    radius: float = 3.0
+    symbol: Symbol = Symbol.DISC
+    text: str = ""  # written inside, where it fits
+    room: float = math.inf  # the distance to its neighbours: it shrinks, then vanishes, to keep clear
+
+
+@dataclass(slots=True, eq=False)
+class Label(Mark):
+    at: Point
+    text: str
+    toward: Point | None = None  # the side of `at` that it prefers; None is centred on it
+    gap: float = 4.0
+    bold: bool = False
+    small: bool = False
+    badge: bool = False  # in a filled pill
+    rank: int = 0  # where labels would overlap, the higher rank stays
+    zoom: tuple[float, float] = (0.0, math.inf)  # shown between these scales, in pixels a unit
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    marks: Sequence[Mark]
+    bounds: Bounds
+    axes: bool = False
+    whole: bool = False  # the axes count in integers
+    message: str = ""  # in the middle, where there is nothing to draw
+    margin: float = 14.0
+    largest: float = math.inf  # fitting stops at this many pixels a unit
+    least: float = 0.0  # a second scene is left out where it would get fewer pixels than this
+
+
+def bounds_of(points: Iterable[Point]) -> Bounds:
+    xs, ys = tuple(zip(*points, strict=True)) or ((0.0,), (0.0,))
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def rectangle(left: float, bottom: float, right: float, top: float) -> list[Point]:
+    return [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
+
+
+def between(one: Point, other: Point, share: float = 0.5) -> Point:
+    return one[0] + (other[0] - one[0]) * share, one[1] + (other[1] - one[1]) * share
+
+
+def signed_area(ring: Sequence[Point]) -> float:
+    """Positive for a ring that runs anticlockwise."""
+    return sum(a[0] * b[1] - b[0] * a[1] for a, b in zip(ring, [*ring[1:], *ring[:1]], strict=True)) / 2
