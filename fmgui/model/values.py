@@ -14,6 +14,7 @@ TAG = "$type"
 MAX_DEPTH = 100
 # Python refuses to write or read decimal integers much longer than this.
 _MAX_DECIMAL_BITS = 14_000
+_SMALL = 2**29
 
 
 class Opaque:
@@ -35,39 +36,55 @@ class Opaque:
         return hash((self.type_name, self.text))
 
 
-def encode(value: Value) -> Any:
-    """The form of `value` that strict JSON can hold."""
-    return _encode(value, set())
+class TooLarge(Exception):
+    """A value is over the budget that it was to be encoded in."""
+
+
+def encode(value: Value, budget: float = math.inf) -> Any:
+    """The form of `value` that strict JSON can hold. `budget` is about the most characters it may take."""
+    return _encode(value, set(), [budget])
 
 
 def _tagged(tag: str, payload: Any) -> dict[str, Any]:
     return {TAG: tag, "value": payload}
 
 
-def _encode(value: Value, parents: set[int]) -> Any:
-    if value is None or isinstance(value, (bool, str)):
+def _encode(value: Value, parents: set[int], left: list[float]) -> Any:
+    if value is None or isinstance(value, bool):
         return value
     if isinstance(value, int):
+        _spend(left, value.bit_length() // 4)
         return value if value.bit_length() <= _MAX_DECIMAL_BITS else _tagged("int", hex(value))
     if isinstance(value, float):
         return value if math.isfinite(value) else _tagged("float", repr(float(value)))
-    if not isinstance(value, (list, tuple, dict, set, frozenset)):
+    if not isinstance(value, (list, tuple, str, dict, set, frozenset, bytes, bytearray)):
         return _encode_rare(value)
+    _spend(left, 2 * len(value))
+    if isinstance(value, str):
+        return value
+    if isinstance(value, (bytes, bytearray)):
+        return _tagged("bytes", value.hex())
     if id(value) in parents or len(parents) >= MAX_DEPTH:
         return _tagged("object", ["cycle" if id(value) in parents else "too deep", "..."])
     parents.add(id(value))
-    try:
-        return _encode_container(value, parents)
-    finally:
-        parents.remove(id(value))
+    encoded = _encode_container(value, parents, left)
+    parents.remove(id(value))
+    return encoded
 
 
-def _encode_container(value: Value, parents: set[int]) -> Any:
+def _spend(left: list[float], characters: int) -> None:
+    left[0] -= characters
+    if left[0] < 0:
+        raise TooLarge
+
+
+def _encode_container(value: Value, parents: set[int], left: list[float]) -> Any:
     if isinstance(value, dict):
         if TAG not in value and all(isinstance(name, str) for name in value):
-            return {name: _encode(item, parents) for name, item in value.items()}
-        return _tagged("dict", [[_encode(k, parents), _encode(v, parents)] for k, v in value.items()])
-    items = [_encode(item, parents) for item in value]
+            return {name: _encode(item, parents, left) for name, item in value.items()}
+        return _tagged("dict", [[_encode(part, parents, left) for part in pair] for pair in value.items()])
+    # Most of a fixture is small integers, which are not worth a call each.
+    items = [v if type(v) is int and -_SMALL < v < _SMALL else _encode(v, parents, left) for v in value]
     if isinstance(value, list):
         return items
     if isinstance(value, tuple):
@@ -76,8 +93,6 @@ def _encode_container(value: Value, parents: set[int]) -> Any:
 
 
 def _encode_rare(value: Value) -> Any:
-    if isinstance(value, (bytes, bytearray)):
-        return _tagged("bytes", value.hex())
     if isinstance(value, Fraction):
         return _tagged("fraction", [encode(value.numerator), encode(value.denominator)])
     if isinstance(value, Decimal):

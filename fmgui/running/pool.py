@@ -1,0 +1,160 @@
+"""Hands jobs to workers: one a core for bulk work, and more at once for the case on screen."""
+
+import threading
+import time
+from collections import deque
+
+from fmgui.running.errors import Cancelled, RunnerError, WorkerDied
+from fmgui.running.interpreter import Interpreter, find_interpreter
+from fmgui.running.protections import Protections, self_test
+from fmgui.running.settings import RunSettings
+from fmgui.running.supervise import Ending, Job, Remains, ending, supervise
+from fmgui.running.ticket import Ticket
+from fmgui.running.workers import ForkingWorker, PlainWorker, Worker
+
+# Urgent jobs have places of their own: one for each stage, and after a wait more, in case those hang.
+URGENT_AT_ONCE = 4
+URGENT_AT_MOST = 24
+_PATIENCE = 0.25
+
+
+class Pool:
+    def __init__(self, settings: RunSettings) -> None:
+        self._changed = threading.Condition()
+        self._setting_up = threading.Lock()
+        self._systems: dict[str | None, tuple[Interpreter, Protections]] = {}
+        self._idle: list[Worker] = []
+        self._running: dict[bool, list[Ticket]] = {True: [], False: []}
+        self._queues: dict[bool, deque[Ticket]] = {True: deque(), False: deque()}
+        self._closed = False
+        self.configure(settings)
+
+    def configure(self, settings: RunSettings) -> None:
+        """Jobs that have started finish under the settings that they started with."""
+        with self._changed:
+            self.settings = settings
+            self._cores = settings.workers
+            self._changed.notify_all()
+
+    def system(self, python: str | None) -> tuple[Interpreter, Protections]:
+        with self._setting_up:
+            if self._closed:
+                raise Cancelled
+            if python not in self._systems:
+                interpreter = find_interpreter(python)
+                try:
+                    protections, worker = self_test(interpreter)
+                except OSError as error:
+                    raise _cannot_start(error) from error
+                self._systems[python] = interpreter, protections
+                if worker:
+                    self._give_back(worker)
+            return self._systems[python]
+
+    def run(self, job: Job, ticket: Ticket | None, hash_seed: int = 0) -> Ending:
+        own = Ticket(bool(ticket and ticket.urgent))  # closing cancels this one, and not the caller's
+        own.watch(self._wake)
+        if ticket:
+            ticket.watch(own.cancel)
+        try:
+            self._enter(own)
+            try:
+                settings = self.settings
+                remains = self._attempt(job, settings, own, hash_seed)
+            finally:
+                self._leave(own)
+        finally:
+            if ticket:
+                ticket.unwatch(own.cancel)
+        own.check()
+        return ending(remains, settings)
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            tickets = [*self._running[True], *self._running[False]]
+            self._changed.notify_all()
+        for ticket in tickets:
+            ticket.cancel()
+        with self._changed:
+            self._changed.wait_for(lambda: not any(self._running.values()))
+        with self._setting_up:
+            idle, self._idle = self._idle, []
+        for worker in idle:
+            worker.close()
+
+    def _wake(self) -> None:
+        with self._changed:
+            self._changed.notify_all()
+
+    def _enter(self, ticket: Ticket) -> None:
+        queue, running = self._queues[ticket.urgent], self._running[ticket.urgent]
+        patient_until = time.monotonic() + _PATIENCE
+        with self._changed:
+            queue.append(ticket)
+            try:
+                while not (self._closed or ticket.cancelled):
+                    places, wait = self._cores, None
+                    if ticket.urgent and (left := patient_until - time.monotonic()) > 0:
+                        places, wait = max(places, URGENT_AT_ONCE), left
+                    elif ticket.urgent:
+                        places = max(places, URGENT_AT_MOST)
+                    if queue[0] is ticket and len(running) < places:
+                        running.append(ticket)
+                        return
+                    self._changed.wait(wait)
+                raise Cancelled
+            finally:
+                queue.remove(ticket)
+                if queue:
+                    self._changed.notify_all()
+
+    def _leave(self, ticket: Ticket) -> None:
+        with self._changed:
+            self._running[ticket.urgent].remove(ticket)
+            self._changed.notify_all()
+
+    def _attempt(self, job: Job, settings: RunSettings, ticket: Ticket, hash_seed: int) -> Remains:
+        """Any of the idle workers may have been killed meanwhile. Only a new one's death is an error."""
+        interpreter, protections = self.system(settings.python)
+        deaths = 0
+        while True:
+            ticket.check()
+            idle = self._take(interpreter, hash_seed)
+            try:
+                worker = idle or (ForkingWorker if protections.contained else PlainWorker)(
+                    interpreter, hash_seed
+                )
+                try:
+                    remains = supervise(worker, job, settings, ticket)
+                except BaseException:
+                    worker.close()
+                    raise
+            except WorkerDied:
+                deaths += idle is None
+                if deaths > 1:
+                    raise
+            except OSError as error:
+                raise _cannot_start(error) from error
+            else:
+                self._give_back(worker)
+                return remains
+
+    def _take(self, interpreter: Interpreter, hash_seed: int) -> Worker | None:
+        with self._changed:
+            for worker in reversed(self._idle):
+                if worker.interpreter is interpreter and worker.hash_seed == hash_seed:
+                    self._idle.remove(worker)
+                    return worker
+        return None
+
+    def _give_back(self, worker: Worker) -> None:
+        with self._changed:
+            self._idle.append(worker)
+            spare = self._idle.pop(0) if len(self._idle) > self._cores + URGENT_AT_ONCE else None
+        if spare:
+            spare.close()
+
+
+def _cannot_start(error: OSError) -> RunnerError:
+    return RunnerError(f"cannot start a process for case code: {error}")

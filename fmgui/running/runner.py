@@ -1,0 +1,107 @@
+"""The one way in which case code gets run."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from fmgui.model.case import Case, Stage
+from fmgui.model.fixture import Call, Comparison, Fixture
+from fmgui.model.run import Answer, Check, Outcome, StageRun
+from fmgui.model.values import Value
+from fmgui.running.direct import call_all, matches
+from fmgui.running.pool import Pool
+from fmgui.running.protections import Protections
+from fmgui.running.settings import RunSettings
+from fmgui.running.stages import run_stage, stage_outcome
+from fmgui.running.ticket import Ticket
+
+_DEFAULTS = RunSettings()
+_EQUALITY = Comparison()
+
+
+class Runner:
+    """Safe to share between threads. Its methods block, and raise Cancelled or RunnerError."""
+
+    def __init__(self, settings: RunSettings = _DEFAULTS) -> None:
+        self._pool = Pool(settings)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Cancels what is running, and returns when no process is left."""
+        self._pool.close()
+
+    @property
+    def settings(self) -> RunSettings:
+        return self._pool.settings
+
+    def configure(self, settings: RunSettings) -> None:
+        self._pool.configure(settings)
+
+    def protections(self) -> Protections:
+        return self._pool.system(self.settings.python)[1]
+
+    def python_version(self) -> str:
+        return self._pool.system(self.settings.python)[0].version
+
+    def run_stage(
+        self, case: Case, stage: Stage, variant: int, ticket: Ticket | None = None, *, hash_seed: int = 0
+    ) -> StageRun:
+        if stage not in case.runnable:
+            return StageRun(stage, variant, Outcome.NOT_RUN)
+        return run_stage(self._pool, case, stage, variant, ticket, hash_seed)
+
+    def run_fixtures(
+        self, case: Case, stage: Stage, fixtures: Sequence[Fixture], ticket: Ticket | None = None
+    ) -> StageRun:
+        if not fixtures or stage not in case.runnable:
+            return StageRun(stage, None, Outcome.NOT_RUN)
+        calls = [fixture.call for fixture in fixtures]
+        batch = call_all(self._pool, case.lineup[stage].program, case.entry, calls, ticket, case.comparison)
+        checks = [_check(*pair, case.comparison) for pair in zip(fixtures, batch.answers, strict=True)]
+        fault = None if batch.loaded else batch.answers[-1].fault
+        outcome = stage_outcome(checks)
+        return StageRun(
+            stage, None, outcome, tuple(checks), fault=fault, stdout=batch.stdout, stderr=batch.stderr
+        )
+
+    def call(
+        self,
+        program: str,
+        entry: str,
+        calls: Sequence[Call],
+        ticket: Ticket | None = None,
+        *,
+        comparison: Comparison = _EQUALITY,
+        steps: int | None = None,
+        expected: Sequence[Value] | None = None,
+    ) -> list[Answer]:
+        """`steps` is a budget of lines for each call. With `expected`, the first miss is the last answer."""
+        return call_all(
+            self._pool, program, entry, calls, ticket, comparison, steps=steps, expected=expected
+        ).answers
+
+    def trace(
+        self,
+        program: str,
+        entry: str,
+        call: Call,
+        ticket: Ticket | None = None,
+        *,
+        comparison: Comparison = _EQUALITY,
+    ) -> tuple[Answer, dict[str, Any]]:
+        """The answer, and the recorder's export: empty if the child did not live to send it."""
+        batch = call_all(self._pool, program, entry, [call], ticket, comparison, trace=True)
+        return batch.answers[0], batch.trace
+
+
+def _check(fixture: Fixture, answer: Answer, comparison: Comparison) -> Check:
+    if answer.fault:
+        outcome = answer.fault.outcome
+    else:
+        outcome = Outcome.PASSED if matches(comparison, answer, fixture.expected) else Outcome.FAILED
+    label, call, expected = fixture.label, fixture.call, fixture.expected
+    return Check(label, None, call, expected, answer.value, outcome, answer.fault, group=fixture.group)

@@ -1,0 +1,132 @@
+"""Sees one child through one job, and stops it when it passes a limit."""
+
+import marshal
+import signal
+import time
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from fmgui.model.run import Fault, Outcome
+from fmgui.running.errors import RunnerError
+from fmgui.running.messages import Message, as_fault, parse_messages
+from fmgui.running.settings import MIB, RunSettings
+from fmgui.running.ticket import Ticket
+from fmgui.running.workers import Worker, read, size
+from fmgui.worker import scratch
+from fmgui.worker.child import JOBS
+
+_TICK = 0.05
+_SECONDS_TO_START = 60
+_SECONDS_TO_SAY_WHERE = 0.5
+
+
+@dataclass(frozen=True)
+class Job:
+    request: dict[str, Any]
+    modules: tuple[str, ...] = ()  # of the standard library, which the program is going to import
+    turns: int = 1  # it may take this many timeouts in all, however often it reports progress
+
+
+@dataclass(frozen=True)
+class Ending:
+    """All that a child left. None of it is trusted."""
+
+    status: int
+    messages: list[Message]
+    stdout: str
+    stderr: str
+    stopped: Fault | None  # the limit that it passed
+    flooded: bool  # that limit was on what it wrote
+
+    @property
+    def cause(self) -> Fault:
+        """Why it ended early, for a child that did."""
+        if self.stopped:
+            return self.stopped
+        for message in self.messages:
+            match message:
+                case ["died", data, _]:
+                    return as_fault(data)
+        if self.status >= 0:
+            return Fault(Outcome.ERROR, f"the program exited early, with status {self.status}")
+        name = next(
+            (known.name for known in signal.Signals if known == -self.status), f"signal {-self.status}"
+        )
+        return Fault(Outcome.ERROR, f"the interpreter crashed ({name})")
+
+
+class Remains(NamedTuple):
+    """An Ending before it is parsed, which need not keep a worker waiting."""
+
+    status: int
+    stopped: Fault | None
+    report: bytes
+    stdout: bytes
+    stderr: bytes
+
+
+def supervise(worker: Worker, job: Job, settings: RunSettings, ticket: Ticket) -> Remains:
+    limits = {
+        "memory": settings.memory_mib * MIB,
+        "file_size": settings.file_bytes,
+        "value_budget": settings.output_bytes,
+    }
+    worker.load(marshal.dumps({**job.request, **limits}, 4))
+    worker.start(" ".join((JOBS[job.request["job"]], *job.modules)))
+    ticket.watch(worker.kill)
+    try:
+        status, stopped = _watch(worker, job, settings)
+    finally:
+        ticket.unwatch(worker.kill)
+    files, cap = worker.files, settings.output_bytes + 1
+    report = read(files.report, settings.file_bytes)
+    return Remains(status, stopped, report, read(files.stdout, cap), read(files.stderr, cap))
+
+
+def _watch(worker: Worker, job: Job, settings: RunSettings) -> tuple[int, Fault | None]:
+    started = progressed = time.monotonic()
+    reported = 0
+    while (status := worker.wait(_TICK)) is None:
+        now = time.monotonic()
+        if (length := size(worker.files.report)) > reported:
+            started = started if reported else now
+            reported, progressed = length, now
+        if size(worker.files.stdout) + size(worker.files.stderr) > settings.output_bytes:
+            return _stop(worker), None
+        if scratch.weight(worker.scratch) > settings.memory_mib * MIB:
+            return _stop(worker), Fault(Outcome.LIMIT, f"wrote over {settings.memory_mib} MiB of files")
+        if now - progressed > (settings.timeout if reported else _SECONDS_TO_START):
+            return _stop(worker), Fault(Outcome.TIMEOUT, f"no answer within {settings.timeout:g} s")
+        if reported and now - started > (whole := settings.timeout * job.turns):
+            return _stop(worker), Fault(Outcome.TIMEOUT, f"still running after {whole:g} s")
+    return status, None
+
+
+def _stop(worker: Worker) -> int:
+    worker.ask_where()
+    while (status := worker.wait(_SECONDS_TO_SAY_WHERE)) is None:
+        worker.kill()
+    return status
+
+
+def ending(remains: Remains, settings: RunSettings) -> Ending:
+    status, stopped, report, stdout, stderr = remains
+    if not report and status >= 0 and stderr:
+        complaint = stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise RunnerError(f"a child process could not be set up: {complaint}")
+    messages = parse_messages(report)
+    flooded = len(stdout) + len(stderr) > settings.output_bytes or len(report) >= settings.file_bytes
+    if flooded:
+        stopped = Fault(Outcome.LIMIT, f"over {settings.output_mib} MiB of output")
+    if stopped:
+        for message in messages:
+            match message:
+                case ["stopped" | "died", data, *_]:
+                    place = as_fault(data)
+                    stack = place.traceback.removesuffix(f"{place.message}\n")
+                    stopped = replace(stopped, traceback=f"{stack}{stopped.message}\n", line=place.line)
+    return Ending(status, messages, _text(stdout, settings), _text(stderr, settings), stopped, flooded)
+
+
+def _text(data: bytes, settings: RunSettings) -> str:
+    return data[: settings.output_bytes].decode(errors="replace")

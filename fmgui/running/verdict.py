@@ -1,0 +1,60 @@
+"""Whether a case holds. The window and every command ask here."""
+
+from collections.abc import Iterable
+
+from fmgui.model.case import Case, Integrity, Origin, Source, Stage
+from fmgui.model.run import Outcome, Replay, StageRun, Verdict
+from fmgui.running.replay import is_recorded_crash
+
+
+def judge(case: Case, runs: Iterable[StageRun]) -> Verdict:
+    """Only published stages count, and only on the case's own fixtures."""
+    published = {stage: source for stage, source in case.sources.items() if source.origin is Origin.PUBLISHED}
+    own = [run for run in runs if run.variant is not None]
+    recorded = any(_has_results(source) for source in published.values())
+    reasons = [] if Stage.BROKEN in published else ["The case has no broken stage."]
+    for stage, source in published.items():
+        if source.integrity is Integrity.MISMATCH:
+            reasons.append(f"The {stage} source does not match its SHA-256.")
+        stage_runs = [run for run in own if run.stage is stage and run.outcome is not Outcome.NOT_RUN]
+        if not stage_runs:
+            reasons.append(f"The {stage} stage was not run.")
+        faults_count = not recorded or bool(source.recording and is_recorded_crash(source.recording))
+        variants: dict[str, list[str]] = {}
+        for run in stage_runs:
+            if run.replay is Replay.DIFFERS:
+                reasons.append(f"The {stage} stage does not replay as recorded. {run.replay_note}")
+            if objection := _objection(run, faults_count):
+                variants.setdefault(objection, []).append(str(run.variant))
+        for objection, numbers in variants.items():
+            where = (
+                f"In variant{'s' * (len(numbers) > 1)} {', '.join(numbers)}, the"
+                if len(stage_runs) > 1
+                else "The"
+            )
+            reasons.append(f"{where} {stage} stage {objection}.")
+    return Verdict(not reasons, tuple(reasons))
+
+
+def _has_results(source: Source) -> bool:
+    return bool(source.recording and (source.recording.observations or is_recorded_crash(source.recording)))
+
+
+def _objection(run: StageRun, faults_count: bool) -> str:
+    if run.fault:
+        return f"did not run through: {run.fault.message}"
+    if not run.checks:
+        return "reported no checks"
+    missed = [check for check in run.checks if check.outcome is not Outcome.PASSED]
+    if run.stage is Stage.FIXED:
+        return (
+            f"misses {len(missed)} of its {len(run.checks)} checks, first {missed[0].label!r}"
+            if missed
+            else ""
+        )
+    if not missed:
+        return "passes every check, so it shows no failure"
+    for check in missed:
+        if check.fault and not faults_count:
+            return f"ends in a way that was not recorded, on {check.label!r}: {check.fault.message}"
+    return ""

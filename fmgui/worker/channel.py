@@ -1,0 +1,35 @@
+"""The child's way back to fmgui: a file of JSON lines, each written before the next thing can go wrong."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any
+
+from fmgui.model.values import Opaque, TooLarge, Value, encode
+
+# Bound here, so that a program which patches `json` or `os` does not garble its own report.
+_dumps = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+_write = os.write
+
+
+class Channel:
+    def __init__(self, descriptor: int, value_budget: int) -> None:
+        self._descriptor = descriptor
+        self._value_budget = value_budget
+
+    def send(self, *message: Any) -> None:
+        _write(self._descriptor, _dumps(message).encode() + b"\n")
+
+    def pack(self, value: Value) -> Any:
+        """Raises TooLarge."""
+        return encode(value, self._value_budget)
+
+    def pack_or_describe(self, value: Value) -> Any:
+        name = type(value).__name__
+        try:
+            return self.pack(value)
+        except (TooLarge, MemoryError):
+            return encode(Opaque(name, f"<{name} too large to show>"))
+        except Exception:
+            return encode(Opaque(name, f"<{name}>"))

@@ -1,0 +1,76 @@
+"""One job in one fresh process: read the request, run it, and leave without returning."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import signal
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any, NoReturn
+
+from fmgui.worker import faults
+from fmgui.worker.channel import Channel
+from fmgui.worker.program import Program
+
+Request = dict[str, Any]
+
+# Each has `run(request, program, channel)`, which gives the exit status.
+JOBS = {
+    "stage": "fmgui.worker.stage",
+    "direct": "fmgui.worker.direct",
+    "selftest": "fmgui.worker.selftest",
+}
+# Asks a child that is about to be killed where it is. Windows has no such signal.
+WHERE = getattr(signal, "SIGXCPU", None)
+
+_exit = os._exit
+_running: tuple[Program, Channel] | None = None
+
+
+def prepare() -> None:
+    """What is the same for every job, and so can be done before forking."""
+    import site
+
+    site.setquit()
+    if WHERE:
+        signal.signal(WHERE, _say_where)
+
+
+def perform(request_file: int, report_file: int, confine: Callable[[Request], None]) -> NoReturn:
+    global _running
+    status = 1
+    try:
+        os.lseek(request_file, 0, os.SEEK_SET)
+        request = marshal.loads(os.read(request_file, os.fstat(request_file).st_size))
+        os.close(request_file)
+        __import__(JOBS[request["job"]])
+        job = sys.modules[JOBS[request["job"]]]
+        confine(request)
+        channel = Channel(report_file, request["value_budget"])
+        channel.send("ready")
+        program = Program(request["text"], request["literals"])
+        _running = program, channel
+        status = job.run(request, program, channel)
+    except BaseException:
+        sys.__excepthook__(*sys.exc_info())  # type: ignore[arg-type]
+    finally:
+        leave(status)
+
+
+def leave(status: int) -> NoReturn:
+    """Tearing the interpreter down would take longer than most programs run."""
+    try:
+        for stream in (sys.stdout, sys.stderr, sys.__stdout__):
+            if stream:
+                stream.flush()
+    finally:
+        _exit(status & 0xFF)
+
+
+def _say_where(_number: int, frame: FrameType | None) -> None:
+    if _running:
+        program, channel = _running
+        channel.send("stopped", faults.of_stack("timeout", "stopped here", frame, program))
+    leave(1)

@@ -1,0 +1,70 @@
+"""Cuts the harness out of a program, leaving what the code under study needs."""
+
+from __future__ import annotations
+
+import ast
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_HARNESS_NAMES = {"observations", "print", "exit", "quit", "SystemExit", "__name__"}
+
+
+def definitions(tree: ast.Module, entry: str) -> ast.Module:
+    """All that comes before the entry function, and whatever after it neither calls it nor reports."""
+    last = max((place for place, node in enumerate(tree.body) if _binds(node, entry)), default=-1)
+    head, tail = tree.body[: last + 1], tree.body[last + 1 :]
+    harness = {entry, *_HARNESS_NAMES}
+    needed: set[str] | None = None
+    for statement in tail:
+        if isinstance(statement, _DEFINITIONS):
+            if _names(statement) & (harness - {"print"}):
+                harness.add(statement.name)
+            head.append(statement)
+        elif not (_names(statement) & harness or _exits(statement)):
+            head.append(statement)
+        elif isinstance(statement, ast.Assign):
+            needed = _needed(tree, entry) if needed is None else needed
+            bound = {name for target in statement.targets for name in _names(target)}
+            # Such as a table of handlers that call the entry function back.
+            if bound <= needed and not _called(statement) & harness:
+                head.append(statement)
+            else:
+                harness |= bound
+        else:
+            harness |= _names(statement, ast.Store) - _names(ast.Module(head[last + 1 :], []), ast.Store)
+    return ast.Module(head, [])
+
+
+def _binds(statement: ast.stmt, name: str) -> bool:
+    match statement:
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return statement.name == name
+        case ast.Assign(targets=[ast.Name(id=bound)]) | ast.AnnAssign(target=ast.Name(id=bound)):
+            return bound == name
+        case ast.If() | ast.Try():
+            return any(_binds(inner, name) for inner in statement.body + statement.orelse)
+        case ast.ImportFrom():
+            return any((alias.asname or alias.name) == name for alias in statement.names)
+    return False
+
+
+def _names(node: ast.AST, context: type[ast.AST] = ast.AST) -> set[str]:
+    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+
+
+def _called(node: ast.AST) -> set[str]:
+    return {n.func.id for n in ast.walk(node) if isinstance(n, ast.Call) and isinstance(n.func, ast.Name)}
+
+
+def _exits(statement: ast.stmt) -> bool:
+    return any(isinstance(node, ast.Attribute) and node.attr == "exit" for node in ast.walk(statement))
+
+
+def _needed(tree: ast.Module, entry: str) -> set[str]:
+    """The global names that the entry function can come to read."""
+    bodies = {node.name: node for node in tree.body if isinstance(node, _DEFINITIONS)}
+    needed, waiting = set(), {entry}
+    while waiting:
+        needed.add(name := waiting.pop())
+        if name in bodies:
+            waiting |= _names(bodies[name]) - _names(bodies[name], ast.Store) - needed
+    return needed

@@ -1,0 +1,125 @@
+"""Calls a program's entry function on given inputs, without its harness."""
+
+from __future__ import annotations
+
+import ast
+import json
+import marshal
+import sys
+from collections.abc import Callable, Iterator
+from itertools import islice
+from types import FrameType
+from typing import Any
+
+from fmgui.model.fixture import Comparison
+from fmgui.model.values import TooLarge, Value, untag
+from fmgui.worker import faults
+from fmgui.worker.channel import Channel
+from fmgui.worker.child import Request, leave
+from fmgui.worker.definitions import definitions
+from fmgui.worker.program import FILENAME, Headroom, Program, caller_depth
+from fmgui.worker.tracing import Recorder
+
+MAX_ITEMS = 1_000_000
+_UNFOLDED = (list, tuple, range, Iterator)
+
+
+def run(request: Request, program: Program, channel: Channel) -> int:
+    Headroom().add(caller_depth())
+    recorder = Recorder() if request["trace"] else None
+    try:
+        entry = _load(program, request["entry"], recorder)
+    except BaseException as error:
+        channel.send("died", faults.of_exception(error, program), "")
+        return 1
+    channel.send("loaded")
+    comparison = Comparison(*request["comparison"])
+    for place, packed in enumerate(request["calls"]):
+        args, kwargs = _unpack(packed)
+        if recorder:
+            recorder.watch(args, kwargs)
+        matches = False
+        try:
+            if request["steps"] is not None:
+                sys.settrace(_step_counter(request["steps"], program, channel))
+            try:
+                value = entry(*args, **kwargs)
+                if comparison.sequences_alike:
+                    value = _as_lists(value)
+            finally:
+                sys.settrace(None)
+            message = "answer", channel.pack(value)
+            matches = bool(request["expected"]) and _matches(comparison, value, request["expected"][place])
+        except TooLarge:
+            message = "failed", ("limit", "the result is too large", "", None)
+        except BaseException as error:
+            message = "failed", faults.of_exception(error, program)
+        channel.send(*message)
+        if request["expected"] and not matches:
+            break
+    if recorder:
+        channel.send("trace", json.dumps(recorder.export()))
+    channel.send("done")
+    return 0
+
+
+def _load(program: Program, name: str, recorder: Recorder | None) -> Callable[..., Any]:
+    tree = definitions(ast.parse(program.text, FILENAME), name)
+    if recorder:
+        tree = recorder.instrument(tree) or tree
+        program.globals.update(recorder.hooks)
+    # Under another name, a guarded `main()` above the entry function does not run.
+    program.globals["__name__"] = "case"
+    sys.modules["case"] = sys.modules["__main__"]
+    exec(compile(tree, FILENAME, "exec", dont_inherit=True), program.globals)
+    entry: Callable[..., Any] | None = program.globals.get(name)
+    if not callable(entry):
+        raise NameError(f"the code defines no function named {name}")
+    return entry
+
+
+def _unpack(packed: bytes | str) -> Value:
+    return marshal.loads(packed) if isinstance(packed, bytes) else json.loads(packed, object_hook=untag)
+
+
+def _matches(comparison: Comparison, value: Value, expected: bytes | str) -> bool:
+    try:
+        return comparison.matches(value, _unpack(expected))
+    except Exception:
+        return False
+
+
+def _as_lists(value: Value) -> Value:
+    left = MAX_ITEMS
+
+    def unfold(item: Value, parents: tuple[int, ...]) -> Value:
+        nonlocal left
+        if id(item) in parents or not isinstance(item, (dict, *_UNFOLDED)):
+            return item
+        parents = (*parents, id(item))
+        if isinstance(item, dict):
+            return {key: unfold(inner, parents) for key, inner in item.items()}
+        items = list(islice(item, left + 1))
+        left -= len(items)
+        if left < 0:
+            raise TooLarge
+        return [unfold(inner, parents) for inner in items]
+
+    return unfold(value, ())
+
+
+def _step_counter(budget: int, program: Program, channel: Channel) -> Callable[..., Any]:
+    left = budget
+
+    def count(frame: FrameType, event: str, _argument: Any) -> Any:
+        nonlocal left
+        if event == "line":
+            left -= 1
+            if left < 0:
+                # An exception would end the tracing, and the code could catch it and loop on.
+                channel.send("failed", faults.of_stack("limit", f"ran past {budget:,} steps", frame, program))
+                channel.send("done")
+                leave(0)
+        return count
+
+    return lambda frame, _event, _argument: count if frame.f_code.co_filename == FILENAME else None

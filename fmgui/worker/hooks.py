@@ -1,0 +1,125 @@
+"""Puts a Witness between a harness and the code under study, without changing a line of either."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterator, MutableMapping
+from typing import Any
+
+from fmgui.worker.program import Headroom, Program
+from fmgui.worker.witness import Witness
+
+# A spy's frame and, before 3.12, the C call that leads to it.
+_SPY_DEPTH = 1 if sys.version_info >= (3, 12) else 2
+
+
+class Namespace(MutableMapping[str, Any]):
+    """The top level's locals. It writes through to the globals, and so sees each name being bound."""
+
+    def __init__(
+        self,
+        program: Program,
+        witness: Witness,
+        headroom: Headroom,
+        entry: str,
+        entry_line: int,
+        ledger_lines: list[int],
+    ) -> None:
+        self._globals = program.globals
+        self._witness = witness
+        self._headroom = headroom
+        self._entry = entry
+        self._entry_line = entry_line
+        self._ledger_lines = ledger_lines
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        if name == self._entry:
+            # Only the last binding: in `solve = cached(solve)` a spy would be inside the recursion.
+            last = sys._getframe(1).f_lineno >= self._entry_line
+            if last and callable(value) and not isinstance(value, type):
+                value = Spy(value, name, self._globals, self._witness, self._headroom)
+        elif type(value) is list and sys._getframe(1).f_lineno in self._ledger_lines:
+            value = Ledger(self._witness)
+        self._globals[name] = value
+
+    def __getitem__(self, name: str) -> Any:
+        return self._globals[name]
+
+    def __delitem__(self, name: str) -> None:
+        del self._globals[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._globals)
+
+    def __len__(self) -> int:
+        return len(self._globals)
+
+
+class Spy:
+    """Stands for the entry function, and steps aside while it runs so that recursion goes straight to it."""
+
+    def __init__(
+        self, real: Callable[..., Any], name: str, scope: dict[str, Any], witness: Witness, headroom: Headroom
+    ) -> None:
+        vars(self).update(__wrapped__=real, __doc__=real.__doc__, _spying=(name, scope, witness, headroom))
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        real = self.__wrapped__
+        name, scope, witness, headroom = self._spying
+        call = witness.begin(real, args, kwargs, sys._getframe(1))
+        if call is None:
+            return real(*args, **kwargs)
+        if call.faulted:
+            return call.result
+        steps_aside = scope.get(name) is self
+        if steps_aside:
+            scope[name] = real
+        headroom.add(_SPY_DEPTH)
+        witness.inside = True
+        try:
+            call.result = real(*args, **kwargs)
+        except BaseException as error:
+            if not witness.absorbs(call, error):
+                raise
+        finally:
+            witness.inside = False
+            headroom.add(-_SPY_DEPTH)
+            if steps_aside and scope.get(name) is real:
+                scope[name] = self
+        return call.result
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__wrapped__, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(self.__wrapped__, name, value)
+
+    def __reduce__(self) -> str:
+        return str(self._spying[0])
+
+
+class Ledger(list[Any]):
+    """The list of observations, whatever the function that fills it is called."""
+
+    def __init__(self, witness: Witness) -> None:
+        self._witness = witness
+
+    def append(self, observation: Any) -> None:
+        super().append(observation)
+        self._witness.observe(observation, sys._getframe(1))
+
+    def __reduce_ex__(self, _protocol: object) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+def watch_json(witness: Witness) -> None:
+    """Shows the witness the observations as they go to be printed, before JSON loses their types."""
+    iterencode = json.JSONEncoder.iterencode
+
+    def watching(encoder: json.JSONEncoder, value: Any, _one_shot: bool = False) -> Iterator[str]:
+        if type(value) is dict and isinstance(value.get("observations"), list) and not witness.inside:
+            witness.printing(value["observations"])
+        return iterencode(encoder, value, _one_shot)
+
+    json.JSONEncoder.iterencode = watching  # type: ignore[method-assign,assignment]

@@ -1,0 +1,109 @@
+"""A warm interpreter that forks one fresh, contained child a job. It never reads a case's text itself."""
+
+from __future__ import annotations
+
+import fcntl
+import gc
+import os
+import select
+import signal
+from contextlib import suppress
+
+from fmgui.worker import child, kernel, scratch
+from fmgui.worker.landlock import Ruleset
+from fmgui.worker.limits import apply_limits
+from fmgui.worker.seccomp import Filter
+
+_SIGNALS = {b"where": signal.SIGXCPU, b"kill": signal.SIGKILL}
+
+
+def main(*descriptors: str) -> None:
+    folder = os.getcwd()
+    orders, replies, request, report = map(int, descriptors)
+    try:
+        Server(orders, replies, request, report, folder).serve()
+    except Unavailable as reason:
+        os.write(replies, f"unavailable {reason}\n".encode())
+    finally:
+        scratch.remove(folder)
+    os._exit(0)
+
+
+class Unavailable(Exception):
+    """This system cannot contain a child."""
+
+
+class Server:
+    """Orders are lines: `run MODULE...`, `where` and `kill`. Each run is answered with its exit status."""
+
+    def __init__(self, orders: int, replies: int, request: int, report: int, folder: str) -> None:
+        self._orders, self._replies, self._request, self._report = orders, replies, request, report
+        self._folder = folder
+        self._pid = os.getpid()
+        self._loaded: set[bytes] = set()
+        try:
+            self._ruleset = Ruleset(folder)
+        except OSError as error:
+            raise Unavailable(f"the kernel offers no Landlock ({error.strerror})") from error
+        try:
+            self._filter = Filter()
+            kernel.prctl(kernel.PR_SET_NO_NEW_PRIVS, 1)
+            # A crash must not start the system's crash reporter.
+            kernel.prctl(kernel.PR_SET_DUMPABLE, 0)
+            os.close(os.pidfd_open(self._pid))
+        except (OSError, AttributeError) as error:
+            raise Unavailable(str(error)) from error
+
+    def serve(self) -> None:
+        """Until fmgui closes its end, or dies."""
+        child.prepare()
+        os.write(self._replies, b"ready %d\n" % self._ruleset.version)
+        while orders := os.read(self._orders, 4096):
+            # A late `kill` for the child before may come first, and one for this child right after.
+            _, run, rest = orders.partition(b"run ")
+            if not run:
+                continue
+            modules, _, early = rest.partition(b"\n")
+            self._preload(modules)
+            pid = os.fork()
+            if pid == 0:
+                child.perform(self._request, self._report, self._confine)
+            status = self._wait(pid, early)
+            scratch.empty(self._folder)
+            with suppress(BrokenPipeError):
+                os.write(self._replies, b"%d\n" % status)
+
+    def _preload(self, modules: bytes) -> None:
+        for name in modules.split():
+            if name not in self._loaded:
+                self._loaded.add(name)
+                with suppress(ImportError):
+                    __import__(name.decode())
+                # Or a child's first collection would write to, and so copy, every page of ours.
+                gc.freeze()
+
+    def _confine(self, request: child.Request) -> None:
+        kernel.prctl(kernel.PR_SET_PDEATHSIG, signal.SIGKILL)
+        if os.getppid() != self._pid:
+            os._exit(1)
+        os.close(self._orders)
+        os.close(self._replies)
+        # These files outlive a run, and the flags that one child set must not.
+        for descriptor in (0, 1, 2, self._report):
+            fcntl.fcntl(descriptor, fcntl.F_SETFL, os.O_APPEND)
+        apply_limits(request)
+        self._ruleset.apply()
+        self._filter.apply()
+
+    def _wait(self, pid: int, orders: bytes) -> int:
+        ended = os.pidfd_open(pid)
+        events = select.poll()
+        events.register(ended, select.POLLIN)
+        events.register(self._orders, select.POLLIN)
+        while True:
+            for order in orders.split():
+                os.kill(pid, _SIGNALS[order])
+            if any(descriptor == ended for descriptor, _ in events.poll()):
+                os.close(ended)
+                return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+            orders = os.read(self._orders, 4096) or b"kill"

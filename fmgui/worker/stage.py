@@ -1,0 +1,48 @@
+"""Runs a whole program as `python case.py` would, while its calls and checks are watched."""
+
+from __future__ import annotations
+
+import atexit
+import sys
+
+from fmgui.worker import faults
+from fmgui.worker.channel import Channel
+from fmgui.worker.child import Request
+from fmgui.worker.hooks import Namespace, watch_json
+from fmgui.worker.program import FILENAME, Headroom, Program, caller_depth
+from fmgui.worker.witness import Witness
+
+# Before 3.12 a call through C, as to `exec`, counts as a level of recursion too.
+_EXEC_DEPTH = int(sys.version_info < (3, 12))
+
+
+def run(request: Request, program: Program, channel: Channel) -> int:
+    headroom = Headroom()
+    headroom.add(caller_depth() + _EXEC_DEPTH)
+    witness = Witness(program, channel, request["skip"], request["catch"])
+    watch_json(witness)
+    namespace = Namespace(program, witness, headroom, request["entry"], *request["landmarks"])
+    status = 0
+    try:
+        exec(compile(program.text, FILENAME, "exec", dont_inherit=True), program.globals, namespace)
+    except SystemExit as error:
+        status = _exit_status(error)
+        if witness.origin_of(error):
+            channel.send("died", faults.of_exception(error, program), witness.origin_of(error))
+    except BaseException as error:
+        status = 1
+        fault = faults.of_exception(error, program)
+        channel.send("died", fault, witness.origin_of(error))
+        sys.stderr.write(fault[2])
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    witness.finish()
+    return status
+
+
+def _exit_status(error: SystemExit) -> int:
+    if error.code is None or isinstance(error.code, int):
+        return error.code or 0
+    print(error.code, file=sys.stderr)
+    return 1
