@@ -1,0 +1,36 @@
+"""`fmgui new`: start a case folder, from an example or from a bug that you already have."""
+
+import shlex
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from fmgui.cli.status import CommandError, Status, emit
+from fmgui.intake import LoadError, start_case
+from fmgui.model.case import CASE_STAGES
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="FOLDER", type=Path, help="where to put the case")
+    group = parser.add_argument_group("your own bug (default: a small example to write over)")
+    group.add_argument("--broken", "--buggy", metavar="FILE", type=Path, help="the code with the bug")
+    group.add_argument("--attempt", metavar="FILE", type=Path, help="a fix that does not work")
+    group.add_argument("--fixed", metavar="FILE", type=Path, help="the repaired code")
+    group.add_argument(
+        "--fixtures", metavar="FILE", type=Path, help="such as JSON Lines of [[args], expected]"
+    )
+    group.add_argument("--entry", metavar="NAME", help="the function to call (default: found in the code)")
+    group.add_argument("--tolerance", metavar="X", type=float, default=0.0, help="how far a float may be off")
+
+
+def run(args: Namespace) -> Status:
+    stages = {stage: path for stage in CASE_STAGES if (path := getattr(args, stage))}
+    if (stages or args.fixtures) and not args.broken:
+        raise CommandError("a case of your own needs --broken FILE")
+    try:
+        start_case(
+            args.folder, stages=stages, fixtures=args.fixtures, entry=args.entry, tolerance=args.tolerance
+        )
+    except LoadError as error:
+        raise CommandError(str(error)) from error
+    emit(f"Started a case in {args.folder}. Open it with: fmgui {shlex.quote(str(args.folder))}")
+    return Status.OK

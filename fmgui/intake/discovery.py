@@ -1,0 +1,147 @@
+"""Every case under the paths that were given, one at a time."""
+
+import io
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from fmgui.intake import limits
+from fmgui.intake.errors import LoadError, NotACase, Unreadable
+from fmgui.intake.folder import SETTINGS_FILE, case_from_folder, is_case_folder
+from fmgui.intake.found import Findings, Found, guarded
+from fmgui.intake.streams import Allowance, Reading, read_stream
+from fmgui.intake.summary import Summary, content_key
+from fmgui.intake.text import read_bytes
+from fmgui.intake.tree import own_files, walk
+from fmgui.model.case import Case, Integrity, Location
+
+CLASH = "Another case with this id, but other content, was loaded before this one. Both are kept."
+
+
+def discover(paths: Iterable[Path]) -> Iterator[Case | LoadError]:
+    seen = _Seen()
+    for root in map(Path, paths):
+        empty = True
+        is_folder = os.path.isdir(root)
+        for path in walk(root):
+            for item in _cases(_findings(path, named=not is_folder or path == root and _only_case(root))):
+                empty = False
+                if isinstance(item, LoadError):
+                    yield item
+                elif case := seen.admit(item):
+                    yield case
+        if empty:
+            yield LoadError(str(root), "there is no case in this folder")
+
+
+def _only_case(folder: Path) -> bool:
+    """Whether the folder was named for the case files in it, which must then make a case."""
+    return SETTINGS_FILE in own_files(folder) or len(list(islice(walk(folder), 2))) == 1
+
+
+def summaries(path: Path, *, named: bool) -> Iterator[Summary | LoadError]:
+    """Of one path that `walk` gave. Unless it was `named`, it may be no case at all."""
+    for item in _findings(path, named=named):
+        try:
+            yield item if isinstance(item, LoadError) else item.summary()
+        except Unreadable as fault:
+            yield LoadError(str(item.location if isinstance(item, Found) else path), str(fault))
+
+
+def load(location: Location) -> Case:
+    failure = LoadError(str(location), "the case is no longer there: its file has changed")
+    for item in _findings(location.path, named=True, wanted=location):
+        if isinstance(item, Found) and item.location == location:
+            return item.case()
+        if isinstance(item, LoadError) and (item.path in str(location) or str(location) in item.path):
+            failure = item
+    raise failure
+
+
+def from_text(text: str, name: str) -> list[Case]:
+    """The cases in pasted text. Raises LoadError if any part of it cannot be read."""
+    data = text.encode("utf-8", "replace")
+    location = Location(Path(name))
+    findings = read_stream(io.BytesIO(data), location, Reading(Allowance(0)))
+    seen, cases = _Seen(), []
+    for item in _cases(guarded(findings, location, named=True)):
+        if isinstance(item, LoadError):
+            raise item
+        if case := seen.admit(item):
+            cases.append(replace(case, location=None))
+    return cases
+
+
+def _cases(findings: Findings) -> Iterator[Case | LoadError]:
+    for item in findings:
+        try:
+            yield item if isinstance(item, LoadError) else item.case()
+        except LoadError as error:
+            yield error
+
+
+def _findings(path: Path, *, named: bool, wanted: Location | None = None) -> Findings:
+    location = Location(path)
+    return guarded(_read(location, wanted), location, named=named)
+
+
+def _read(location: Location, wanted: Location | None) -> Findings:
+    path = location.path
+    status = os.stat(path)
+    if stat.S_ISDIR(status.st_mode):
+        yield from _read_folder(location)
+        return
+    with open(path, "rb") as stream:
+        reading = Reading(Allowance(status.st_size), wanted)
+        if stat.S_ISREG(status.st_mode):
+            yield from read_stream(stream, location, reading)
+            return
+        piped = stream.read(limits.FREE_EXPANSION + 1)
+    if len(piped) > limits.FREE_EXPANSION:
+        raise Unreadable(f"a pipe may carry at most {limits.FREE_EXPANSION // limits.MIB} MiB: name a file")
+    yield from read_stream(io.BytesIO(piped), location, reading)
+
+
+def _read_folder(location: Location) -> Findings:
+    folder = location.path
+    os.scandir(folder).close()  # says why, if it cannot be listed
+    names = own_files(folder)
+    if not is_case_folder(names):
+        raise NotACase("there is no case in this folder")
+    yield Found(location, case_from_folder(names, lambda name: read_bytes(folder / name), location))
+
+
+class _Seen:
+    """Small keys of the cases so far, so that memory stays flat over a whole archive."""
+
+    def __init__(self) -> None:
+        self._ids: set[int] = set()
+        self._results: dict[int, tuple[tuple[int, int], ...]] = {}
+
+    def admit(self, case: Case) -> Case | None:
+        """None for a case seen before."""
+        key, results = hash(content_key(case)), _results_key(case)
+        earlier = self._results.get(key, ())
+        if any(_agree(results, other) for other in earlier):
+            return None
+        self._results[key] = (*earlier, results)
+        clash = hash(case.id) in self._ids
+        self._ids.add(hash(case.id))
+        return replace(case, notices=(*case.notices, CLASH)) if clash else case
+
+
+def _results_key(case: Case) -> tuple[int, int]:
+    """Hashes of what the case claims, and of its recorded values; 0 where it has none with their types."""
+    recordings = [source.recording for source in case.sources.values() if source.recording]
+    typed = [one.observations for one in recordings if not one.rendered]
+    outcomes = tuple(seen.passed for one in recordings for seen in one.observations)
+    integrity = tuple(source.integrity is Integrity.MISMATCH for source in case.sources.values())
+    values = repr([(seen.label, seen.actual, seen.expected) for one in typed for seen in one])
+    return hash((outcomes, integrity)), hash(values) if typed else 0
+
+
+def _agree(one: tuple[int, int], other: tuple[int, int]) -> bool:
+    return one[0] == other[0] and (one[1] == other[1] or 0 in (one[1], other[1]))

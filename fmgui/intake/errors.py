@@ -1,0 +1,46 @@
+"""Why something could not be read."""
+
+import lzma
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class LoadError(Exception):
+    """An input that cannot be used. The message names it, and the cause."""
+
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(path, cause)
+        self.path = path
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.cause}"
+
+
+class Unreadable(Exception):
+    """A cause, raised by code that does not know which file it is reading."""
+
+
+class NotACase(Unreadable):
+    """Looks nothing like a case: an error in a file that was named, and skipped inside a folder."""
+
+
+READ_FAULTS = (Unreadable, OSError, EOFError, zlib.error, lzma.LZMAError)
+
+
+def cause_of(fault: BaseException) -> str:
+    if isinstance(fault, Unreadable):
+        return str(fault)
+    if isinstance(fault, OSError) and fault.strerror:
+        return fault.strerror[0].lower() + fault.strerror[1:]
+    return f"the compressed data is damaged or cut short ({fault})"
+
+
+@contextmanager
+def reading(name: object) -> Iterator[None]:
+    """Puts the file's name to whatever goes wrong in reading it."""
+    try:
+        yield
+    except READ_FAULTS as fault:
+        raise LoadError(str(name), cause_of(fault)) from fault

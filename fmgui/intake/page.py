@@ -1,0 +1,213 @@
+"""The text of a case's web page as a case."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from fmgui.intake.sources import Listing, confirm, own_variant, variants_of
+from fmgui.intake.tables import is_table_head, read_table
+from fmgui.intake.text import plain_spaces
+from fmgui.model.case import CASE_STAGES, Case, Location, Origin, Recording, Source, Stage
+from fmgui.model.values import Value
+
+_STAGES = {"failure": Stage.BROKEN, "unsuccessful fix": Stage.ATTEMPT, "verified repair": Stage.FIXED}
+_SECTIONS = {
+    "root cause": "root_cause",
+    "the failure": "failure",
+    "verified repair": "repair_text",
+    "case contract": "contract",
+    "why this case matters": "relevance",
+    "held in the member archive": "withheld",
+    "verification & scope": "limitations",
+    "verification and scope": "limitations",
+}
+_LONGEST_HEADING = 300
+_HEADER = re.compile(
+    r"([A-Z][A-Z0-9]{0,9}-[A-Z0-9-]*\d+) ?/ ?(.+?)(?: ?/ ?([^/]*(?:access|member)[^/]*))?", re.I
+)
+_STAGE = re.compile(rf"0?[123] ?/ ?the ({'|'.join(_STAGES)}) ?(exit.*)?", re.I)
+_EXIT = re.compile(r"[\s#*_]*exit\s+(-?\d{1,3})(?:\*\*)?", re.I)
+_HASH = re.compile(r"sha-?256 ?[/:] ?`?(\w*)`?", re.I)
+_DIGEST = re.compile(r"case digest ?[/:] ?`?([0-9a-f]*)", re.I)
+_RECORDED = re.compile(r"observations recorded using python (\S+) at (\S+?)\.?(?:$| )", re.I)
+_APPROACH = re.compile(r"\**unsuccessful approach:\** *", re.I)
+_BADGES = re.compile(r"verified by execution|variant \d+ \W|download source bundle|json ?\W?$", re.I)
+_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})\s*\w*\s*")
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+
+
+@dataclass
+class Page:
+    """A page's lines, sorted under its headings."""
+
+    header: re.Match[str] | None = None
+    sections: dict[str, list[str]] = field(default_factory=lambda: {"top": []})
+    stages: dict[Stage, list[str]] = field(default_factory=dict)
+    hashes: dict[Stage, str] = field(default_factory=dict)
+    cut_in: Stage | None = None  # the stage that the text ends in
+
+    @property
+    def is_case(self) -> bool:
+        described = len(self.sections) > 1
+        return bool(self.hashes or (described and (self.header or Stage.BROKEN in self.stages)))
+
+
+def _plain(line: str) -> str:
+    """A line that may be a heading, less its Markdown."""
+    if len(line) > _LONGEST_HEADING:
+        return ""
+    line = _LINK.sub(r"\1", line).replace("**", "").replace("&amp;", "&")
+    return " ".join(line.split()).strip("#_\u200b\ufeff ")
+
+
+def _section_of(heading: str) -> str | None:
+    heading = heading.lower().rstrip(":")
+    # The last heading may be glued to the link before it.
+    return "limitations" if heading.endswith("verification & scope") else _SECTIONS.get(heading)
+
+
+def split_pages(text: str) -> list[Page]:
+    """The pages in `text`, without the site's navigation around them."""
+    if not re.search(r"(?i)root\s+cause|case\s+contract|the\s+failure|unsuccessful\s+fix", text):
+        return []
+    pages = [page := Page()]
+    lines: list[str] = []
+    for line in _unquoted(text.split("\n")):
+        plain = _plain(line)
+        section = _section_of(plain)
+        if found := _STAGE.fullmatch(plain) or _STAGE.match(plain_spaces(line[:40]).lstrip("# ")):
+            if found[2] or found.end() == len(plain):
+                stage = _STAGES[found[1].lower()]
+                if stage in page.hashes and stage is Stage.BROKEN:
+                    pages.append(page := Page())
+                lines = [line[line.lower().index("exit") :]] if found[2] else []
+                page.cut_in = None if stage in page.hashes else stage
+                page.stages.update({stage: lines} if page.cut_in else {})
+                continue
+        if page.cut_in and (found := _HASH.fullmatch(plain)):
+            page.hashes[page.cut_in] = found[1].lower()
+            page.cut_in, lines = None, []
+        elif (found := _HEADER.fullmatch(plain)) and (found[3] or not (page.is_case or page.cut_in)):
+            pages.append(page := Page(found))
+            lines = page.sections["top"]
+        elif section and (not page.cut_in or section in ("withheld", "limitations") or not any(lines)):
+            page.cut_in = None
+            lines = [] if any(page.sections.get(section, ())) else page.sections.setdefault(section, [])
+        else:
+            lines.append(line)
+    return [page for page in pages if page.is_case]
+
+
+def _unquoted(lines: list[str]) -> list[str]:
+    """A page that was quoted whole, as in a mail."""
+    quoted = all(line.startswith(">") for line in lines if line.strip())
+    return [line[1:].removeprefix(" ") for line in lines] if quoted else lines
+
+
+def case_from_page(page: Page, location: Location | None, fallback_id: str) -> Case:
+    notices: list[str] = []
+    listings = {stage: one for stage in page.stages if (one := _listing(page, stage, notices))}
+    published = confirm(listings)
+    texts = _texts(page)
+    scope = " ".join(map(_plain, page.sections.get("limitations", ())))
+    own = next((own_variant(source.text) for source in published.values()), None)
+    withheld = "withheld" in page.sections
+    missing = [
+        f"the {stage} stage" for stage in CASE_STAGES[: 2 if withheld else 3] if stage not in published
+    ]
+    missing += [
+        name for name, there in (("its id", page.header), ("the contract", texts["contract"])) if not there
+    ]
+    digest = found[1].lower() if (found := _DIGEST.search(scope)) and len(found[1]) == 64 else ""
+    if missing or not digest:
+        notices.insert(0, f"The page is incomplete. Missing: {', '.join(missing or ['its last lines'])}.")
+    absent = {stage: Source(Origin.ABSENT) for stage in CASE_STAGES}
+    return Case(
+        id=page.header[1] if page.header else fallback_id,
+        sources=absent | ({Stage.FIXED: Source(Origin.WITHHELD)} if withheld else {}) | published,
+        location=location,
+        category=page.header[2] if page.header else "",
+        provenance=_provenance(page, scope),
+        digest=digest,
+        variant=1 if own is None else own,
+        variants=variants_of(own),
+        notices=tuple(notices),
+        **texts,
+    )
+
+
+def _provenance(page: Page, scope: str) -> dict[str, Value]:
+    provenance = {}
+    if recorded := _RECORDED.search(scope):
+        provenance = {"python": recorded[1], "generated_at": recorded[2]}
+    if page.header and page.header[3]:
+        provenance["split"] = "-".join(page.header[3].lower().split())
+    return provenance
+
+
+def _prose(lines: list[str]) -> list[str]:
+    cleaned = (" ".join(line.split()) for line in lines)
+    return [line for line in cleaned if line.strip("=-*_") and not _FENCE.fullmatch(line)]
+
+
+def _texts(page: Page) -> dict[str, Any]:
+    sections = {name: _prose(lines) for name, lines in page.sections.items()}
+    top = [line for line in sections["top"] if not _BADGES.match(_plain(line))]
+    approach = ""
+    for name in ("root_cause", "failure", "repair_text"):
+        sections[name] = _APPROACH.split(" ".join(sections.get(name, ())), 1)
+        approach += "".join(sections[name][1:])
+    scope = " ".join(sections.get("limitations", ()))
+    ends = [found.start() for pattern in (_RECORDED, _DIGEST) if (found := pattern.search(scope))]
+    return {
+        "title": _plain(top[0]) or top[0] if top else "",
+        "abstract": " ".join(top[1:]),
+        "root_cause": (sections["root_cause"][0] or sections["failure"][0]).strip(),
+        "repair_text": sections["repair_text"][0].strip(),
+        "failed_approach": approach,
+        "contract": " ".join(sections.get("contract", ())),
+        "relevance": " ".join(sections.get("relevance", ())),
+        "limitations": scope[: min(ends, default=len(scope))].strip(),
+    }
+
+
+def _listing(page: Page, stage: Stage, notices: list[str]) -> Listing | None:
+    lines = page.stages[stage]
+    table_at = next((place for place in range(len(lines)) if is_table_head(lines, place)), len(lines))
+    code, exit_code = _code(lines[:table_at])
+    if not code:
+        return None
+    claim = page.hashes.get(stage, "")
+    if not re.fullmatch(r"[0-9a-f]{64}", claim):
+        part = "is missing or cut short"
+        if page.cut_in is stage:
+            part = "is missing, as the text ends in its " + ("code" if table_at == len(lines) else "results")
+        notices.append(f"The SHA-256 of the {stage} stage {part}.")
+        claim = ""
+    recording = None
+    # Part of a table would make a sound replay look different.
+    if table_at < len(lines) and page.cut_in is not stage:
+        try:
+            recording = Recording(read_table(lines[table_at:]), rendered=True, exit_code=exit_code)
+        except ValueError as error:
+            notices.append(f"The recorded results of the {stage} stage are left out: {error}.")
+    return Listing(code, claim or None, recording)
+
+
+def _code(lines: list[str]) -> tuple[str, int | None]:
+    """The program, and the exit status that stands before it, perhaps on the same line."""
+    lines = _trimmed(lines)
+    if lines and re.fullmatch(r"\s*(?:-{3,}|={3,})\s*", lines[0]):
+        lines = _trimmed(lines[1:])
+    exited = _EXIT.match(lines[0]) if lines else None
+    if exited:
+        lines = _trimmed([lines[0][exited.end() :].lstrip(), *lines[1:]])
+    fences = [place for place, line in enumerate(lines) if _FENCE.fullmatch(line)]
+    if fences and fences[0] <= 2:
+        lines = _trimmed(lines[fences[0] + 1 : fences[-1] if len(fences) > 1 else None])
+    return "\n".join(lines), int(exited[1]) if exited else None
+
+
+def _trimmed(lines: list[str]) -> list[str]:
+    filled = [place for place, line in enumerate(lines) if line.strip()]
+    return lines[filled[0] : filled[-1] + 1] if filled else []

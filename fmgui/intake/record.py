@@ -1,0 +1,213 @@
+"""The archive's JSON record as a case."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from fmgui.intake import limits
+from fmgui.intake.errors import Unreadable
+from fmgui.intake.settings import check_format, read_comparison, read_entry
+from fmgui.intake.sources import Listing, confirm, own_variant, variants_of
+from fmgui.model.case import CASE_STAGES, Case, Location, Observation, Origin, Recording, Source, Stage
+from fmgui.model.values import Value, show
+
+Record = dict[str, Any]
+
+# The record's name for each of a case's texts.
+TEXTS = {
+    "title": "title",
+    "category": "category",
+    "abstract": "abstract",
+    "contract": "contract",
+    "root_cause": "root_cause",
+    "failed_approach": "failed_approach",
+    "repair_text": "repair",
+    "relevance": "relevance",
+    "limitations": "limitations",
+    "family": "family",
+    "evaluation_group": "evaluation_group",
+    "related": "related",
+    "digest": "sha256",
+}
+OURS = "fmgui"  # the field for what an export must keep and the archive's form has no place for
+RUN_FIELDS: dict[str, tuple[type, ...]] = {
+    "exit_code": (int,),
+    "stdout": (str,),
+    "stderr": (str,),
+    "elapsed_ms": (int, float),
+}
+_OBSERVATION_FIELDS = {"check", "actual", "expected", "passed"}
+_SHA256 = re.compile(r"[0-9a-f]{64}")
+
+
+def is_record(data: Value) -> bool:
+    """Whether `data` was meant as a record, however damaged it is."""
+    if not isinstance(data, dict):
+        return False
+    programs = data.get("implementations")
+    if isinstance(programs, dict) and any(stage in programs for stage in CASE_STAGES):
+        return True
+    return "contract" in data and ("root_cause" in data or "implementations" in data)
+
+
+def record_id(record: Record) -> str:
+    """Empty where the record has none."""
+    name = record.get("id")
+    if name is not None and type(name) not in (str, int):
+        raise Unreadable(f"id must be text, not {show(name, 40)}")
+    return "" if name is None else str(name).strip()
+
+
+def programs_of(record: Record) -> dict[Stage, tuple[str, str | None]]:
+    """Each published program, and the hash that the record claims for it."""
+    implementations = _section(record, "implementations")
+    programs = {}
+    for stage in CASE_STAGES:
+        given = implementations.get(stage)
+        text, claim = (given.get("source"), given.get("sha256")) if type(given) is dict else (given, None)
+        if text is None and stage is not Stage.BROKEN:
+            continue
+        if not isinstance(text, str):
+            problem = "missing" if text is None else "not text"
+            raise Unreadable(f"implementations.{stage}.source is {problem}")
+        programs[stage] = text, _claim(claim, stage)
+    return programs
+
+
+def _claim(claim: Value, stage: Stage) -> str | None:
+    if claim is None or claim == "":
+        return None
+    digits = str(claim).strip().lower().removeprefix("sha256:")
+    if not _SHA256.fullmatch(digits):
+        raise Unreadable(f"implementations.{stage}.sha256 is not a SHA-256: {show(claim, 80)}")
+    return digits
+
+
+def is_withheld(record: Record, stage: Stage) -> bool:
+    """Of a stage whose source the record lacks."""
+    held = record.get("member_only")
+    if not isinstance(held, dict):
+        return bool(held) and stage is Stage.FIXED
+    named = [name for key in ("stages", "fields") if isinstance(held.get(key), list) for name in held[key]]
+    return stage in named or f"implementations.{stage}" in named
+
+
+def _section(record: Record, name: str) -> Record:
+    section = record.get(name)
+    if section is not None and not isinstance(section, dict):
+        raise Unreadable(f"{name} must be an object, not {show(section, 40)}")
+    return section or {}
+
+
+def case_from_record(record: Record, location: Location | None, fallback_id: str) -> Case:
+    limits.check_nesting([record])
+    ours = _section(record, OURS)
+    if ours:
+        check_format(ours)
+    results = _section(record, "verification")
+    listings = {
+        stage: Listing(text, claim, _recording(results.get(stage), stage))
+        for stage, (text, claim) in programs_of(record).items()
+    }
+    published = confirm(listings)
+    texts: dict[str, Any] = {name: record[key] for name, key in TEXTS.items() if type(record.get(key)) is str}
+    own = own_variant(published[Stage.BROKEN].text)
+    variant, variants = _variants(ours, own)
+    notices = [str(notice) for notice in _list(ours, "notices")]
+    if not record_id(record):
+        notices.append("The record has no id, so it goes by the name of its file.")
+    if own is not None and str(record.get("variant") or variant) != str(variant):
+        notices.append(
+            f"The record says variant {show(record['variant'], 20)}, but its program has N = {own}."
+        )
+    return Case(
+        id=record_id(record) or fallback_id,
+        sources={stage: published.get(stage) or _missing(record, stage) for stage in CASE_STAGES},
+        location=location,
+        provenance=_section(record, "provenance"),
+        variant=variant,
+        variants=variants,
+        entry=read_entry(ours) or "solve",
+        comparison=read_comparison(ours, sequences_alike=False),
+        notices=tuple(dict.fromkeys(notices)),
+        extra=_unknown(record, {TEXTS[name] for name, text in texts.items() if text}, listings, variant),
+        **texts,
+    )
+
+
+def _missing(record: Record, stage: Stage) -> Source:
+    return Source(Origin.WITHHELD if is_withheld(record, stage) else Origin.ABSENT)
+
+
+def _list(ours: Record, name: str) -> list[Value]:
+    items = ours.get(name, [])
+    if not isinstance(items, list):
+        raise Unreadable(f"{OURS}.{name} must be a list")
+    return items
+
+
+def _variants(ours: Record, own: int | None) -> tuple[int, tuple[int, ...]]:
+    declared = _list(ours, "variants")
+    if not declared:
+        return 1 if own is None else own, variants_of(own)
+    if len(declared) > limits.VARIANTS or any(type(number) is not int for number in declared):
+        raise Unreadable(f"{OURS}.variants must be at most {limits.VARIANTS} whole numbers")
+    return own if own is not None and own in declared else declared[0], tuple(declared)
+
+
+def _recording(result: Value, stage: Stage) -> Recording | None:
+    if result is not None and not isinstance(result, dict):
+        raise Unreadable(f"verification.{stage} must be an object")
+    observations = result and result.get("observations")
+    if observations is None or not result:
+        return None
+    if not isinstance(observations, list):
+        raise Unreadable(f"verification.{stage}.observations must be a list")
+    try:
+        seen = tuple(map(_observation, observations))
+    except (KeyError, TypeError):
+        fields = "check, actual, expected and passed (true or false)"
+        raise Unreadable(f"each of verification.{stage}.observations must have {fields}") from None
+    details = {name: result[name] for name, types in RUN_FIELDS.items() if type(result.get(name)) in types}
+    return Recording(seen, rendered=result.get("rendered") is True, **details)
+
+
+def _observation(seen: Record) -> Observation:
+    if seen["passed"] not in (True, False):
+        raise TypeError
+    return Observation(str(seen["check"]), seen["actual"], seen["expected"], bool(seen["passed"]))
+
+
+def all_passed(recording: Recording) -> bool:
+    return all(seen.passed for seen in recording.observations)
+
+
+def _unknown(record: Record, texts: set[str], listings: Mapping[Stage, Listing], variant: int) -> Record:
+    """What a case has no field for, in the record's own shape, so that an export can put it back."""
+    known = {"id", "provenance", "implementations", "verification", OURS, *texts}
+    if record.get("variant") == variant:
+        known.add("variant")
+    unknown = _without(record, known)
+    programs, results = dict(_section(record, "implementations")), dict(_section(record, "verification"))
+    for stage, listing in listings.items():
+        program = programs.pop(stage)
+        if isinstance(program, dict) and (rest := _without(program, {"source", "sha256"})):
+            programs[stage.value] = rest
+        if listing.recording and (rest := _unknown_results(results.pop(stage), listing.recording)):
+            results[stage.value] = rest
+    nested = {"implementations": programs, "verification": results}
+    return unknown | {name: rest for name, rest in nested.items() if rest}
+
+
+def _unknown_results(result: Record, recording: Recording) -> Record:
+    known = {"rendered", *(name for name in RUN_FIELDS if getattr(recording, name) is not None)}
+    if result.get("passed") == all_passed(recording):
+        known.add("passed")
+    observations = result["observations"]
+    if all(seen.keys() == _OBSERVATION_FIELDS and type(seen["check"]) is str for seen in observations):
+        known.add("observations")
+    return _without(result, known)
+
+
+def _without(fields: Record, names: set[str]) -> Record:
+    return {name: value for name, value in fields.items() if name not in names}

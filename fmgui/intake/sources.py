@@ -1,0 +1,80 @@
+"""A case's published programs, each held against its hash."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from fmgui.intake.syntax import syntax_fault
+from fmgui.intake.text import plain_indents, unix_lines
+from fmgui.model.case import Integrity, Origin, Recording, Source, Stage, sha256_of
+
+ARCHIVE_VARIANTS = (1, 2, 3, 4, 5)
+_VARIANT = re.compile(r"\nN *= *(\d{1,4})[ \t\r]*(?:[#;\n]|$)")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A program as it arrived."""
+
+    text: str
+    sha256: str | None = None
+    recording: Recording | None = None
+
+
+def confirm(listings: Mapping[Stage, Listing]) -> dict[Stage, Source]:
+    claimed = {stage: (one.text, one.sha256) for stage, one in listings.items() if one.sha256}
+    exact = {stage: text for stage, (text, sha256) in claimed.items() if sha256_of(text) == sha256}
+    damaged = {stage: claim for stage, claim in claimed.items() if stage not in exact}
+    recovered: dict[Stage, str] = {}
+    if damaged:
+        from fmgui.intake.recovery import recover_all
+
+        recovered = recover_all(damaged, list(exact.values()))
+    return {stage: _source(one, stage in exact, recovered.get(stage)) for stage, one in listings.items()}
+
+
+def _source(listing: Listing, exact: bool, recovered: str | None) -> Source:
+    text, note = listing.text, ""
+    if exact:
+        integrity = Integrity.EXACT
+    elif recovered is not None:
+        integrity, text = Integrity.RECOVERED, recovered
+        note = f"Recovered: {_restored(listing.text, text)} restored, and the text now matches its SHA-256."
+    else:
+        integrity = Integrity.MISMATCH if listing.sha256 else Integrity.UNHASHED
+        text = plain_indents(text)
+        note = _doubt(text, integrity)
+    return Source(Origin.PUBLISHED, text, "", integrity, listing.sha256, listing.recording, note)
+
+
+def _restored(damaged: str, whole: str) -> str:
+    before, after = (unix_lines(text).rstrip("\n").split("\n") for text in (damaged, whole))
+    pairs = list(zip(filter(str.strip, before), filter(str.strip, after), strict=False))
+    changes = {
+        "indentation": any(old.rstrip() != new.rstrip() and old.strip() == new.strip() for old, new in pairs),
+        "blank lines": [not line.strip() for line in before] != [not line.strip() for line in after],
+        "trailing spaces": any(old != new and old.rstrip() == new.rstrip() for old, new in pairs),
+        "characters changed in copying": any(old.strip() != new.strip() for old, new in pairs),
+        "line endings": damaged.count("\r") != whole.count("\r"),
+    }
+    return ", ".join(name for name, changed in changes.items() if changed) or "the final newline"
+
+
+def _doubt(text: str, integrity: Integrity) -> str:
+    note = "No SHA-256 came with this text, so it is unconfirmed."
+    if integrity is Integrity.MISMATCH:
+        note = "This text does not match its SHA-256: it was edited, or is too damaged to recover."
+    fault = syntax_fault(text)
+    if fault and "indented block" in fault and not re.search(r"^[ \t]+\S", text, re.MULTILINE):
+        return f"{note} It has lost its indentation, so it cannot run. The JSON record would keep it."
+    return f"{note} It cannot run: {fault}." if fault else note
+
+
+def own_variant(program: str) -> int | None:
+    """The number in the program's `N = 1`."""
+    found = _VARIANT.search("\n" + program)
+    return int(found[1]) if found else None
+
+
+def variants_of(own: int | None) -> tuple[int, ...]:
+    return tuple(sorted({*ARCHIVE_VARIANTS, own})) if own is not None else (1,)

@@ -1,0 +1,118 @@
+"""Bytes as text, in whichever encoding an editor or a browser saved them."""
+
+import codecs
+import json
+import re
+from pathlib import Path
+from typing import IO
+
+from fmgui.intake import limits
+from fmgui.intake.errors import Unreadable, reading
+from fmgui.model.values import Value
+
+ODD_SPACES = "\xa0\u2007\u202f"
+_ODD_INDENT = re.compile(f"^[ \t{ODD_SPACES}]+", re.MULTILINE)
+_CODING = re.compile(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+# An error handler rather than a second attempt, so that it also serves a stream.
+OR_WINDOWS_1252 = "fmgui.windows-1252"
+codecs.register_error(OR_WINDOWS_1252, _as_windows_1252)
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """UTF-16 or UTF-32, by the byte-order mark or by a zero in every other byte."""
+    for mark, encoding in _MARKS:
+        if head.startswith(mark):
+            return encoding
+    if 0 not in head[:2]:
+        return None
+    even, odd = head[:200:2], head[1:200:2]
+    for letters, zeros, encoding in ((even, odd, "utf-16-le"), (odd, even, "utf-16-be")):
+        if 0 not in letters and zeros.count(0) > 0.8 * len(zeros):
+            return encoding
+    return None
+
+
+def decode(data: bytes) -> str:
+    encoding = wide_encoding(data)
+    text = data.decode(encoding, "replace") if encoding else data.decode("utf-8", OR_WINDOWS_1252)
+    return text.lstrip("\ufeff")
+
+
+def unix_lines(text: str) -> str:
+    return re.sub(r"\r*\n|\r", "\n", text) if "\r" in text else text
+
+
+def plain_spaces(text: str) -> str:
+    for space in ODD_SPACES:
+        text = text.replace(space, " ")
+    return text
+
+
+def plain_indents(code: str) -> str:
+    """No-break spaces are never valid as indentation, but elsewhere they may be part of a string."""
+    return code if code.isascii() else _ODD_INDENT.sub(lambda indent: plain_spaces(indent[0]), code)
+
+
+def read_whole(stream: IO[bytes]) -> bytes:
+    data = stream.read(limits.RECORD_BYTES + 1)
+    if len(data) > limits.RECORD_BYTES:
+        raise Unreadable(limits.TOO_LARGE)
+    return data
+
+
+def read_bytes(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return read_whole(stream)
+
+
+def decode_code(data: bytes) -> str:
+    """A Python file, which may declare its encoding."""
+    if declared := _CODING.match(data):
+        try:
+            data = data.decode(declared[1].decode()).encode()
+        except (LookupError, UnicodeError):
+            pass  # an editor saved it otherwise, and left the declaration
+    code = decode(data)
+    if "\0" in code:
+        raise Unreadable("this is binary data, not Python source")
+    return plain_indents(unix_lines(code))
+
+
+def read_code(path: Path) -> str:
+    with reading(path):
+        return decode_code(read_bytes(path))
+
+
+JSON_FAULTS = (ValueError, RecursionError)
+
+
+def json_cause(fault: Exception, *, one_line: bool = False, lines_before: int = 0) -> str:
+    if isinstance(fault, RecursionError):
+        return limits.TOO_DEEP
+    if not isinstance(fault, json.JSONDecodeError):
+        return "a number in the JSON has too many digits"
+    if fault.msg.startswith("Unterminated") or not fault.doc[fault.pos :].strip():
+        return "the JSON is cut short"
+    line = "" if one_line else f"line {fault.lineno + lines_before}, "
+    problem = fault.msg.removesuffix(" at")
+    return f"not valid JSON at {line}column {fault.colno}: {problem[0].lower()}{problem[1:]}"
+
+
+def parse_json(text: str, *, one_line: bool = False) -> Value:
+    try:
+        return json.loads(text)
+    except JSON_FAULTS as fault:
+        raise Unreadable(json_cause(fault, one_line=one_line)) from fault
