@@ -1,0 +1,5 @@
+check("square around the origin", solve([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]), 8)
+check("square away from the origin", solve([[2, 2], [5, 2], [5, 5], [2, 5], [2, 2]]), 18)
+check("clockwise triangle", solve([[0, 0], [0, 3], [4, 0], [0, 0]]), 12)
+check("notched", solve([[1, 1], [7, 1], [7, 6], [4, 3], [1, 6], [1, 1]]), 42)
+check("clockwise and slanted", solve([[1, 2], [3, 7], [6, 4], [1, 2]]), 21)

@@ -1,0 +1,6 @@
+check("a block with no dead end", solve([["a", "b"], ["b", "c"], ["c", "a"]]), [])
+check("one loose edge", solve([["a", "b"], ["b", "c"], ["c", "a"], ["c", "d"]]), [["c", "d"]])
+check("a dead end of two", solve([["a", "b"], ["b", "c"], ["c", "a"], ["c", "d"], ["d", "e"]]), [["c", "d"], ["d", "e"]])
+check("a long lane from a loop", solve([["a", "a"], ["a", "b"], ["b", "c"], ["c", "d"]]), [["a", "b"], ["b", "c"], ["c", "d"]])
+check("parallel edges hold each other", solve([["a", "b"], ["b", "a"], ["c", "b"]]), [["c", "b"]])
+check("a bridge between two loops", solve([["a", "a"], ["a", "b"], ["b", "b"]]), [])

@@ -1,0 +1,11 @@
+from itertools import product
+
+
+def solve(votes):
+    field = range(len(votes))
+    strength = [[votes[i][j] if votes[i][j] > votes[j][i] else 0 for j in field] for i in field]
+    for via, start, end in product(field, repeat=3):
+        if start != end:
+            through = min(strength[start][via], strength[via][end])
+            strength[start][end] = max(strength[start][end], through)
+    return strength

@@ -1,0 +1,6 @@
+check("short enough", shorten("harbour", width=10), "harbour")
+check("fits exactly", shorten("harbour", width=7), "harbour")
+check("default ending", shorten("harbour master", width=10), "harbour...")
+check("one-character ending", shorten("harbour master", width=8, ending="~"), "harbour~")
+check("no ending", shorten("harbour master", width=4, ending=""), "harb")
+check("only the ending fits", shorten("harbour", width=3), "...")
