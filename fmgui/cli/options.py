@@ -13,8 +13,8 @@ from fmgui.model.case import Case
 from fmgui.running import Runner, RunnerError, RunSettings
 
 
-def add_paths(parser: ArgumentParser, *, one: bool = False) -> None:
-    where = "a case file, a folder or an archive" + ("" if one else " (default: the bundled cases)")
+def add_paths(parser: ArgumentParser, *, one: bool = False, default: str = "the bundled cases") -> None:
+    where = "a case file, a folder or an archive" + ("" if one else f" (default: {default})")
     parser.add_argument("paths", metavar="PATH", type=Path, nargs=1 if one else "*", help=where)
     parser.add_argument("--id", help="only the case with this id")
 
