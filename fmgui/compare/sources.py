@@ -65,7 +65,7 @@ def _place(base: list[str], lines: list[str]) -> dict[tuple[int, int], int]:
             pairs += _pair_up(base, lines, range(i1, i2), range(j1, j2))
         else:
             pairs += zip(range(i1, i2), range(j1, j2), strict=False)
-    placed = {}
+    placed: dict[tuple[int, int], int] = {}
     done = 0
     for at, index in [*pairs, (len(base), len(lines))]:
         placed |= {(at, added - index): added for added in range(done, index)}

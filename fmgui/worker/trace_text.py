@@ -43,5 +43,5 @@ def _container(value: Any, base: Any, room: int) -> str:
         room -= len(text) + 2
     if not pieces and base in (set, frozenset):
         return "set()"
-    opening, closing = _BRACKETS[base]
+    opening, closing = tuple(_BRACKETS[base])
     return opening + ", ".join(pieces) + ("," if base is tuple and len(pieces) == 1 else "") + closing

@@ -15,6 +15,9 @@ class Panel(QWidget):
         super().__init__()
         self.context = context
         self.state = context.state
+        # For a panel in a tab: small controls, shown in the tab bar while it is in front.
+        self.tools = QWidget(self)
+        self.tools.hide()
 
     def commands(self) -> list[Command]:
         return []

@@ -1,0 +1,76 @@
+"""What each stage did at the place where its code differs from the others', read from the traces."""
+
+from collections.abc import Mapping
+
+from fmgui.compare.formula import formula
+from fmgui.compare.traces import TRUTHS, counterparts, step_sites, wording
+from fmgui.model.activity import Activity, Moment
+from fmgui.model.case import Stage
+from fmgui.model.trace import Site, Trace
+
+
+def activities(traces: Mapping[Stage, Trace]) -> dict[Stage, Activity]:
+    return {stage: _activity(trace, _rivals(stage, traces)) for stage, trace in traces.items() if trace.steps}
+
+
+def at_step(trace: Trace, index: int) -> Activity:
+    step = trace.steps[index]
+    expression, filled = formula(step)
+    moment = Moment(step.parts, acted=step.result != str(not step.site.proceeds))
+    return Activity((moment,), stepping=True, expression=expression, filled=filled)
+
+
+def _rivals(stage: Stage, traces: Mapping[Stage, Trace]) -> list[Trace]:
+    """A faulty stage is best explained against a repair, and a repair against the fault."""
+    others = [trace for other, trace in traces.items() if other is not stage and trace.steps]
+    return others[::-1] if stage in (Stage.BROKEN, Stage.ATTEMPT) else others
+
+
+def _activity(trace: Trace, rivals: list[Trace]) -> Activity:
+    site, twin = _pivot(trace, rivals)
+    steps = [(index, step) for index, step in enumerate(trace.steps) if step.site is site]
+    if site.kind == "test" or (site.kind == "element" and all(step.result in TRUTHS for _, step in steps)):
+        held = [(index, step) for index, step in steps if step.result == str(site.proceeds)]
+        moments = tuple(Moment(step.parts, _acted(trace, index)) for index, step in held)
+        return Activity(moments, conditional=True, expression=" ".join(site.text.split()), cut=trace.cut)
+    if not steps or (trace.cut and site is trace.steps[-1].site):
+        return Activity(cut=trace.cut)
+    expression, filled = formula(steps[-1][1], twin)
+    return Activity(expression=expression, filled=filled, cut=trace.cut)
+
+
+def _pivot(trace: Trace, rivals: list[Trace]) -> tuple[Site, Site | None]:
+    """The step that sets this stage apart, and its twin in the stage that it is set against."""
+    for rival in rivals:
+        if pairs := counterparts(trace, rival):
+            theirs = set(map(wording, step_sites(rival)))
+            own = [site for site in step_sites(trace) if wording(site) not in theirs and site.kind != "call"]
+            innermost = [a for a in own if not any(b is not a and a.contains(b) for b in own)]
+            if innermost:
+                ran = {step.site for step in trace.steps}
+                site = min(innermost, key=lambda site: (site not in ran, site.kind != "test"))
+                return site, pairs.get(site)
+    return _only_question(trace) or trace.steps[-1].site, None
+
+
+def _only_question(trace: Trace) -> Site | None:
+    """In code unlike any other stage's: the comparison of parts of the input, if there is just one."""
+    asking = {
+        step.site
+        for step in trace.steps
+        if step.result in TRUTHS and len(step.parts) > 1 and {"<", ">"} & set(step.site.text)
+    }
+    innermost = [a for a in asking if not any(b is not a and a.contains(b) for b in asking)]
+    return innermost[0] if len(innermost) == 1 and innermost[0].kind in ("test", "element") else None
+
+
+def _acted(trace: Trace, index: int) -> bool:
+    """Whether the tests nested in the one at `index` passed too, before it was next asked."""
+    first = test = trace.steps[index].site
+    while test.then is not None:
+        test = trace.sites[test.then]
+        later = (at for at in range(index + 1, len(trace.steps)) if trace.steps[at].site in (test, first))
+        index = next(later, index)
+        if trace.steps[index].site is not test or trace.steps[index].result != str(test.proceeds):
+            return False
+    return True

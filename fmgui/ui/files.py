@@ -1,0 +1,153 @@
+"""Ways in and out for cases: open, drop, paste, recent, new, export, and reloading on a change."""
+
+import json
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from fmgui.folders import CASES
+from fmgui.intake import LoadError, from_text, start_case, to_record, watched_files
+from fmgui.model.case import Case
+from fmgui.ui.actions import Command
+from fmgui.ui.context import Context
+from fmgui.ui.file_dialogs import ask_files, ask_folder, ask_target
+from fmgui.ui.jobs import Lane
+from fmgui.ui.preferences import store_paths, stored_paths
+from fmgui.ui.watcher import Watcher
+from fmgui.workspace.opening import open_case
+
+_RECENT = 10
+Key = QKeySequence.StandardKey
+
+
+class Files(QObject):
+    def __init__(self, context: Context, window: QWidget) -> None:
+        super().__init__(window)
+        self._context = context
+        self._window = window
+        self._state = context.state
+        self._reloading = Lane(context.jobs)
+        self._watcher = Watcher(self)
+        self.recent_menu = QMenu("Open &recent", window)
+        self.recent_menu.aboutToShow.connect(self._list_recent)
+        self.recent_menu.triggered.connect(self._open_recent)
+        self._watcher.changed.connect(self.reload)
+        self._state.case_changed.connect(self._watch)
+
+    def commands(self) -> list[Command]:
+        def has_file() -> bool:
+            return bool(self._state.case and self._state.case.location)
+
+        return [
+            Command("File", "&New case…", self._ask_new, Key.New, section=1),
+            Command(
+                "File",
+                "&Open file…",
+                lambda: ask_files(self._window, "Open cases", self.open),
+                Key.Open,
+                section=1,
+            ),
+            Command(
+                "File",
+                "Open fol&der…",
+                lambda: ask_folder(self._window, "Open a folder", self.open),
+                "Ctrl+Shift+O",
+                section=1,
+            ),
+            Command("File", "Open the &bundled cases", lambda: self.open([CASES]), section=1),
+            Command("File", "Re&load the case", self.reload, "Ctrl+R", has_file, section=2),
+            Command(
+                "File", "Export case as &JSON…", self._ask_export, "", lambda: self._state.case is not None
+            ),
+            Command("Edit", "&Paste a case", self.paste, Key.Paste, section=3),
+        ]
+
+    def open(self, paths: list[Path]) -> None:
+        paths = [path.absolute() for path in paths]
+        recent = dict.fromkeys([*paths, *stored_paths(self._context.settings, "recent")])
+        store_paths(self._context.settings, "recent", [path for path in recent if path != CASES][:_RECENT])
+        self._state.open_requested.emit(paths)
+
+    def paste(self) -> None:
+        if not self.take(QApplication.clipboard().mimeData()):
+            self._state.said.emit("The clipboard holds no text or file to open.")
+
+    def can_take(self, data: QMimeData | None) -> bool:
+        return data is not None and (bool(_local_paths(data)) or data.hasText())
+
+    def take(self, data: QMimeData | None) -> bool:
+        """Open what was dropped or pasted. A link is only text: nothing is ever fetched."""
+        if data is None or not self.can_take(data):
+            return False
+        if paths := _local_paths(data):
+            self.open(paths)
+        else:
+            text = data.text()
+            self._context.jobs.start(
+                lambda _: from_text(text, "the pasted text"), self._offer, failed=self._failed
+            )
+        return True
+
+    def reload(self) -> None:
+        if self._state.case and (location := self._state.case.location):
+            store = self._context.store
+            self._reloading.start(lambda _: open_case(store, location), self._reloaded, failed=self._failed)
+
+    def new_case(self, folder: Path) -> None:
+        self._context.jobs.start(
+            lambda _: start_case(folder), lambda _: self._started(folder), failed=self._failed
+        )
+
+    def export(self, path: Path) -> None:
+        if case := self._state.case:
+            self._context.jobs.start(
+                lambda _: path.write_text(json.dumps(to_record(case), indent=1) + "\n", encoding="utf-8"),
+                lambda _: self._state.said.emit(f"Wrote {path}."),
+                failed=self._failed,
+            )
+
+    def _ask_new(self) -> None:
+        ask_target(self._window, "Name a folder for the new case", "my-case", "", self.new_case)
+
+    def _ask_export(self) -> None:
+        if self._state.case:
+            ask_target(
+                self._window, "Export the case", f"{self._state.case.id}.json", "JSON (*.json)", self.export
+            )
+
+    def _started(self, folder: Path) -> None:
+        self.open([folder])
+        self._state.said.emit(f"Edit the files in {folder}: the case runs again whenever you save one.")
+
+    def _offer(self, cases: list[Case]) -> None:
+        for case in cases:
+            self._state.case_offered.emit(case)
+
+    def _reloaded(self, case: Case) -> None:
+        self._state.set_case(case)
+        self._state.said.emit(f"Reloaded {case.id}.")
+
+    def _watch(self) -> None:
+        self._reloading.cancel()
+        self._watcher.watch(watched_files(self._state.case) if self._state.case else [])
+
+    def _list_recent(self) -> None:
+        self.recent_menu.clear()
+        for path in stored_paths(self._context.settings, "recent"):
+            self.recent_menu.addAction(str(path).replace("&", "&&")).setData(str(path))
+        if self.recent_menu.isEmpty():
+            self.recent_menu.addAction("Nothing opened yet").setEnabled(False)
+
+    def _open_recent(self, action: QAction) -> None:
+        self.open([Path(action.data())])
+
+    def _failed(self, error: Exception) -> None:
+        if not isinstance(error, LoadError | OSError):
+            raise error
+        self._state.complained.emit(str(error))
+
+
+def _local_paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

@@ -1,0 +1,143 @@
+"""The grid's cells."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from fmgui.compare.grid import Row, totals
+from fmgui.compare.values import differences, explain_check
+from fmgui.model.case import Origin, Stage
+from fmgui.model.run import Check, Outcome
+from fmgui.model.values import Value, show
+from fmgui.ui.state import State
+from fmgui.ui.text import SYMBOLS, as_markup
+from fmgui.ui.theme import Theme
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+LEADING = ("Fixture", "Expected")
+DIFFERS = "≠"
+
+
+def brief(value: Value) -> str:
+    plain_word = isinstance(value, str) and value.isidentifier() and value not in ("None", "True", "False")
+    return value[:80] if plain_word else show(value, 80).replace(", ", ",")
+
+
+class GridModel(QAbstractTableModel):
+    def __init__(self, state: State, theme: Theme, parent: QObject) -> None:
+        super().__init__(parent)
+        self._state = state
+        self._theme = theme
+        self.rows: list[Row] = []
+        self.stages: list[Stage] = []
+        self._titles: list[str] = []
+
+    def show_rows(self, rows: list[Row]) -> None:
+        case = self._state.case
+        self.beginResetModel()
+        self.rows = rows
+        self.stages = (
+            [s for s, source in case.lineup.items() if source.origin is not Origin.ABSENT] if case else []
+        )
+        self._titles = [*LEADING, *map(self._stage_title, self.stages)]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = QModelIndex()) -> int:
+        return 0 if parent.isValid() else len(self._titles)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self._titles):
+            return None
+        if role == Role.DisplayRole:
+            return self._titles[section]
+        if role == Role.ForegroundRole and self._state.case and section >= len(LEADING):
+            source = self._state.case.lineup.get(self.stages[section - len(LEADING)])
+            return QColor(self._theme.colours.local) if source and source.origin is Origin.LOCAL else None
+        return None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            return self.text(self.rows[index.row()], index.column())
+        if role in (Role.ToolTipRole, Role.AccessibleTextRole):
+            words = self._in_full(self.rows[index.row()], index.column())
+            return as_markup(words) if role == Role.ToolTipRole else words
+        if role in (Role.ForegroundRole, Role.BackgroundRole):
+            ink, ground = self._colours(self.rows[index.row()], index.column())
+            colour = ink if role == Role.ForegroundRole else ground
+            return QColor(colour) if colour else None
+        return None
+
+    def text(self, row: Row, column: int) -> str:
+        if column == 0:
+            return (row.label if row.variants else f"+ {row.label}")[:200].replace("\n", " ")
+        if column == 1:
+            return brief(row.expected)
+        stage = self.stages[column - len(LEADING)]
+        check = row.checks.get(stage)
+        if check is None:
+            case = self._state.case
+            return (
+                "…" if self._state.running and case and stage in case.runnable else SYMBOLS[Outcome.NOT_RUN]
+            )
+        return f"{SYMBOLS[check.outcome]}{DIFFERS if check.differs_from else ''} {self._answer(check)}"
+
+    def _answer(self, check: Check) -> str:
+        if check.outcome not in (Outcome.PASSED, Outcome.FAILED):
+            raised = check.fault and check.outcome is Outcome.ERROR
+            return (
+                check.fault.message.partition(":")[0]
+                if raised and check.fault
+                else check.outcome.replace("_", " ")
+            )
+        if check.outcome is Outcome.FAILED and isinstance(check.actual, list | tuple | dict):
+            found = differences(check.actual, check.expected)
+            if len(found) == 1 and found[0].path and ", not " in found[0].message:
+                return found[0].message.rpartition(", not ")[0]
+        return brief(check.actual)
+
+    def _check(self, row: Row, column: int) -> Check | None:
+        return row.checks.get(self.stages[column - len(LEADING)]) if column >= len(LEADING) else None
+
+    def _colours(self, row: Row, column: int) -> tuple[str, str]:
+        colours, check = self._theme.colours, self._check(row, column)
+        if column < len(LEADING):
+            return "" if row.variants else colours.local, ""
+        if check is None:
+            return colours.muted, ""
+        grounds = {Outcome.PASSED: "", Outcome.NOT_RUN: "", Outcome.FAILED: colours.bad_ground}
+        ground = (
+            colours.warn_ground if check.differs_from else grounds.get(check.outcome, colours.warn_ground)
+        )
+        return colours.of(check.outcome), ground
+
+    def _in_full(self, row: Row, column: int) -> str:
+        if column == 0:
+            where = "Variants: " + ", ".join(map(str, row.variants)) if row.variants else "Added by you"
+            given = show(row.call.args, 300) if row.call else "could not be captured"
+            named = show(row.call.kwargs, 200) if row.call and row.call.kwargs else ""
+            group = f"Group: {row.group}" if row.group else ""
+            return "\n".join(filter(None, (row.label[:300], where, group, f"Input: {given} {named}")))
+        if column == 1:
+            return f"Expected {show(row.expected, 600)}"
+        check = self._check(row, column)
+        if check is None:
+            return "No result"
+        lines = [check.outcome.replace("_", " ") + ("" if check.fault else f": {show(check.actual, 600)}")]
+        lines.append(explain_check(check))
+        if recorded := check.differs_from:
+            verdict = "passed" if recorded.passed else "failed"
+            lines.append(f"{DIFFERS} The record says {show(recorded.actual)} ({verdict}).")
+        return "\n".join(filter(None, lines))
+
+    def _stage_title(self, stage: Stage) -> str:
+        case = self._state.case
+        assert case
+        passed, ran = totals(self._state.rows, stage)
+        count = f"{passed}/{ran}" if ran else "withheld" if stage not in case.runnable else "–"
+        return f"{case.stage_name(stage)}\n{count}"

@@ -1,0 +1,264 @@
+"""The grid, its filter, and a line that says why the selected fixture fails."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QColor, QPalette, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from fmgui.compare.grid import Row
+from fmgui.compare.values import explain_check
+from fmgui.model.case import Case
+from fmgui.ui.actions import Command
+from fmgui.ui.context import Context
+from fmgui.ui.panels.base import Panel
+from fmgui.ui.panels.grid.model import LEADING, GridModel, Index
+from fmgui.ui.text import label
+from fmgui.ui.theme import GAP, WIDE
+from fmgui.ui.widgets.elided_label import ElidedLabel
+from fmgui.ui.widgets.layouts import bar, stack
+
+FILTERS: dict[str, Callable[[Row], bool]] = {
+    "All fixtures": lambda row: True,
+    "Failing": lambda row: bool(row.missed_by),
+    "Stages disagree": lambda row: row.disputed,
+}
+_ROWS_MEASURED = 60
+
+
+class GridPanel(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._following = False
+        self.model = GridModel(self.state, context.theme, self)
+        self.variants = QComboBox()
+        self.variants.setAccessibleName("Variant")
+        self.variants.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.filter = QComboBox()
+        self.filter.setAccessibleName("Fixtures to show")
+        self.filter.addItems(list(FILTERS))
+        self.count = ElidedLabel("muted")
+        self.table = _table(self.model)
+        self.notice = label(role="muted", wrap=True)
+        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.notice.setMargin(WIDE)
+        self.why = ElidedLabel()
+        self.why.setAccessibleName("Why the selected fixture fails")
+        top = bar(self.variants, self.filter, None, self.count)
+        layout = stack(top, self.table, self.notice, bar(self.why), grow=self.table)
+        layout.setStretchFactor(self.notice, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self.table)
+        self.variants.activated.connect(self._choose_variant)
+        self.filter.currentIndexChanged.connect(self._filter_changed)
+        self.table.selectionModel().currentRowChanged.connect(self._choose_row)
+        self.table.clicked.connect(self._choose_row)
+        self.table.activated.connect(self._show_fault)
+        self.state.case_changed.connect(self._offer_variants)
+        self.state.results_changed.connect(self._fill)
+        self.state.row_changed.connect(self._follow_row)
+        context.theme.changed.connect(self.table.viewport().update)
+        self._fill()
+
+    def commands(self) -> list[Command]:
+        def has_rows() -> bool:
+            return bool(self.model.rows)
+
+        def has_variants() -> bool:
+            return self.variants.count() > 1
+
+        def shows(index: int) -> bool:
+            return self.filter.currentIndex() == index
+
+        return [
+            Command("Go", "Next &fixture", partial(self.move_by, 1), "Ctrl+Down", has_rows, section=6),
+            Command("Go", "Previous fi&xture", partial(self.move_by, -1), "Ctrl+Up", has_rows, section=6),
+            Command("Go", "Next f&ailing fixture", partial(self.move_by, 1, True), "F8", has_rows, section=6),
+            Command(
+                "Go",
+                "Previous fai&ling fixture",
+                partial(self.move_by, -1, True),
+                "Shift+F8",
+                has_rows,
+                section=6,
+            ),
+            Command("View", "Next &variant", self._next_variant, "F6", has_variants, section=3),
+            Command(
+                "View", "&Merge all variants", self._merge, "Shift+F6", has_variants, self._merged, section=3
+            ),
+            *(
+                Command(
+                    "View/Fixtures",
+                    name,
+                    partial(self.filter.setCurrentIndex, n),
+                    checked=partial(shows, n),
+                    section=3,
+                )
+                for n, name in enumerate(FILTERS)
+            ),
+        ]
+
+    def move_by(self, step: int, failing: bool = False) -> None:
+        rows = self.model.rows
+        start = self._place() if self._place() >= 0 else -1 if step > 0 else 0
+        onward = (rows[(start + step * count) % len(rows)] for count in range(1, len(rows) + 1))
+        if row := next((row for row in onward if row.missed_by or not failing), None):
+            self.state.select(row.key)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_columns()
+
+    def _offer_variants(self) -> None:
+        self.variants.clear()
+        case = self.state.case
+        for variant in case.variants if case else ():
+            self.variants.addItem(f"Variant {variant}", variant)
+        if self.variants.count() > 1:
+            self.variants.addItem("All variants", None)
+        self.variants.setVisible(self.variants.count() > 1)
+
+    def _choose_variant(self, index: int) -> None:
+        self.state.set_variant(self.variants.itemData(index))
+
+    def _next_variant(self) -> None:
+        self._choose_variant((self.variants.currentIndex() + 1) % self.variants.count())
+
+    def _merged(self) -> bool:
+        return self.state.case is not None and self.state.variant is None
+
+    def _merge(self) -> None:
+        self.state.set_variant(self.state.case.variant if self._merged() and self.state.case else None)
+
+    def _filter_changed(self) -> None:
+        self._fill()
+        if self.model.rows and self._place() < 0:
+            self.state.select(self.model.rows[0].key)
+
+    def _fill(self) -> None:
+        state = self.state
+        rows = list(filter(FILTERS[self.filter.currentText()], state.rows))
+        scrolled = self.table.verticalScrollBar().value()
+        self.model.show_rows(rows)
+        self.table.setVisible(bool(rows))
+        self.notice.setVisible(not rows)
+        self.notice.setText("" if rows else self._why_empty())
+        last = self.variants.count() - 1
+        self.variants.setCurrentIndex(
+            last if state.variant is None else self.variants.findData(state.variant)
+        )
+        failing = sum(bool(row.missed_by) for row in state.rows)
+        self.count.say(f"{failing} of {len(state.rows)} fail somewhere" if state.rows else "")
+        self._fit_columns()
+        self.table.verticalScrollBar().setValue(scrolled)
+        self._follow_row()
+
+    def _why_empty(self) -> str:
+        state = self.state
+        if state.case is None:
+            return "Choose a case in the library, or open a file with Ctrl+O."
+        if state.rows:
+            return f"No fixture matches “{self.filter.currentText()}”. Choose “All fixtures” to see the rest."
+        if state.running:
+            return "Running the stages…"
+        if not state.runs:
+            return (
+                "This case has not been run. Press F5 to run it."
+                if state.case.runnable
+                else "This case has no source to run."
+            )
+        faults = {state.case.stage_name(run.stage): run.fault.message for run in state.runs if run.fault}
+        causes = "".join(f"\n{name}: {message[:200]}" for name, message in faults.items())
+        return f"No stage reported a check. The Output tab has the details.\n{causes}"
+
+    def _place(self) -> int:
+        key = self.state.row and self.state.row.key
+        return next((index for index, row in enumerate(self.model.rows) if row.key == key), -1)
+
+    def _choose_row(self, index: QModelIndex) -> None:
+        if index.isValid() and not self._following:
+            self.state.select(self.model.rows[index.row()].key)
+
+    def _follow_row(self) -> None:
+        self._following = True
+        if (place := self._place()) < 0:
+            self.table.clearSelection()
+        else:
+            index = self.model.index(place, max(0, self.table.currentIndex().column()))
+            flag = QItemSelectionModel.SelectionFlag
+            self.table.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
+            self.table.scrollTo(index)
+        self._following = False
+        case, row = self.state.case, self.state.row
+        self.why.say(_why(case, row) if case and row else "", "" if row and row.missed_by else "muted")
+
+    def _show_fault(self, index: QModelIndex) -> None:
+        stages = self.model.stages[max(0, index.column() - len(LEADING)) :]
+        for stage in stages:
+            check = self.model.rows[index.row()].checks.get(stage)
+            if check and check.fault and check.fault.line:
+                self.state.line_requested.emit(stage, check.fault.line)
+                return
+
+    def _fit_columns(self) -> None:
+        """Columns get what they need; when that is too much, the widest give way first."""
+        metrics, columns = self.table.fontMetrics(), range(self.model.columnCount())
+        wanted = []
+        for column in columns:
+            texts = self.model.headerData(column, Qt.Orientation.Horizontal).split("\n")
+            texts += {self.model.text(row, column) for row in self.model.rows[:_ROWS_MEASURED]}
+            wanted.append(max(map(metrics.horizontalAdvance, texts)) + WIDE - 2)
+        room = self.width() - self.table.verticalScrollBar().sizeHint().width()
+        weights = [2.0] + [1.0] * (len(wanted) - 1)
+        spare = max(0, room - sum(wanted))
+        for column in sorted(columns, key=lambda column: wanted[column] / weights[column]):
+            share = int(room * weights[column] / sum(weights))
+            width = min(wanted[column] + spare // len(wanted), room if spare else share)
+            self.table.setColumnWidth(column, width)
+            room, weights[column] = room - width, 0
+
+
+def _why(case: Case, row: Row) -> str:
+    stages: dict[str, list[str]] = {}
+    for stage, check in row.checks.items():
+        if reason := explain_check(check, case.comparison):
+            stages.setdefault(reason, []).append(case.stage_name(stage))
+    if not stages:
+        return "Every stage that ran passes this fixture."
+    return " · ".join(f"{', '.join(names)}: {reason}" for reason, names in stages.items())
+
+
+class _KeepInk(QStyledItemDelegate):
+    """A selected row keeps its pass and fail colours."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if isinstance(ink := index.data(Qt.ItemDataRole.ForegroundRole), QColor):
+            option.palette.setColor(QPalette.ColorRole.HighlightedText, ink)
+
+
+def _table(model: GridModel) -> QTableView:
+    table = QTableView()
+    table.setAccessibleName("Results of each stage on each fixture")
+    table.setModel(model)
+    table.setItemDelegate(_KeepInk(table))
+    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+    table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + GAP)
+    header = table.horizontalHeader()
+    header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+    header.setSectionsClickable(False)
+    header.setHighlightSections(False)
+    header.setStretchLastSection(True)
+    return table

@@ -1,0 +1,114 @@
+"""The open case's name, and one line that says how it stands."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
+
+from fmgui.compare.grid import build_rows, totals
+from fmgui.model.case import Case, Integrity, Origin
+from fmgui.model.run import Replay
+from fmgui.ui.context import Context
+from fmgui.ui.panels.base import Panel
+from fmgui.ui.state import State
+from fmgui.ui.theme import GAP, WIDE
+from fmgui.ui.widgets.elided_label import ElidedLabel
+from fmgui.ui.widgets.layouts import bar, stack
+
+Fact = tuple[str, str, str]  # text, role, tooltip
+_NOTHING: Fact = ("", "", "")
+
+
+class Header(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.title = ElidedLabel("title")
+        self.run_button = QPushButton("Run")
+        self.run_button.setMinimumWidth(self.fontMetrics().horizontalAdvance("Cancel") + 2 * WIDE)
+        self.sign_button = QPushButton("Sign off…")
+        self.sign_button.setProperty("role", "primary")
+        self.facts = {fact: ElidedLabel() for fact in (_verdict, _hashes, _replay, _repair, _findings)}
+        self.cause = ElidedLabel("muted")
+        top = bar(self.title, self.run_button, self.sign_button, grow=self.title)
+        top.setContentsMargins(GAP, GAP, GAP, 0)
+        facts = bar(*self.facts.values(), None)
+        facts.setSpacing(WIDE)
+        cause = bar(self.cause)
+        cause.setContentsMargins(GAP, 0, GAP, GAP)
+        self.setLayout(stack(top, facts, cause))
+        self.setProperty("role", "header")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.state.results_changed.connect(self._refresh)
+        self.state.audit_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state, case = self.state, self.state.case
+        self.title.say(f"{case.id}  {case.title}" if case else "Opening…")
+        cause = case and (case.root_cause or case.abstract or case.contract)
+        self.cause.say(f"Stated cause: {cause}" if case and case.root_cause else cause or "")
+        self.run_button.setText("Cancel" if state.running else "Run")
+        self.run_button.setToolTip("Stop the run (Ctrl+.)" if state.running else "Run every stage again (F5)")
+        self.run_button.setEnabled(case is not None)
+        self.sign_button.setEnabled(case is not None)
+        for fact, widget in self.facts.items():
+            text, role, tip = fact(state, case) if case else _NOTHING
+            widget.say(text, role, tip)
+            widget.setVisible(bool(text))
+
+
+def _verdict(state: State, case: Case) -> Fact:
+    if state.result is None:
+        done = sum(run.variant is not None for run in state.runs)
+        count = f"{done} of {len(case.runnable) * len(case.variants)}"
+        return (f"Running, {count}…" if state.running else f"– Not finished ({count} runs)"), "muted", ""
+    verdict = state.result.verdict
+    if not verdict.holds:
+        return f"✗ Does not hold: {next(iter(verdict.reasons), '')}", "bad", "\n".join(verdict.reasons)
+    rows = build_rows(state.runs)
+    counts = [
+        "{} passes {} of {}".format(case.stage_name(stage), *totals(rows, stage)) for stage in case.runnable
+    ]
+    scope = f" on all {len(case.variants)} variants" if len(case.variants) > 1 else ""
+    return f"✓ Holds{scope}", "good", "\n".join(counts)
+
+
+def _hashes(state: State, case: Case) -> Fact:
+    sources = {stage: source for stage, source in case.sources.items() if source.present}
+    found = {source.integrity for source in sources.values()}
+    tip = "\n".join(f"{stage}: {source.integrity}. {source.note}" for stage, source in sources.items())
+    if Integrity.MISMATCH in found:
+        return "✗ Hash mismatch", "bad", tip
+    if Integrity.UNHASHED in found or not found:
+        return "– No hashes" if len(found) < 2 else "– Not all hashed", "muted", tip
+    return "✓ Hashes match" + (" (text recovered)" if Integrity.RECOVERED in found else ""), "good", tip
+
+
+def _replay(state: State, case: Case) -> Fact:
+    if differing := [run for run in state.runs if run.replay is Replay.DIFFERS]:
+        return "≠ Replay differs", "bad", "\n".join(f"{run.stage}: {run.replay_note}" for run in differing)
+    if state.result is None:
+        return _NOTHING
+    if any(run.replay is Replay.SAME for run in state.runs):
+        versions = (
+            f"Recorded on Python {case.recorded_python or '(not stated)'}, run on {state.result.python}."
+        )
+        return "✓ Replays as recorded", "good", versions
+    return "– Nothing recorded to replay", "muted", ""
+
+
+def _repair(state: State, case: Case) -> Fact:
+    if case.local_repair:
+        return "◆ Repair is local, not the archive's", "local", case.local_repair.source.note
+    if any(source.origin is Origin.WITHHELD for source in case.sources.values()):
+        return "– Repair withheld", "muted", "The archive keeps it for members. Write your own with Ctrl+E."
+    return _NOTHING
+
+
+def _findings(state: State, case: Case) -> Fact:
+    audit = state.audit
+    if audit is None or not (audit.findings or audit.complete):
+        return _NOTHING
+    count = len(audit.findings)
+    text = f"{count or 'No'} finding{'' if count == 1 else 's'}{'' if audit.complete else ' so far'}"
+    severities = {finding.severity for finding in audit.findings}
+    role = "bad" if "error" in severities else "warn" if "warning" in severities else "muted"
+    return f"⚠ {text}" if role != "muted" else text, role, "\n".join(each.message for each in audit.findings)

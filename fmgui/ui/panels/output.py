@@ -1,0 +1,54 @@
+"""What each stage printed, how it ended, and the selected fixture's traceback."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+
+from fmgui.model.case import Case, Stage
+from fmgui.model.run import Replay
+from fmgui.ui.context import Context
+from fmgui.ui.panels.base import Panel
+from fmgui.ui.widgets.document import Document
+from fmgui.ui.widgets.layouts import split, stack
+
+
+class OutputPanel(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.pages = {stage: Document(context.theme, f"Output of {stage}") for stage in Stage}
+        columns = split(Qt.Orientation.Horizontal, *self.pages.values())
+        columns.setSizes([1000] * len(self.pages))
+        self.setLayout(stack(columns))
+        self.setFocusProxy(self.pages[Stage.BROKEN])
+        for signal in (self.state.results_changed, self.state.row_changed, context.theme.changed):
+            signal.connect(self._write)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._write()
+
+    def _write(self) -> None:
+        case = self.state.case
+        for stage, page in self.pages.items() if self.isVisible() else ():
+            page.clear()
+            page.setVisible(case is not None and stage in case.runnable)
+            if case and stage in case.runnable:
+                self._write_stage(case, stage, page)
+
+    def _write_stage(self, case: Case, stage: Stage, page: Document) -> None:
+        row = self.state.row
+        variant = self.state.variant or (row.variants[0] if row and row.variants else case.variant)
+        run = next((run for run in self.state.runs if (run.stage, run.variant) == (stage, variant)), None)
+        name = f"{case.stage_name(stage)}, variant {variant}"
+        if run is None:
+            page.heading(f"{name}: {'running…' if self.state.running else 'not run'}")
+            return
+        ending = "no exit status" if run.exit_code is None else f"exit status {run.exit_code}"
+        page.heading(f"{name}: {run.outcome.replace('_', ' ')}, {ending}", "text")
+        if run.replay is Replay.DIFFERS:
+            page.paragraph(f"≠ {run.replay_note}", "bad")
+        if run.fault:
+            page.paragraph(f"⚠ {run.fault.message}", "warn")
+        check = row.checks.get(stage) if row else None
+        if check and check.fault:
+            page.section(f"On {check.label}", check.fault.traceback or check.fault.message, code=True)
+        page.section("Standard error", run.stderr, code=True)
+        page.section("Standard output", run.stdout or "(nothing)", code=True)

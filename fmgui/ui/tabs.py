@@ -1,0 +1,51 @@
+"""The panels below the grid and pictures: one in front, with its controls in the tab bar."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from fmgui.ui.actions import Command
+from fmgui.ui.panels.base import Panel
+from fmgui.ui.widgets.layouts import bar, stack
+
+
+class Tabs(QWidget):
+    def __init__(self, panels: Mapping[str, Panel]) -> None:
+        super().__init__()
+        self.panels = list(panels.values())
+        self.bar = QTabBar()
+        self.bar.setAccessibleName("Panels")
+        self.bar.setDrawBase(False)
+        self.bar.setExpanding(False)
+        self._pages = QStackedWidget()
+        for number, (title, panel) in enumerate(panels.items(), 1):
+            self.bar.setTabToolTip(self.bar.addTab(title), f"Ctrl+{number}")
+            self._pages.addWidget(panel)
+        strip = QWidget()
+        strip.setProperty("role", "header")
+        strip.setLayout(bar(self.bar, None, *(panel.tools for panel in self.panels)))
+        strip.layout().setContentsMargins(0, 0, 0, 1)  # type: ignore[union-attr]
+        self.setLayout(stack(strip, self._pages, grow=self._pages))
+        self.bar.currentChanged.connect(self._turn_to)
+        self._turn_to(0)
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("Go", self.bar.tabText(index), partial(self.focus, panel), f"Ctrl+{index + 1}", section=9)
+            for index, panel in enumerate(self.panels)
+        ]
+
+    def bring_forward(self, panel: Panel) -> None:
+        if panel in self.panels:
+            self.bar.setCurrentIndex(self.panels.index(panel))
+
+    def focus(self, panel: Panel) -> None:
+        self.bring_forward(panel)
+        panel.setFocus()
+
+    def _turn_to(self, index: int) -> None:
+        for panel in self.panels:
+            panel.tools.hide()
+        self.panels[index].tools.show()
+        self._pages.setCurrentIndex(index)

@@ -1,0 +1,127 @@
+"""A small Python editor: colours, indentation, and a mark on the line at fault."""
+
+from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QSyntaxHighlighter,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from fmgui.ui.theme import GAP, Theme, code_font
+from fmgui.ui.widgets.syntax import colour_line, ink, utf16_index
+
+_INDENT = "    "
+
+
+class CodeEditor(QPlainTextEdit):
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__()
+        self.theme = theme
+        self.fault_line: int | None = None
+        self.setAccessibleName(name)
+        self.setAccessibleDescription("Tab indents. Escape and then Tab leaves the editor.")
+        self.setFont(code_font())
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setTabStopDistance(self.fontMetrics().horizontalAdvance(_INDENT))
+        self._highlighter = _Highlighter(self)
+        self._gutter = _Gutter(self)
+        self.setViewportMargins(self._gutter.width(), 0, 0, 0)
+        self.updateRequest.connect(self._repaint_gutter)
+        theme.changed.connect(self._highlighter.rehighlight)
+
+    def replace_text(self, text: str) -> None:
+        """Unlike `setPlainText`, this can be undone."""
+        cursor = self.textCursor()
+        place = cursor.position()
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.insertText(text)
+        cursor.setPosition(min(place, cursor.position()))
+        self.setTextCursor(cursor)
+
+    def mark_fault(self, line: int | None) -> None:
+        self.fault_line = line
+        self._repaint_gutter()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn:
+            self.setTabChangesFocus(False)
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._gutter.setFixedHeight(self.height())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, cursor = event.key(), self.textCursor()
+        before = cursor.block().text()[: cursor.positionInBlock()]
+        if key == Qt.Key.Key_Escape:
+            self.setTabChangesFocus(True)
+        elif key == Qt.Key.Key_Backtab or (key == Qt.Key.Key_Tab and cursor.hasSelection()):
+            self._shift(cursor, outward=key == Qt.Key.Key_Backtab)
+        elif key == Qt.Key.Key_Tab:
+            cursor.insertText(_INDENT)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            margin = before[: len(before) - len(before.lstrip())]
+            cursor.insertText("\n" + margin + (_INDENT if before.rstrip().endswith(":") else ""))
+            self.ensureCursorVisible()
+        else:
+            super().keyPressEvent(event)
+
+    def _shift(self, selection: QTextCursor, *, outward: bool) -> None:
+        first = self.document().findBlock(selection.selectionStart()).blockNumber()
+        last = (
+            self.document()
+            .findBlock(max(selection.selectionStart(), selection.selectionEnd() - 1))
+            .blockNumber()
+        )
+        selection.beginEditBlock()
+        for block in map(self.document().findBlockByNumber, range(first, last + 1)):
+            cursor, head = QTextCursor(block), block.text()[: len(_INDENT)]
+            if outward:
+                for _ in range(len(head) - len(head.lstrip())):
+                    cursor.deleteChar()
+            else:
+                cursor.insertText(_INDENT)
+        selection.endEditBlock()
+
+    def _repaint_gutter(self) -> None:
+        self._gutter.update()
+
+
+class _Highlighter(QSyntaxHighlighter):
+    def __init__(self, editor: CodeEditor) -> None:
+        super().__init__(editor.document())
+        self._theme = editor.theme
+
+    def highlightBlock(self, text: str) -> None:
+        for start, end, role in colour_line(text):
+            first = utf16_index(text, start)
+            self.setFormat(first, utf16_index(text, end) - first, QColor(ink(role, self._theme.colours)))
+
+
+class _Gutter(QWidget):
+    def __init__(self, editor: CodeEditor) -> None:
+        super().__init__(editor)
+        self._editor = editor
+        self.setFont(editor.font())
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("!000") + GAP)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        editor, colours = self._editor, self._editor.theme.colours
+        with QPainter(self) as painter:
+            block = editor.firstVisibleBlock()
+            while block.isValid():
+                box = editor.blockBoundingGeometry(block).translated(editor.contentOffset()).toRect()
+                if box.top() > self.height():
+                    break
+                number = block.blockNumber() + 1
+                at_fault = number == editor.fault_line
+                painter.setPen(QColor(colours.bad if at_fault else colours.muted))
+                place = QRect(0, box.top(), self.width() - GAP // 2, box.height())
+                painter.drawText(place, Qt.AlignmentFlag.AlignRight, f"{'!' if at_fault else ''}{number}")
+                block = block.next()

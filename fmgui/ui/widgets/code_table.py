@@ -1,0 +1,267 @@
+"""Read-only code in aligned, wrapping columns. One table, so the columns cannot scroll apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPointF, QRect, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QResizeEvent,
+    QTextCharFormat,
+    QTextLayout,
+    QTextOption,
+)
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
+from fmgui.ui.widgets.syntax import colour_line, elide, ink, utf16_index
+
+Index = QModelIndex | QPersistentModelIndex
+
+
+@dataclass(frozen=True)
+class CodeLine:
+    number: int
+    text: str
+    tone: str = ""  # "bad", "good", "warn" or "accent": tints the line
+    sign: str = ""  # says the same as the tint, in the gutter
+    spans: tuple[tuple[int, int], ...] = ()
+    count: str = ""  # in a gutter of its own
+    dim: bool = False
+
+
+@dataclass(frozen=True)
+class Fold:
+    text: str
+
+
+CodeRow = Sequence[CodeLine | None] | Fold
+
+
+class CodeModel(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.titles: Sequence[str] = ()
+        self.rows: Sequence[CodeRow] = ()
+
+    def cell(self, index: Index) -> CodeLine | Fold | None:
+        if not index.isValid():
+            return None
+        row = self.rows[index.row()]
+        return row if isinstance(row, Fold) else row[index.column()]
+
+    def rowCount(self, parent: Index = QModelIndex()) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = QModelIndex()) -> int:
+        return 0 if parent.isValid() else len(self.titles)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        cell = self.cell(index) if role == Qt.ItemDataRole.AccessibleTextRole else None
+        return cell and elide(cell.text)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        wanted = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self.titles[section] if wanted and section < len(self.titles) else None
+
+
+class CodeTable(QTableView):
+    fold_opened = Signal(int)
+
+    def __init__(self, theme: Theme, name: str, *, counts: bool = False) -> None:
+        super().__init__()
+        self.code = CodeModel(self)
+        self._painter = _CodePainter(self, theme, counts)
+        self.setModel(self.code)
+        self.setItemDelegate(self._painter)
+        self.setAccessibleName(name)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # A bar that came and went would change the wrapping, which decides whether it is needed.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(self._painter.line_height)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
+        self.horizontalHeader().setSectionsClickable(False)
+        self.horizontalHeader().setHighlightSections(False)
+        self.clicked.connect(self._open_fold)
+        theme.changed.connect(self.viewport().update)
+
+    def show_code(self, titles: Sequence[str], rows: Sequence[CodeRow]) -> None:
+        self.code.beginResetModel()
+        self.code.titles, self.code.rows = titles, rows
+        self.code.endResetModel()
+        self.clearSpans()
+        for number, row in enumerate(rows):
+            if isinstance(row, Fold) and len(titles) > 1:
+                self.setSpan(number, 0, 1, len(titles))
+        self._fit_rows()
+
+    def restyle(self, rows: Sequence[CodeRow]) -> None:
+        """The same text with other marks."""
+        self.code.rows = rows
+        self.viewport().update()
+
+    def retitle(self, titles: Sequence[str]) -> None:
+        self.code.titles = titles
+        self.code.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(titles) - 1)
+
+    def centre_on(self, row: int) -> None:
+        self.updateGeometries()
+        self.scrollTo(self.code.index(row, 0), QAbstractItemView.ScrollHint.PositionAtCenter)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit_rows()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            column = self.currentIndex().column()
+            cells = [
+                self.code.cell(index) for index in sorted(self.selectedIndexes()) if index.column() == column
+            ]
+            QApplication.clipboard().setText(
+                "\n".join(cell.text for cell in cells if isinstance(cell, CodeLine))
+            )
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self._open_fold(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def _open_fold(self, index: QModelIndex) -> None:
+        if isinstance(self.code.cell(index), Fold):
+            self.fold_opened.emit(index.row())
+
+    def _fit_rows(self) -> None:
+        width = self.viewport().width() // max(1, len(self.code.titles))
+        for number, row in enumerate(self.code.rows):
+            self.setRowHeight(number, self._painter.row_height(row, width))
+
+
+class _CodePainter(QStyledItemDelegate):
+    def __init__(self, table: CodeTable, theme: Theme, counts: bool) -> None:
+        super().__init__(table)
+        self._code = table.code
+        self._theme = theme
+        self._font = code_font()
+        metrics = QFontMetricsF(self._font)
+        self._advance = metrics.horizontalAdvance("0")
+        self.line_height = round(metrics.height()) + 1
+        self._count_width = round(5 * self._advance) if counts else 0
+        self._gutter = self._count_width + round(4.8 * self._advance)
+
+    def row_height(self, row: CodeRow, width: int) -> int:
+        if isinstance(row, Fold):
+            return self.line_height + TIGHT
+        room = width - self._gutter - TIGHT
+        texts = {cell.text for cell in row if cell}
+        wrapped = [
+            text for text in texts if len(text) * self._advance > room or not text.isascii() or "\t" in text
+        ]
+        return self.line_height * max(
+            (self._layout(elide(text), room).lineCount() for text in wrapped), default=1
+        )
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, cell, box = self._theme.colours, self._code.cell(index), option.rect
+        painter.save()
+        painter.setClipRect(box)
+        if isinstance(cell, CodeLine):
+            self._paint_line(painter, box, cell, bool(option.state & QStyle.StateFlag.State_Selected))
+        else:
+            painter.fillRect(box, QColor(colours.window))
+            painter.setPen(QColor(colours.muted))
+            painter.drawText(
+                box.adjusted(GAP, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, cell.text if cell else ""
+            )
+        painter.setPen(QColor(colours.border))
+        if index.column():
+            painter.drawLine(box.topLeft(), box.bottomLeft())
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(QColor(colours.accent))
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
+        painter.restore()
+
+    def _paint_line(self, painter: QPainter, box: QRect, line: CodeLine, selected: bool) -> None:
+        colours = self._theme.colours
+        if line.tone or selected:
+            ground = (
+                colours.selection if selected else getattr(colours, f"{line.tone}_ground", colours.selection)
+            )
+            painter.fillRect(box, QColor(ground))
+        painter.setFont(self._font)
+        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        gutter = QRect(box.left(), box.top(), self._gutter - TIGHT, self.line_height)
+        painter.setPen(QColor(getattr(colours, line.tone or "muted")))
+        painter.drawText(gutter.adjusted(0, 0, -round(1.3 * self._advance), 0), right, str(line.number))
+        painter.drawText(gutter, right, line.sign)
+        painter.setPen(QColor(colours.accent))
+        painter.drawText(QRect(box.left(), box.top(), self._count_width, self.line_height), right, line.count)
+        text = elide(line.text)
+        layout = self._layout(text, box.width() - self._gutter - TIGHT, self._formats(line, text))
+        painter.setPen(QColor(colours.muted if line.dim else colours.text))
+        layout.draw(painter, QPointF(box.left() + self._gutter, box.top()))
+
+    def _formats(self, line: CodeLine, text: str) -> list[QTextLayout.FormatRange]:
+        colours = self._theme.colours
+        styled = []
+        for start, end, role in () if line.dim else colour_line(text):
+            style = QTextCharFormat()
+            style.setForeground(QColor(ink(role, colours)))
+            styled.append((start, end, style))
+        for start, end in line.spans:
+            style = QTextCharFormat()
+            wash = QColor(getattr(colours, line.tone or "accent"))
+            wash.setAlphaF(0.22)
+            style.setBackground(wash)
+            style.setForeground(QColor(colours.text))
+            style.setFontWeight(QFont.Weight.Bold)
+            styled.append((start, end, style))
+        ranges = [QTextLayout.FormatRange() for _ in styled]
+        for each, (start, end, style) in zip(ranges, styled, strict=True):
+            each.start, each.format = utf16_index(text, start), style
+            each.length = utf16_index(text, end) - each.start
+        return ranges
+
+    def _layout(
+        self, text: str, width: float, formats: Sequence[QTextLayout.FormatRange] = ()
+    ) -> QTextLayout:
+        layout = QTextLayout(text, self._font)
+        option = QTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        option.setTabStopDistance(4 * self._advance)
+        layout.setTextOption(option)
+        layout.setFormats(list(formats))
+        # A wrapped line hangs under its own start, so that the indentation still reads.
+        hang = min((len(text) - len(text.lstrip()) + 2) * self._advance, width / 2)
+        layout.beginLayout()
+        while (piece := layout.createLine()).isValid():
+            left = hang if piece.lineNumber() else 0
+            piece.setLineWidth(max(width - left, 4 * self._advance))
+            piece.setPosition(QPointF(left, piece.lineNumber() * self.line_height))
+        layout.endLayout()
+        return layout

@@ -1,0 +1,54 @@
+"""A read-only page of headings, prose and code, all written as text and never as markup."""
+
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit
+
+from fmgui.ui.theme import GAP, Theme, code_font
+
+_LONGEST = 20_000
+
+
+class Document(QTextEdit):
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__(readOnly=True)
+        self._theme = theme
+        self.setAccessibleName(name)
+        self.setUndoRedoEnabled(False)
+        self.document().setDocumentMargin(GAP)
+        self.setMinimumSize(60, 40)
+
+    def section(self, heading: str, text: str, *, code: bool = False) -> None:
+        """Nothing is written for an empty `text`."""
+        if text:
+            self.heading(heading)
+            self.paragraph(text, code=code)
+
+    def heading(self, text: str, ink: str = "muted") -> None:
+        style = self._style(ink)
+        style.setFontWeight(QFont.Weight.DemiBold)
+        self._add(text, style, GAP)
+
+    def paragraph(self, text: str, ink: str = "text", *, code: bool = False) -> None:
+        if not text:
+            return
+        style = self._style(ink)
+        if code:
+            style.setFont(code_font())
+        if len(text) > _LONGEST:
+            text = f"{text[:_LONGEST]}\n… and {len(text) - _LONGEST:,} more characters"
+        self._add(text.rstrip("\n").replace("\n", "\u2028"), style, 1)
+
+    def _style(self, ink: str) -> QTextCharFormat:
+        style = QTextCharFormat()
+        style.setForeground(QColor(getattr(self._theme.colours, ink)))
+        return style
+
+    def _add(self, text: str, style: QTextCharFormat, above: int) -> None:
+        cursor = QTextCursor(self.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        if not self.document().isEmpty():
+            block = QTextBlockFormat()
+            block.setTopMargin(above)
+            cursor.insertBlock(block)
+        cursor.insertText(text, style)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
