@@ -1,0 +1,214 @@
+"""Which files are open, and the background work that turns them into a listing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from fmgui.folders import CASES
+from fmgui.intake import LoadError
+from fmgui.model.case import Case
+from fmgui.model.run import CaseRun
+from fmgui.ui.context import Context
+from fmgui.ui.jobs import Lane, Task
+from fmgui.ui.panels.library.wording import summary
+from fmgui.workspace.catalog.connection import CatalogReset
+from fmgui.workspace.catalog.database import Catalog
+from fmgui.workspace.catalog.entry import Row
+from fmgui.workspace.catalog.indexing import Progress, index
+from fmgui.workspace.catalog.library import Library
+from fmgui.workspace.catalog.listing import Listing
+from fmgui.workspace.catalog.query import Filter, Query
+from fmgui.workspace.catalog.shelf import Shelf
+from fmgui.workspace.store import StoreError
+
+
+class Holdings(QObject):
+    listed = Signal()  # there is a new `listing`
+    opened = Signal()  # and it is the first one of newly opened paths
+    query_changed = Signal()
+    progressed = Signal()  # `progress`, `partial` or `problems`
+
+    def __init__(self, context: Context, query: Query, parent: QObject) -> None:
+        super().__init__(parent)
+        self.library = Library(Catalog())
+        self.paths: list[Path] = []
+        self.query = query
+        self.listing = Listing(query=query)
+        self.progress: Progress | None = None  # while files are being read
+        self.partial = False  # reading was cancelled, so cases may be missing
+        self.problems: Sequence[LoadError] = ()
+        self._context = context
+        self._rows: Sequence[Row] = ()
+        self._pasted: tuple[Case, ...] = ()
+        self._shelf: Shelf | None = None  # of those two, once a job has built it
+        self._opening: list[Path] | None = None  # asked for, and not yet known to hold a case
+        self._announce = False
+        self._list_again = False
+        self._indexing, self._listing = Lane(context.jobs), Lane(context.jobs)
+        self._reviewing, self._confirming = Lane(context.jobs), Lane(context.jobs)
+
+    @property
+    def settled(self) -> bool:
+        """Whether `listing` has every case that it is going to have."""
+        return self.progress is None and self._shelf is self.listing.shelf
+
+    def open(self, paths: Sequence[Path]) -> None:
+        self._opening = [path.absolute() for path in paths]
+        self.problems = ()
+        self._index(self._opening)
+
+    def refresh(self) -> None:
+        """Read whichever of the open files have changed."""
+        if self._opening is None and self.paths:
+            self._index(self.paths)
+
+    def cancel(self) -> None:
+        if self.progress is None:
+            return
+        self._indexing.cancel()
+        self.progress = None
+        if self._opening is None:
+            self.partial = True
+        else:
+            self._fall_back()
+        self.progressed.emit()
+
+    def add(self, case: Case) -> None:
+        """A pasted case has no file to come back from, so it stays listed whatever else is opened."""
+        self._pasted += (case,)
+        self._shelf = None
+        self.show_all()
+
+    def add_problems(self, problems: Sequence[LoadError]) -> None:
+        self._tell(problems)
+        self.problems = list({str(problem): problem for problem in (*self.problems, *problems)}.values())
+        self.progressed.emit()
+
+    def set_query(self, query: Query) -> None:
+        self.query = query
+        self.query_changed.emit()
+        self.relist()
+
+    def show_all(self) -> None:
+        self.set_query(replace(self.query, text="", only=Filter()))
+
+    def relist(self) -> None:
+        """One job at a time: fast typing or a stream of news costs one more listing, not one each."""
+        self._list_again = self._listing.busy
+        if not self._list_again:
+            shelf, rows, pasted, query = self._shelf, self._rows, self._pasted, self.query
+            self._listing.start(
+                lambda _: self.library.find(shelf or self.library.shelve(rows, pasted), query),
+                partial(self._show, rows, pasted),
+                failed=self.recover,
+            )
+
+    def remember(self, run: CaseRun) -> None:
+        shelf = self.listing.shelf
+        self._context.jobs.start(
+            lambda _: self.library.remember_run(shelf, run),
+            partial(self._remembered, shelf),
+            failed=self.recover,
+        )
+
+    def read_reviews(self) -> None:
+        shelf, store, case = self.listing.shelf, self._context.store, self._context.state.case
+
+        def work(task: Task) -> None:
+            if case:  # first, since it is the one that has most likely just been signed
+                self.library.read_review(case, store)
+                task.report(None)
+            self.library.read_reviews(shelf, store, lambda: task.ticket.cancelled)
+
+        self._reviewing.start(work, self._relist_after, progress=self._relist_after, failed=self.recover)
+
+    def recover(self, error: Exception) -> None:
+        """What any of the library's jobs does when the catalog or the review store fails under it."""
+        if isinstance(error, StoreError):
+            self._context.state.said.emit(f"The library cannot show review states. {error}")
+        elif isinstance(error, CatalogReset):
+            self._context.state.said.emit(str(error))
+            self._shelf = None
+            self._index(self._opening or self.paths)
+        else:
+            raise error
+
+    def _index(self, paths: list[Path]) -> None:
+        def work(task: Task) -> None:
+            for progress in index(self.library.catalog, paths, lambda: task.ticket.cancelled):
+                task.report(progress)
+
+        self.progress, self.partial = Progress(), False
+        self._indexing.start(work, progress=self._advance, failed=self._abandon)
+        self.progressed.emit()
+
+    def _advance(self, progress: Progress) -> None:
+        self.progress = replace(progress, rows=None) if progress.problems is None else None
+        if progress.notice:
+            self._context.state.said.emit(progress.notice)
+        if progress.rows or (progress.rows is not None and self._opening is None):
+            self._take(progress.rows)
+        if progress.problems is not None:
+            self._tell(progress.problems)
+            self.problems = progress.problems
+            if self._opening is not None:
+                self._fall_back()
+        self.progressed.emit()
+
+    def _tell(self, problems: Sequence[LoadError]) -> None:
+        told = {(problem.path, problem.cause) for problem in self.problems}
+        if news := [problem for problem in problems if (problem.path, problem.cause) not in told]:
+            self._context.state.complained.emit(summary(news))
+
+    def _take(self, rows: Sequence[Row]) -> None:
+        self._rows, self._shelf = rows, None
+        if self._opening is None:
+            self.relist()
+        else:
+            self.paths, self._opening, self._announce = self._opening, None, True
+            self._listing.cancel()
+            self.show_all()
+
+    def _fall_back(self) -> None:
+        """What was asked for gave no case. Anything is better than an empty window."""
+        failed, self._opening = self._opening, None
+        if not (self._rows or self._pasted or failed == [CASES]):
+            self._opening = [CASES]
+            self._index(self._opening)
+
+    def _confirm_results(self) -> None:
+        shelf = self.listing.shelf
+        self._confirming.start(
+            lambda task: self.library.confirm_results(shelf, lambda: task.ticket.cancelled),
+            self._relist_after,
+            failed=self.recover,
+        )
+
+    def _remembered(self, shelf: Shelf, _: None) -> None:
+        if shelf is not self.listing.shelf:
+            self._confirm_results()
+        self.relist()
+
+    def _relist_after(self, _: None) -> None:
+        self.relist()
+
+    def _abandon(self, error: Exception) -> None:
+        self.cancel()
+        raise error
+
+    def _show(self, rows: Sequence[Row], pasted: tuple[Case, ...], listing: Listing) -> None:
+        if rows is self._rows and pasted is self._pasted:
+            self._shelf = listing.shelf
+        before, self.listing = self.listing, listing
+        self.listed.emit()
+        if self._announce:
+            self._announce = False
+            self.opened.emit()
+        if listing.shelf is not before.shelf:
+            self.read_reviews()
+            self._confirm_results()
+        if self._list_again:
+            self.relist()

@@ -1,0 +1,158 @@
+"""The list of cases, with groups that fold as a tree's do."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPaintEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from fmgui.ui.panels.library.model import Heading, Index, ListingModel
+from fmgui.ui.panels.library.rows import RowPainter, row_height
+from fmgui.ui.theme import Theme
+from fmgui.workspace.catalog.entry import Entry
+from fmgui.workspace.catalog.library import Library
+from fmgui.workspace.catalog.listing import Listing
+
+_Key = Qt.Key
+
+
+class CaseList(QTableView):
+    picked = Signal(int)  # the number of a case that the user has moved to
+    typed = Signal(str)
+
+    def __init__(self, library: Library, theme: Theme) -> None:
+        super().__init__()
+        self.lines = ListingModel(library, self)
+        self._painter = RowPainter(self.lines, theme, self)
+        self._placing = False  # the cursor is being moved, but not by the user
+        self.setAccessibleName("Cases")
+        self.setModel(self.lines)
+        self.setItemDelegate(self._painter)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(row_height(self.font()))
+        self.verticalHeader().hide()
+        self.clicked.connect(self._activate)
+        theme.changed.connect(self.redraw)
+
+    def redraw(self) -> None:
+        self.viewport().update()
+
+    def set_listing(self, listing: Listing, open_number: int | None) -> None:
+        """News of the same query leaves the list where the user put it. A new query starts afresh."""
+        self._painter.open_number = open_number
+        if listing.query == self.lines.listing.query:
+            self._rearrange(listing, self.lines.collapsed)
+        else:
+            self.lines.show(listing, ())
+            self.scrollToTop()
+            self.reveal(open_number)
+
+    def reveal(self, number: int | None) -> None:
+        """Mark the open case, and bring it into view if it is listed."""
+        self._painter.open_number = number
+        if self.lines.collapsed and (group := self.lines.group_of(number)) in self.lines.collapsed:
+            self._fold(self.lines.collapsed - {group})
+        self._place_cursor(self.lines.row_of(number))
+        self.scrollTo(self.currentIndex())
+        self.redraw()
+
+    def step(self, by: int) -> None:
+        """Pick the case after or before the open one, in a folded group too."""
+        order, current = self.lines.listing.numbers(), self._painter.open_number
+        place = order.index(current) + by if current is not None and current in order else 0
+        if 0 <= place < len(order):
+            self.picked.emit(order[place])
+
+    def pick_first(self) -> None:
+        if (number := next(iter(self.lines.listing), None)) is not None:
+            self._pick(number)
+
+    def collapse_all(self) -> None:
+        if self.lines.listing.query.grouping.has_headings:
+            self._fold(name for name, _ in self.lines.listing.groups)
+
+    def expand_all(self) -> None:
+        self._fold(())
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if (
+            current.isValid()
+            and not self._placing
+            and isinstance(line := self.lines.at(current.row()), Entry)
+        ):
+            self._pick(line.number)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # Qt puts the cursor on the first row if it is nowhere, and that must not open a case.
+        self._placing = True
+        super().focusInEvent(event)
+        self._placing = False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        line, key = self._cursor_line(), event.key()
+        if line is None:
+            super().keyPressEvent(event)
+        elif key in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_Space):
+            self._activate(self.currentIndex())
+        elif key in (_Key.Key_Home, _Key.Key_End):
+            self.setCurrentIndex(self.lines.index(0 if key == _Key.Key_Home else self.lines.rowCount() - 1))
+        elif key not in (_Key.Key_Left, _Key.Key_Right):
+            super().keyPressEvent(event)
+        elif isinstance(line, Heading):
+            if line.collapsed == (key == _Key.Key_Right):
+                self._activate(self.currentIndex())
+        elif (
+            key == _Key.Key_Left and (row := self.lines.row_of(self.lines.group_of(line.number))) is not None
+        ):
+            self.setCurrentIndex(self.lines.index(row))
+
+    def keyboardSearch(self, search: str) -> None:
+        if search.isprintable():
+            self.typed.emit(search)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # Entering Python here takes the interpreter lock once for the whole paint. Left to Qt, each row
+        # would queue for it several times behind the threads that verify.
+        super().paintEvent(event)
+
+    def _cursor_line(self) -> Entry | Heading | None:
+        return self.lines.at(self.currentIndex().row()) if self.currentIndex().isValid() else None
+
+    def _activate(self, index: QModelIndex) -> None:
+        line = self.lines.at(index.row())
+        if isinstance(line, Heading):
+            self._fold(self.lines.collapsed ^ {line.name})
+        else:
+            self._pick(line.number)
+
+    def _pick(self, number: int) -> None:
+        if number != self._painter.open_number:
+            self.picked.emit(number)
+
+    def _fold(self, collapsed: Iterable[str]) -> None:
+        self._rearrange(self.lines.listing, collapsed)
+
+    def _rearrange(self, listing: Listing, collapsed: Iterable[str]) -> None:
+        """Keep the cursor on its line and, if that is in view, at the same height."""
+        line, scrolled = self._cursor_line(), self.verticalScrollBar().value()
+        spot = self.visualRect(self.currentIndex())
+        self.lines.show(listing, collapsed)
+        row = self.lines.row_of(line.name if isinstance(line, Heading) else self._painter.open_number)
+        self._place_cursor(row)
+        self.updateGeometries()
+        if row is not None and spot.intersects(self.viewport().rect()):
+            scrolled = self.verticalHeader().sectionPosition(row) - spot.top()
+        self.verticalScrollBar().setValue(scrolled)
+        self.redraw()
+
+    def _place_cursor(self, row: int | None) -> None:
+        self._placing = True
+        self.setCurrentIndex(QModelIndex() if row is None else self.lines.index(row))
+        self._placing = False

@@ -1,0 +1,82 @@
+"""What the library says about cases, groups and problems."""
+
+from collections.abc import Sequence
+
+from fmgui.intake import LoadError
+from fmgui.model.review import ReviewState
+from fmgui.workspace.catalog.entry import Entry
+from fmgui.workspace.catalog.library import Library
+from fmgui.workspace.catalog.query import NEEDS_SIGN_OFF, Filter, Grouping
+from fmgui.workspace.catalog.result import JUDGE, REASON
+from fmgui.workspace.catalog.shelf import Shelf
+
+_PROBLEMS_SHOWN = 2
+_NAMELESS = {
+    Grouping.CATEGORY: "No category",
+    Grouping.FAMILY: "Family unknown",
+    Grouping.EVALUATION_GROUP: "Evaluation group unknown",
+}
+
+# For each filter, its values as the menu and the line under the search field name them.
+REVIEW_CHOICES = {NEEDS_SIGN_OFF: "Left to sign"} | {frozenset({each}): each.caption for each in ReviewState}
+WITHHELD_CHOICES = {True: "Repair withheld", False: "Repair not withheld"}
+CONFLICTING = "Ids with two contents"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def group_name(name: str, grouping: Grouping) -> str:
+    return one_line(name) or _NAMELESS[grouping]
+
+
+def summary(problems: Sequence[LoadError]) -> str:
+    if len(problems) <= _PROBLEMS_SHOWN + 1:
+        return "\n".join(map(str, problems))
+    more = (
+        f"… and {len(problems) - _PROBLEMS_SHOWN:,} more. File ▸ Files that could not be read lists them all."
+    )
+    return "\n".join((*map(str, problems[:_PROBLEMS_SHOWN]), more))
+
+
+def filters_in_force(only: Filter) -> list[str]:
+    parts = (
+        only.siblings_of and f"Siblings of {one_line(only.siblings_of.id)}",
+        only.category is not None and group_name(only.category, Grouping.CATEGORY),
+        only.verified and only.verified.value,
+        only.reviews and REVIEW_CHOICES[only.reviews],
+        only.withheld is not None and WITHHELD_CHOICES[only.withheld],
+        only.conflicting and CONFLICTING,
+    )
+    return [part for part in parts if isinstance(part, str)]
+
+
+def siblings(entry: Entry, shelf: Shelf) -> str:
+    """Of the open cases, the others that must stay with this one in any split."""
+    counts = (
+        entry.family and f"{shelf.families[entry.family] - 1:,} in family",
+        entry.evaluation_group and f"{shelf.evaluation_groups[entry.evaluation_group] - 1:,} in group",
+    )
+    return "Siblings: " + (", ".join(filter(None, counts)) or "unknown")
+
+
+def describe(entry: Entry, shelf: Shelf, library: Library) -> str:
+    """In words, all that a row shows by its marks, and what it has no room for."""
+    result = library.result(entry)
+    lines = (
+        f"{entry.id}  {entry.title}",
+        f"Result: {library.verified(entry).value.lower()}" + (f" ({result[JUDGE]})" if result else ""),
+        result[REASON] if result else "",
+        f"Review: {library.review(entry).caption.lower()}",
+        "The repair is withheld." if entry.withheld else "",
+        "⚑ Another open case has this id and different content." if entry.id in shelf.conflicts else "",
+        f"Family: {entry.family or 'unknown'}",
+        f"Evaluation group: {entry.evaluation_group or 'unknown'}",
+        str(entry.location or "Pasted; it is not kept when fmgui closes."),
+    )
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,52 @@
+"""What to list, and in which order."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from fmgui.model.review import ReviewState
+from fmgui.workspace.catalog.entry import Entry
+
+NEEDS_SIGN_OFF = frozenset({ReviewState.UNSIGNED, ReviewState.STALE})
+
+
+class Grouping(Enum):
+    CATEGORY = "Category"
+    FAMILY = "Family"
+    EVALUATION_GROUP = "Evaluation group"
+    NONE = "Nothing"
+
+    @property
+    def has_headings(self) -> bool:
+        return self is not Grouping.NONE
+
+
+class Order(Enum):
+    ID = "Id"
+    TITLE = "Title"
+    FILE = "Place on disk"
+
+
+class Verified(Enum):
+    HOLDS = "Holds"
+    FAILS = "Does not hold"
+    NOT_YET = "Not verified"
+
+
+@dataclass(frozen=True)
+class Filter:
+    """None lets everything through."""
+
+    verified: Verified | None = None
+    reviews: frozenset[ReviewState] | None = None
+    withheld: bool | None = None
+    conflicting: bool | None = None
+    category: str | None = None
+    siblings_of: Entry | None = None
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str = ""
+    only: Filter = Filter()
+    grouping: Grouping = Grouping.CATEGORY
+    order: Order = Order.ID

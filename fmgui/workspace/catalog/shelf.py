@@ -1,0 +1,102 @@
+"""The open cases at one moment, each once, arranged for listing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from fmgui.model.case import Case, Location
+from fmgui.workspace.catalog.entry import (
+    CATEGORY,
+    EVALUATION_GROUP,
+    FAMILY,
+    FILE,
+    ID,
+    KEY,
+    NUMBER,
+    RANK,
+    TITLE,
+    Entry,
+    Row,
+)
+from fmgui.workspace.catalog.query import Grouping, Order
+
+Group = tuple[str, tuple[int, ...]]  # its name, and the numbers of its cases in order
+
+_GROUP_FIELDS = {
+    Grouping.CATEGORY: CATEGORY,
+    Grouping.FAMILY: FAMILY,
+    Grouping.EVALUATION_GROUP: EVALUATION_GROUP,
+}
+_SORT_KEYS: dict[Order, Callable[[Row], Any]] = {
+    Order.ID: lambda row: row[RANK],
+    Order.TITLE: lambda row: f"{row[TITLE].casefold()}\0{row[RANK]}",
+    Order.FILE: lambda row: row[FILE],  # the sort is stable, so a file's cases keep their order
+}
+_SORTED_AT_ONCE = 4000
+
+
+class Shelf:
+    """Never changes once built, so any thread may read it."""
+
+    def __init__(self, rows: Iterable[Row] = (), pasted: dict[int, Case] | None = None) -> None:
+        self._pasted = pasted or {}
+        self.rows: dict[int, Row] = {}
+        self.by_key: dict[str, int] = {}
+        self.by_id: dict[str, int] = {}
+        self.conflicts: set[str] = set()  # ids that more than one content goes by
+        self.families: Counter[str] = Counter()
+        self.evaluation_groups: Counter[str] = Counter()
+        self._arranged: dict[tuple[Grouping, Order], list[Group]] = {}
+        self._take(rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def entry(self, number: int) -> Entry:
+        return Entry._make(self.rows[number])
+
+    def origin(self, number: int) -> Location | Case:
+        return self.entry(number).location or self._pasted[number]
+
+    def locate(self, key: str, case_id: str) -> int | None:
+        """The case with this content or, if that has changed, one with its id."""
+        return self.by_key.get(key, self.by_id.get(case_id))
+
+    def arranged(self, grouping: Grouping, order: Order) -> list[Group]:
+        if (grouping, order) not in self._arranged:
+            self._arranged[grouping, order] = self._arrange(grouping, order)
+        return self._arranged[grouping, order]
+
+    def _take(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            if (twin := self.by_key.get(row[KEY])) is not None:
+                # Of two forms of one case, keep the one that names its family: a page does not.
+                if self.rows[twin][FAMILY] or not row[FAMILY]:
+                    continue
+                del self.rows[twin]
+            elif row[ID] in self.by_id:
+                self.conflicts.add(row[ID])
+            self.by_id[row[ID]] = self.by_key[row[KEY]] = row[NUMBER]
+            self.rows[row[NUMBER]] = row
+        self.families.update(row[FAMILY] for row in self.rows.values())
+        self.evaluation_groups.update(row[EVALUATION_GROUP] for row in self.rows.values())
+
+    def _arrange(self, grouping: Grouping, order: Order) -> list[Group]:
+        field = _GROUP_FIELDS.get(grouping)
+        members: dict[str, list[int]] = {}
+        for row in _sorted_gently(list(self.rows.values()), _SORT_KEYS[order]):
+            members.setdefault("" if field is None else row[field], []).append(row[NUMBER])
+
+        def place(name: str) -> str:
+            """Families stand together by category, and the nameless group comes last."""
+            return f"0{self.rows[members[name][0]][CATEGORY]}\0{name}".casefold() if name else "1"
+
+        return [(name, tuple(members[name])) for name in _sorted_gently(list(members), place)]
+
+
+def _sorted_gently(items: Sequence[Any], key: Callable[[Any], Any]) -> list[Any]:
+    """One long sort holds the interpreter lock throughout. Merging sorted runs holds it far less."""
+    runs: list[Any] = []
+    for start in range(0, len(items), _SORTED_AT_ONCE):
+        runs += sorted(items[start : start + _SORTED_AT_ONCE], key=key)
+    return sorted(runs, key=key)

@@ -1,0 +1,73 @@
+"""Verify many cases, remembering each result so that the work resumes where it stopped."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from fmgui.intake import LoadError
+from fmgui.intake.summary import content_key
+from fmgui.model.case import Case
+from fmgui.running import Runner, Ticket, verify_many
+from fmgui.workspace.catalog.entry import STAMP
+from fmgui.workspace.catalog.library import Library
+from fmgui.workspace.catalog.listing import Listing
+from fmgui.workspace.catalog.loading import cases_at
+from fmgui.workspace.catalog.query import Verified
+from fmgui.workspace.catalog.result import JUDGE, Result, judge_with, result_of
+
+_SAVE_SECONDS = 0.25
+
+
+@dataclass
+class Outcome:
+    verified: int = 0  # in this run
+    holding: int = 0  # of the whole shelf
+    problems: list[LoadError] = field(default_factory=list)
+
+
+def verify_all(
+    library: Library,
+    listing: Listing,
+    runner: Runner,
+    ticket: Ticket,
+    report: Callable[[tuple[int, int]], None],
+) -> Outcome:
+    """Run each case of the shelf that has no result, on its own variant, the listed ones first.
+
+    `report` is told how many of how many cases are done.
+    """
+    shelf, outcome = listing.shelf, Outcome()
+    library.confirm_results(shelf, lambda: ticket.cancelled)
+    due = _due(library, listing, judge_with(runner.python_version()))
+    stamps: deque[int] = deque()  # of the cases that have started
+
+    def cases() -> Iterator[Case]:
+        for number, case in cases_at(shelf, due, lambda: ticket.cancelled):
+            if isinstance(case, LoadError):
+                outcome.problems.append(case)
+            else:
+                stamps.append(shelf.rows[number][STAMP])
+                yield case
+
+    unsaved: dict[str, Result] = {}
+    save_at, settled = 0.0, len(shelf) - len(due)
+    report((settled, len(shelf)))
+    try:
+        for run in verify_many(runner, cases(), ticket):
+            unsaved[content_key(run.case)] = result_of(run, stamps.popleft())
+            outcome.verified += 1
+            if time.monotonic() > save_at:
+                library.remember(unsaved)
+                unsaved, save_at = {}, time.monotonic() + _SAVE_SECONDS
+                report((settled + outcome.verified + len(outcome.problems), len(shelf)))
+    finally:
+        library.remember(unsaved)
+    outcome.holding = sum(library.verified(row) is Verified.HOLDS for row in shelf.rows.values())
+    return outcome
+
+
+def _due(library: Library, listing: Listing, judge: str) -> list[int]:
+    rows = listing.shelf.rows
+    numbers = dict.fromkeys(listing.numbers()) | dict.fromkeys(rows)
+    return [n for n in numbers if not (result := library.result(rows[n])) or result[JUDGE] != judge]
