@@ -33,6 +33,9 @@ class Fault:
     traceback: str = ""
     line: int | None = None  # in the stage's text
 
+    def describe(self) -> str:
+        return f"{self.message} (line {self.line})" if self.line else self.message
+
 
 @dataclass(frozen=True)
 class Answer:

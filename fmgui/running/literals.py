@@ -11,8 +11,9 @@ from fmgui.worker.program import LITERAL
 _LONG_LINE = re.compile(r"\n(\w+ = )(\[.{300,}\])(?=\n)")
 # The compiler shares equal constants, which only code that asks about identity can tell.
 _ASKS_IDENTITY = re.compile(r" is (?!(?:not )?(?:None|True|False)\b)|id\((?<![\w.]id\()")
-_OUTSIDE_STRINGS = re.compile(r"(?:[-+.,:e\d \[\]()']+|None|True|False)*+", re.ASCII)
-_TUPLE_OPENS, _TUPLE_CLOSES = '{"":[', "]}"
+_OUTSIDE_STRINGS = re.compile(r"(?:[-+.,:e\d \[\](){}']+|None|True|False)*+", re.ASCII)
+# A tuple passes through JSON as an object with two keys that no printable string can be.
+_OPENS, _CLOSES = "\x7f", "\x80"
 
 
 def lift_literals(program: str) -> tuple[str, list[bytes]]:
@@ -33,7 +34,7 @@ def lift_literals(program: str) -> tuple[str, list[bytes]]:
 
 @lru_cache(maxsize=16)
 def _packed(literal: str) -> bytes | None:
-    """Only lists, tuples, numbers, constants and strings with no escapes, as `repr` writes them."""
+    """Only lists, tuples, dicts, numbers, constants and strings with no escapes, as `repr` writes them."""
     if "\\" in literal or '"' in literal or not literal.isprintable():
         return None
     pieces = literal.split("'")
@@ -41,8 +42,8 @@ def _packed(literal: str) -> bytes | None:
     if len(pieces) % 2 == 0 or not _OUTSIDE_STRINGS.fullmatch(outside):
         return None
     for python, as_json in (
-        ("(", _TUPLE_OPENS),
-        (")", _TUPLE_CLOSES),
+        ("(", f'{{"{_OPENS}":['),
+        (")", f'],"{_CLOSES}":0}}'),
         ("None", "null"),
         ("True", "true"),
         ("False", "false"),
@@ -55,7 +56,9 @@ def _packed(literal: str) -> bytes | None:
         return None
 
 
-def _tuple(wrapped: dict[str, list[Any]]) -> tuple[Any, ...]:
-    if len(wrapped[""]) == 1:
-        raise ValueError("parentheses around one value are no tuple")
-    return tuple(wrapped[""])
+def _tuple(data: dict[str, Any]) -> Any:
+    if _OPENS not in data and _CLOSES not in data:
+        return data
+    if list(data) != [_OPENS, _CLOSES] or len(data[_OPENS]) == 1:
+        raise ValueError("these parentheses make no tuple")
+    return tuple(data[_OPENS])

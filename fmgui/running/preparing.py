@@ -7,7 +7,7 @@ from typing import Any
 from fmgui.model.case import Source
 from fmgui.running.literals import lift_literals
 
-_VARIANT = re.compile(r"^(N[ \t]*(?::[ \t]*int[ \t]*)?=[ \t]*)(\d+)(?=[ \t]*(?:[#;\r]|$))", re.MULTILINE)
+_VARIANT = re.compile(r"^(N_*[ \t]*(?::[ \t]*int[ \t]*)?=[ \t]*)(\d+)(?=[ \t]*(?:[#;\r]|$))", re.MULTILINE)
 _IMPORT = re.compile(r"(?:import|from) +([\w, ]+)")
 _EMPTY_LIST = re.compile(r"\n(\w+) *(?::[^=\n]+)?= *(?:\[\]|list\(\)) *(?:#.*)?(?=\n)")
 _PRINTED_LIST = re.compile(r"""observations['"]? *[:=] *(\w+)""")

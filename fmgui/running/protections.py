@@ -50,7 +50,7 @@ def self_test(interpreter: Interpreter) -> tuple[Protections, ForkingWorker | No
     if gaps:
         return _uncontained(f"the self-test could {' and '.join(gaps)}"), None
     lines = [
-        f"Each run is a fresh process under Landlock (version {worker.landlock_version}), seccomp and limits.",
+        f"Each run is a fresh process under Landlock (ABI {worker.landlock_version}), seccomp and limits.",
         "A self-test has just shown that case code cannot:",
         *(f"  • {action}" for action in _PROBES.values()),
         "It gets none of your environment variables. It can tell whether a path exists, and its size.",
@@ -71,7 +71,7 @@ def _refused(worker: ForkingWorker) -> list[object]:
 def _uncontained(reason: str) -> Protections:
     lines = [
         f"Case code cannot be contained here: {reason}.",
-        "It runs in a separate process, with limits on time and output and without your environment variables.",
-        "It can read and change your files, reach the network and start programs, as any script that you run can.",
+        "It runs in a process of its own, with limits on time and output.",
+        "It can read and change your files, reach the network and start programs, as any script can.",
     ]
     return Protections(False, reason, "\n".join(lines))

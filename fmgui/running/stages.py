@@ -1,5 +1,6 @@
 """Runs one stage on one variant: first as it is and then, only if that run dies, around what killed it."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -13,9 +14,8 @@ from fmgui.running.sightings import Sightings, as_check
 from fmgui.running.supervise import Job
 from fmgui.running.ticket import Ticket
 
-# A run may last this many timeouts in all, and a stage be run again this often.
+# A run may last this many timeouts in all, and so may the salvaging of one.
 MAX_TURNS = 100
-MAX_SALVAGES = 100
 
 _Attempt = Callable[[list[int], list[str]], Sightings]
 
@@ -34,7 +34,7 @@ def run_stage(
     ended = first.ended
     printed = printed_observations(ended.stdout)
     if printed is None:
-        checks, fault = _salvage(attempt, first, variant)
+        checks, fault = _salvage(attempt, first, variant, pool.settings.timeout * MAX_TURNS)
     else:
         checks, fault = _completed(first, printed, variant)
     checks = _grouped(case, checks)
@@ -72,12 +72,15 @@ def _completed(seen: Sightings, printed: list[Observation], variant: int) -> tup
     return checks, None
 
 
-def _salvage(attempt: _Attempt, seen: Sightings, variant: int) -> tuple[list[Check], Fault | None]:
+def _salvage(
+    attempt: _Attempt, seen: Sightings, variant: int, seconds: float
+) -> tuple[list[Check], Fault | None]:
+    deadline = time.monotonic() + seconds
     skipped: dict[int, Fault] = {}
     catch: list[str] = []
     cause = _cause(seen)
     finished = False
-    for _ in range(MAX_SALVAGES):
+    while time.monotonic() < deadline:
         skip = dict(skipped)
         if seen.origin and seen.origin not in catch:
             catch.append(seen.origin)

@@ -42,7 +42,7 @@ def _has_results(source: Source) -> bool:
 
 def _objection(run: StageRun, faults_count: bool) -> str:
     if run.fault:
-        return f"did not run through: {run.fault.message}"
+        return f"did not run through: {run.fault.describe()}"
     if not run.checks:
         return "reported no checks"
     missed = [check for check in run.checks if check.outcome is not Outcome.PASSED]

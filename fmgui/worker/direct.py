@@ -66,7 +66,7 @@ def run(request: Request, program: Program, channel: Channel) -> int:
 def _load(program: Program, name: str, recorder: Recorder | None) -> Callable[..., Any]:
     tree = definitions(ast.parse(program.text, FILENAME), name)
     if recorder:
-        tree = recorder.instrument(tree) or tree
+        tree = recorder.instrument(tree)
         program.globals.update(recorder.hooks)
     # Under another name, a guarded `main()` above the entry function does not run.
     program.globals["__name__"] = "case"

@@ -26,11 +26,12 @@ class SeenCall:
 
 
 class SeenCheck:
-    __slots__ = ("actual", "calls_before", "link", "message", "observation", "site")
+    __slots__ = ("actual", "calls_before", "expected", "link", "message", "observation", "site")
 
     def __init__(self, observation: dict[str, Any], site: Site, calls_before: int) -> None:
         self.observation = observation
         self.actual = observation.get("actual")
+        self.expected = observation.get("expected")
         self.site = site  # empty where the observation was first seen when printed
         self.calls_before = calls_before
         self.link: Link | None = None

@@ -118,7 +118,7 @@ def watch_json(witness: Witness) -> None:
     iterencode = json.JSONEncoder.iterencode
 
     def watching(encoder: json.JSONEncoder, value: Any, _one_shot: bool = False) -> Iterator[str]:
-        if type(value) is dict and isinstance(value.get("observations"), list) and not witness.inside:
+        if type(value) is dict and isinstance(value.get("observations"), list):
             witness.printing(value["observations"])
         return iterencode(encoder, value, _one_shot)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
+from fmgui.model.values import show
 from fmgui.worker import faults
 from fmgui.worker.channel import Channel
 from fmgui.worker.events import SeenCall, SeenCheck, Site, is_observation, label_of, parting
@@ -70,9 +71,11 @@ class Witness:
         return self._escaped[1] if self._escaped and self._escaped[0] is error else ""
 
     def observe(self, observation: Any, caller: FrameType) -> None:
-        if not is_observation(observation):
+        if self.inside or not is_observation(observation):
             return
         check = SeenCheck(observation, _site(caller) or (), len(self._calls))
+        check.actual = _behind_repr(check.actual, "actual", caller)
+        check.expected = _behind_repr(check.expected, "expected", caller)
         if self._unchecked_calls() == 1:
             call = self._calls[-1]
             line, check_line = parting(call.site, check.site)
@@ -83,9 +86,11 @@ class Witness:
 
     def printing(self, observations: list[Any]) -> None:
         """The printed list is the one that counts, where it is not what was appended."""
+        if self.inside or not observations or not all(map(is_observation, observations)):
+            return
         self._channel.send("printing")
         known = {id(check.observation): check for check in self._checks}
-        if list(map(id, observations)) == list(known) or not all(map(is_observation, observations)):
+        if list(map(id, observations)) == list(known) and not self._printed:
             return
         self._channel.send("restart")
         self._printed = [
@@ -112,7 +117,7 @@ class Witness:
             check.message = (
                 label_of(seen),
                 pack(check.actual),
-                pack(seen.get("expected")),
+                pack(check.expected),
                 bool(seen["passed"]),
             )
         self._channel.send("check", *check.message, check.link)
@@ -129,3 +134,12 @@ def _site(frame: FrameType | None, entry_code: object = None) -> Site | None:
             places.append((code.co_firstlineno, frame.f_lineno or 0))
         frame = frame.f_back
     return tuple(places[::-1])
+
+
+def _behind_repr(value: Any, name: str, check: FrameType) -> Any:
+    """A check function may record the `repr` of an argument that JSON cannot hold."""
+    if type(value) is str and name in check.f_code.co_varnames:
+        argument = check.f_locals.get(name, value)
+        if not isinstance(argument, str) and show(argument, len(value) + 1) == value:
+            return argument
+    return value

@@ -1,0 +1,89 @@
+"""`fmgui verify`: run cases and say whether they hold."""
+
+from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from fmgui.cli import options
+from fmgui.cli.progress import Progress
+from fmgui.cli.status import CommandError, Status, emit, emit_json
+from fmgui.cli.verify_output import as_json, as_text
+from fmgui.intake import LoadError, read_fixtures, summaries, walk
+from fmgui.model.fixture import Fixture
+from fmgui.reports.junit import JUnitError, JUnitFile
+from fmgui.running import verify_many
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_paths(parser)
+    parser.add_argument("--all-variants", action="store_true", help="run every N, not only the case's own")
+    options.add_repair(parser)
+    parser.add_argument(
+        "--fixtures", metavar="FILE", type=Path, help="also run this file's fixtures; they change no verdict"
+    )
+    options.add_json(parser)
+    parser.add_argument("--junit", metavar="FILE", type=Path, help="also write JUnit XML, one test a case")
+    options.add_running(parser)
+
+
+def run(args: Namespace) -> Status:
+    try:
+        return _verify(args, _Inputs(args), _added_fixtures(args.fixtures))
+    except JUnitError as error:
+        raise CommandError(str(error)) from error
+
+
+class _Inputs(options.Inputs):
+    """Also tells the progress bar and the JUnit file of what cannot be read."""
+
+    def __init__(self, args: Namespace) -> None:
+        super().__init__(args)
+        self.progress = Progress("Verifying", (lambda: None) if args.id else self._count)
+        self.junit: JUnitFile | None = None
+        self.unreadable = 0
+
+    def report(self, error: LoadError) -> None:
+        self.unreadable += 1
+        with self.progress.aside():
+            super().report(error)
+        if self.junit:
+            self.junit.add_unreadable(error.path, error.cause)
+
+    def _count(self) -> int:
+        files = ((file, file == path) for path in self.paths for file in walk(path))
+        found = (item for file, named in files for item in summaries(file, named=named))
+        return sum(not isinstance(item, LoadError) for item in found)
+
+
+def _added_fixtures(path: Path | None) -> list[Fixture]:
+    try:
+        return read_fixtures(path) if path else []
+    except LoadError as error:
+        raise CommandError(str(error)) from error
+
+
+def _verify(args: Namespace, inputs: _Inputs, fixtures: list[Fixture]) -> Status:
+    held = failed = 0
+    with ExitStack() as stack:
+        runner = stack.enter_context(options.open_runner(args))
+        python = runner.python_version()
+        if args.junit:
+            inputs.junit = stack.enter_context(JUnitFile(args.junit))
+        results = verify_many(runner, inputs, all_variants=args.all_variants, fixtures=fixtures)
+        stack.enter_context(closing(results))
+        progress = stack.enter_context(inputs.progress)
+        for result in results:
+            held += result.verdict.holds
+            failed += not result.verdict.holds
+            if inputs.junit:
+                inputs.junit.add(result)
+            with progress.aside():
+                if args.json:
+                    emit_json(as_json(result))
+                else:
+                    emit(as_text(result))
+            progress.advance(f"{failed:,} not holding" if failed else "")
+    if not args.json:
+        unreadable = f"; {inputs.unreadable:,} unreadable" if inputs.unreadable else ""
+        emit(f"{held:,} of {held + failed:,} held on Python {python}{unreadable}.")
+    return max(inputs.status, Status.NOT_OK if failed else Status.OK)

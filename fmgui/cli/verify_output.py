@@ -1,0 +1,159 @@
+"""What `fmgui verify` says of one case, for people and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from fmgui.kinds import kind_of
+from fmgui.model.case import Integrity, Origin, Source, Stage
+from fmgui.model.run import CaseRun, Check, Fault, Outcome, Replay, StageRun
+from fmgui.model.values import encode, show
+
+_HASHES = {
+    Integrity.EXACT: "hash matches",
+    Integrity.RECOVERED: "hash matches (text recovered)",
+    Integrity.MISMATCH: "HASH MISMATCH",
+    Integrity.UNHASHED: "no hash",
+}
+_REPLAYS = {
+    Replay.SAME: "replay same",
+    Replay.DIFFERS: "REPLAY DIFFERS",
+    Replay.UNRECORDED: "nothing recorded",
+}
+_MAX_LISTED = 5
+
+
+def as_json(result: CaseRun) -> dict[str, Any]:
+    case = result.case
+    own_checks = (check for run in result.runs if run.variant is not None for check in run.checks)
+    return {
+        "id": case.id,
+        "holds": result.verdict.holds,
+        "kind": kind_of(case, own_checks),
+        "stages": {stage: _stage_json(source, result.of(stage)) for stage, source in case.lineup.items()},
+        "reasons": result.verdict.reasons,
+        "path": str(case.location) if case.location else None,
+        "python": result.python,
+        "recorded_python": case.recorded_python or None,
+    }
+
+
+def _stage_json(source: Source, runs: Sequence[StageRun]) -> dict[str, Any]:
+    replayed = _replayed(runs)
+    data = {
+        "origin": source.origin,
+        "integrity": source.integrity,
+        "sha256": source.sha256 if source.present else source.claimed_sha256,
+        "replay": replayed.replay if replayed else Replay.UNRECORDED,
+        "outcome": _outcome([run.outcome for run in runs if run.variant is not None]),
+        "checks": [_check_json(check) for run in runs for check in run.checks],
+    }
+    if replayed and replayed.replay_note:
+        data["replay_note"] = replayed.replay_note
+    if fault := next((run.fault for run in runs if run.fault), None):
+        data["fault"] = _fault_json(fault)
+    return data
+
+
+def _check_json(check: Check) -> dict[str, Any]:
+    call = check.call
+    data = {
+        "label": check.label,
+        "variant": check.variant,
+        "args": call and encode(list(call.args)),
+        "kwargs": call and encode(dict(call.kwargs)),
+        "expected": encode(check.expected),
+        "actual": encode(check.actual),
+        "outcome": check.outcome,
+    }
+    if check.fault:
+        data["fault"] = _fault_json(check.fault)
+    return data
+
+
+def _fault_json(fault: Fault) -> dict[str, Any]:
+    return {"message": fault.message, "line": fault.line}
+
+
+def _replayed(runs: Sequence[StageRun]) -> StageRun | None:
+    return next((run for run in runs if run.replay is not Replay.UNRECORDED), None)
+
+
+def _outcome(outcomes: list[Outcome]) -> Outcome:
+    """The worst over the variants."""
+    worst_first = Outcome.ERROR, Outcome.TIMEOUT, Outcome.LIMIT, Outcome.FAILED, Outcome.PASSED
+    return next((outcome for outcome in worst_first if outcome in outcomes), Outcome.NOT_RUN)
+
+
+def as_text(result: CaseRun) -> str:
+    case = result.case
+    verdict = "holds" if result.verdict.holds else "DOES NOT HOLD"
+    lines = [_one_line(f"{case.id}  {verdict}  {case.title}").rstrip()]
+    lines += _table(result)
+    notes = [*result.verdict.reasons, *_notes(result), *case.notices]
+    if not result.verdict.holds and case.location:
+        notes.append(f"From {case.location}")
+    return "\n".join([*lines, *(f"  - {_one_line(note)}" for note in notes), ""])
+
+
+def _one_line(text: str) -> str:
+    """Case text must not pass for a line of ours."""
+    return text.replace("\n", " ")
+
+
+def _table(result: CaseRun) -> list[str]:
+    case = result.case
+    variants = list(dict.fromkeys(run.variant for run in result.runs))
+    rows = [["", *("added" if variant is None else f"N={variant}" for variant in variants), ""]]
+    for stage, source in case.lineup.items():
+        runs = result.of(stage)
+        counts = [_count(run) for run in runs] or ["-"] * len(variants)
+        rows.append([case.stage_name(stage), *counts, _standing(result, stage, source)])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [("  " + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows]
+
+
+def _count(run: StageRun) -> str:
+    count = f"{sum(check.outcome is Outcome.PASSED for check in run.checks)}/{len(run.checks)}"
+    if run.outcome in (Outcome.PASSED, Outcome.FAILED):
+        return count
+    return f"{count} {run.outcome}" if run.checks else run.outcome
+
+
+def _standing(result: CaseRun, stage: Stage, source: Source) -> str:
+    if source.origin is Origin.LOCAL:
+        withheld = result.case.sources[Stage.FIXED].origin is Origin.WITHHELD
+        return "not part of the case or its verdict" + (
+            "; the published repair is withheld" if withheld else ""
+        )
+    if not source.present:
+        return source.origin
+    replayed = _replayed(result.of(stage))
+    return f"{_HASHES[source.integrity]}, {_REPLAYS[replayed.replay if replayed else Replay.UNRECORDED]}"
+
+
+def _notes(result: CaseRun) -> Iterator[str]:
+    """What the counts leave unsaid: faults, and the checks that a repair misses."""
+    for stage, source in result.case.lineup.items():
+        name, runs = result.case.stage_name(stage), result.of(stage)
+        if source.integrity is Integrity.MISMATCH and source.note:
+            yield f"{name}: {source.note}"
+        faults = [run.fault for run in runs if run.fault]
+        if faults and source.origin is Origin.LOCAL:
+            yield f"{name}: {faults[0].describe()}"
+        should_pass = stage in (Stage.FIXED, Stage.REPAIR)
+        misses = {
+            f"{name}, {check.label}: {_miss(check)}": None
+            for run in runs
+            if not run.fault
+            for check in run.checks
+            if check.fault or (should_pass and check.outcome is not Outcome.PASSED)
+        }
+        yield from list(misses)[:_MAX_LISTED]
+        if len(misses) > _MAX_LISTED:
+            yield f"{name}: and {len(misses) - _MAX_LISTED} more"
+
+
+def _miss(check: Check) -> str:
+    if check.fault:
+        return check.fault.describe()
+    return f"gave {show(check.actual, 60)}, expected {show(check.expected, 60)}"
