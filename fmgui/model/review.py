@@ -51,10 +51,15 @@ class Mark(StrEnum):
     GOOD = "good"
     WARN = "warn"
     BAD = "bad"
+    NONE = "none"  # there was nothing to check
 
     @property
     def symbol(self) -> str:
-        return {"good": "✓", "warn": "!", "bad": "✗"}[self]
+        return dict(zip(Mark, "✓!✗–", strict=True))[self]
+
+    @property
+    def tone(self) -> str:
+        return "muted" if self is Mark.NONE else self.value
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,9 @@ class LineAnchor:
         return f"{'local repair' if self.stage is Stage.REPAIR else self.stage}, line {self.number}"
 
 
+Anchor = FixtureAnchor | LineAnchor
+
+
 @dataclass(frozen=True)
 class Note:
     """With neither anchor, it is about the case as a whole."""
@@ -85,7 +93,7 @@ class Note:
     line: LineAnchor | None = None
 
     @property
-    def anchor(self) -> FixtureAnchor | LineAnchor | None:
+    def anchor(self) -> Anchor | None:
         return self.fixture or self.line
 
 

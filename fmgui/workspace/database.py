@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 SCHEMA_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"fmgr")
@@ -20,8 +21,8 @@ _SCHEMA = (
         for verb in ("UPDATE", "DELETE")
     ),
     *(
-        f"CREATE TABLE {table} (case_id TEXT NOT NULL, slot TEXT NOT NULL, body TEXT NOT NULL,"
-        " PRIMARY KEY (case_id, slot))"
+        f"CREATE TABLE {table} (case_id TEXT NOT NULL, fingerprint TEXT NOT NULL, slot TEXT NOT NULL,"
+        " body TEXT NOT NULL, PRIMARY KEY (case_id, slot))"
         for table in ("drafts", "repairs", "proposed")
     ),
     f"PRAGMA application_id = {_APPLICATION_ID}",
@@ -56,7 +57,7 @@ class Database:
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
 
-    def rows(self, query: str, *values: str) -> list[tuple[str, ...]]:
+    def rows(self, query: str, *values: str) -> list[Any]:
         """Reading never creates the store."""
         with self._guard():
             if self._inode_on_disk() is None:

@@ -1,6 +1,7 @@
 """What a reviewer has made and must not lose: sign-offs, draft notes, repairs and proposed fixtures."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from fmgui.folders import home
+from fmgui.intake.folder import SETTINGS_FILE
 from fmgui.model.case import Case, sha256_of
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.review import Decision, Evidence, Note, Review, Standing
@@ -21,6 +23,8 @@ from fmgui.workspace.standing import standing_of
 __all__ = ["Store", "StoreError", "objection"]
 
 T = TypeVar("T")
+
+_OWNED = "(case_id = ? OR fingerprint = nullif(?, ''))"
 
 
 def objection(reviewer: str, verdict: Decision, note: str, evidence: Evidence) -> str:
@@ -60,11 +64,11 @@ class Store:
         """Add a sign-off, and drop the drafts that it has used up. Raises ValueError on an `objection`."""
         if refusal := objection(reviewer, verdict, note, evidence):
             raise ValueError(refusal)
-        content = content_of(case)
+        content, owner = content_of(case), _owner(case)
         with self._database.writing() as connection:
             now = datetime.now(UTC)
-            query = "SELECT coalesce(max(clock), 0) FROM reviews WHERE case_id = ?"
-            (last_clock,) = connection.execute(query, (_key(case.id),)).fetchone()
+            query = f"SELECT coalesce(max(clock), 0) FROM reviews WHERE {_OWNED}"
+            (last_clock,) = connection.execute(query, owner).fetchone()
             review = Review(
                 case=case.id,
                 reviewer=" ".join(reviewer.split()),
@@ -81,8 +85,8 @@ class Store:
             _insert(connection, record_of(review))
             for used in (Note(note), *notes):
                 # By its text too: another window may have a different draft in the same place.
-                query = "DELETE FROM drafts WHERE case_id = ? AND body = ?"
-                connection.execute(query, (_key(case.id), json.dumps(asdict(used))))
+                query = f"DELETE FROM drafts WHERE {_OWNED} AND body = ?"
+                connection.execute(query, (*owner, json.dumps(asdict(used))))
         return review
 
     def merge(self, records: Iterable[Record]) -> int:
@@ -96,11 +100,10 @@ class Store:
 
     def records(self, case_id: str) -> list[Record]:
         """Oldest first, and in the same order in every store that holds them."""
-        query = "SELECT line FROM reviews WHERE case_id = ? ORDER BY clock, checksum"
-        return [self._parsed(parse_record, line) for (line,) in self._database.rows(query, _key(case_id))]
+        return self._records((_key(case_id), ""))
 
     def standing(self, case: Case) -> Standing:
-        return standing_of([record.review for record in self.records(case.id)], content_of(case))
+        return standing_of([record.review for record in self._records(_owner(case))], content_of(case))
 
     def last_standing(self, case_id: str) -> Standing:
         """With no case at hand, the content that was signed last stands in for it."""
@@ -132,21 +135,24 @@ class Store:
     def withdraw(self, case: Case, fixture: Fixture) -> None:
         self._put("proposed", case, {_slot(fixture): None})
 
+    def _records(self, owner: tuple[str, str]) -> list[Record]:
+        query = f"SELECT line FROM reviews WHERE {_OWNED} ORDER BY clock, checksum"
+        return [self._parsed(parse_record, line) for (line,) in self._database.rows(query, *owner)]
+
     def _get(self, table: str, case: Case, read: Callable[[Any], T]) -> Iterator[T]:
-        query = f"SELECT body FROM {table} WHERE case_id = ? ORDER BY rowid"
-        for (body,) in self._database.rows(query, _key(case.id)):
+        query = f"SELECT slot, body FROM {table} WHERE {_OWNED} ORDER BY rowid"
+        for body in dict(self._database.rows(query, *_owner(case))).values():
             yield self._parsed(read, self._parsed(json.loads, body))
 
     def _put(self, table: str, case: Case, bodies: dict[str, Any]) -> None:
         """Write each slot's body. None empties the slot."""
-        upsert = f"INSERT INTO {table} VALUES (?, ?, ?) ON CONFLICT (case_id, slot) DO UPDATE SET body = excluded.body"
-        delete = f"DELETE FROM {table} WHERE case_id = ? AND slot = ?"
+        owner = _owner(case)
         with self._database.writing() as connection:
             for slot, body in bodies.items():
-                if body is None:
-                    connection.execute(delete, (_key(case.id), slot))
-                else:
-                    connection.execute(upsert, (_key(case.id), slot, json.dumps(body)))
+                connection.execute(f"DELETE FROM {table} WHERE {_OWNED} AND slot = ?", (*owner, slot))
+                if body is not None:
+                    row = (*owner, slot, json.dumps(body))
+                    connection.execute(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", row)
 
     def _parsed(self, read: Callable[[Any], T], stored: Any) -> T:
         try:
@@ -155,6 +161,13 @@ class Store:
             raise self._database.damaged(f"an entry: {error}") from error
         except (ValueError, LookupError, TypeError) as error:
             raise self._database.damaged("an entry cannot be read") from error
+
+
+def _owner(case: Case) -> tuple[str, str]:
+    """Bare programs have no id but their folder's name, so after a renaming they are known by content."""
+    folder = case.location.path if case.location else None
+    bare = folder and os.path.isdir(folder) and not os.path.exists(folder / SETTINGS_FILE)
+    return _key(case.id), fingerprint_of(content_of(case)) if bare else ""
 
 
 def _key(case_id: str) -> str:

@@ -1,0 +1,106 @@
+"""`fmgui reviews`: where cases stand, and sign-offs in and out. It runs no case code."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from fmgui.cli.options import Inputs, add_json, add_paths
+from fmgui.cli.status import CommandError, Status, emit, emit_json, say
+from fmgui.model.review import ReviewState, Standing
+from fmgui.workspace.exchange import export_reviews, import_reviews
+from fmgui.workspace.files import FileError
+from fmgui.workspace.store import Store, StoreError
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_paths(parser, default="every case in the store, as it was last signed")
+    add_json(parser)
+    parser.add_argument("--export", metavar="FILE", type=Path, help="add these cases' sign-offs to this file")
+    parser.add_argument(
+        "--import",
+        dest="imports",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="first merge this file's sign-offs into the store (may be repeated)",
+    )
+
+
+def run(args: Namespace) -> Status:
+    try:
+        with closing(Store()) as store:
+            return _run(store, args)
+    except (StoreError, FileError) as error:
+        raise CommandError(str(error)) from error
+
+
+def _run(store: Store, args: Namespace) -> Status:
+    inputs = Inputs(args)
+    status = max((_import(store, path, args) for path in args.imports), default=Status.OK)
+    signed: set[str] = set()
+    total = accepted = 0
+    for case_id, standing in _standings(store, inputs, args):
+        signed |= {review.case for review in standing.history}
+        total += 1
+        accepted += standing.state is ReviewState.ACCEPTED
+        if args.json:
+            emit_json(_as_json(case_id, standing))
+        else:
+            emit("\n".join(_as_lines(case_id, standing)))
+    if args.export:
+        say(f"exported to {args.export}: {export_reviews(store, args.export, signed)}")
+    if not total and not args.paths:
+        say("nothing has been signed yet")
+    elif total and not args.json:
+        caveat = "" if args.paths else " as last signed; name the cases to check that they have not changed"
+        say(f"{accepted} of {total} accepted{caveat}")
+    return max(status, inputs.status, Status.NOT_OK if accepted < total else Status.OK)
+
+
+def _import(store: Store, path: Path, args: Namespace) -> Status:
+    try:
+        say(f"imported {path}: {import_reviews(store, path, args.id)}")
+    except FileError as error:
+        say(str(error))
+        if args.json:
+            emit_json({"path": str(path), "error": str(error).removeprefix(f"{path}: ")})
+        return Status.BAD_INPUT
+    return Status.OK
+
+
+def _standings(store: Store, inputs: Inputs, args: Namespace) -> Iterator[tuple[str, Standing]]:
+    if args.paths:
+        return ((case.id, store.standing(case)) for case in inputs)
+    ids = [args.id] if args.id else sorted(store.reviewed_ids())
+    return ((case_id, store.last_standing(case_id)) for case_id in ids)
+
+
+def _as_json(case_id: str, standing: Standing) -> dict[str, Any]:
+    history = [
+        {
+            "reviewer": review.reviewer,
+            "verdict": review.verdict,
+            "note": review.note,
+            "time": review.time,
+            "status": standing.status_of(review),
+            "notes": [{"on": str(note.anchor), "text": note.text} for note in review.notes],
+            "fingerprint": review.fingerprint,
+        }
+        for review in standing.history
+    ]
+    changed = [change.part for change in standing.changes]
+    return {"id": case_id, "state": standing.state, "history": history, "changed": changed}
+
+
+def _as_lines(case_id: str, standing: Standing) -> Iterator[str]:
+    changes = f" ({', '.join(map(str, standing.changes))})" if standing.changes else ""
+    yield f"{case_id}  {standing.state}{changes}"
+    for review in standing.history:
+        status = standing.status_of(review)
+        remark = "" if status == "current" else f" ({status})"
+        yield f"  {review.when}  {review.verdict:<7}  {' '.join(review.reviewer.split())}{remark}"
+        for text in (review.note, *(f"On {note.anchor}: {note.text}" for note in review.notes)):
+            yield from (f"    | {line}" for line in text.splitlines())

@@ -1,0 +1,107 @@
+"""Two texts as a short unified diff, for reports and for showing why a sign-off is stale."""
+
+import operator
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import accumulate, groupby, takewhile
+
+from fmgui.compare.sources import AlignedRow, Line, Span, align
+
+_CONTEXT_LINES = 2
+_MOST_LINES = 300
+_LONG_LINE = 400
+_CONTEXT_CHARACTERS = 60
+_MOST_PIECES = 13
+_MOST_TOKENS = 4000
+_TOKENS = re.compile(r"[^ ]+ *| +")
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    changed: bool = False
+
+
+@dataclass(frozen=True)
+class DiffLine:
+    sign: str  # "-", "+", " ", or "…" for lines that are left out
+    number: int | None
+    pieces: tuple[Piece, ...]
+
+    @property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+
+def unified(before: str, after: str, always: range = range(0)) -> list[DiffLine]:
+    """The changed lines, those near them, and the lines of `before` whose numbers are in `always`."""
+    rows = align([before, after])
+    changed = (place for place, row in enumerate(rows) if _differs(row))
+    shown = {place + step for place in changed for step in range(-_CONTEXT_LINES, _CONTEXT_LINES + 1)}
+    shown |= {place for place, (old, _) in enumerate(rows) if old and old.number in always}
+    lines: list[DiffLine] = []
+    for (visible, differs), group in groupby(enumerate(rows), lambda at: (at[0] in shown, _differs(at[1]))):
+        block = [row for _, row in group]
+        if differs:
+            lines += _changed_block(block)
+        elif visible:
+            lines += [DiffLine(" ", old.number, _pieces(old.text, ())) for old, _ in block if old]
+        else:
+            lines.append(_gap(len(block), "unchanged"))
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [_gap(len(lines) - _MOST_LINES, "more")]
+    return lines
+
+
+def _differs(row: AlignedRow) -> bool:
+    old, new = row
+    return not (old and new and old.text == new.text)
+
+
+def _gap(count: int, kind: str) -> DiffLine:
+    return DiffLine("…", None, (Piece(f"{count} {kind} line{'s' * (count > 1)}"),))
+
+
+def _changed_block(rows: Sequence[AlignedRow]) -> Iterator[DiffLine]:
+    for sign, side in (("-", 0), ("+", 1)):
+        for row in rows:
+            if line := row[side]:
+                yield DiffLine(sign, line.number, _pieces(line.text, _spans(line, row[1 - side])))
+
+
+def _spans(line: Line, other: Line | None) -> Sequence[Span]:
+    """A record keeps all its fixtures on one line, so a long line must show where in it the change is."""
+    if other is None or len(line.text) <= _LONG_LINE:
+        return line.spans
+    mine, theirs = _TOKENS.findall(line.text), _TOKENS.findall(other.text)
+    head = _shared_start(mine, theirs)
+    tail = _shared_start(mine[head:][::-1], theirs[head:][::-1])
+    starts = [0, *accumulate(map(len, mine))][head:]
+    mine, theirs = mine[head : len(mine) - tail], theirs[head : len(theirs) - tail]
+    if max(len(mine), len(theirs)) > _MOST_TOKENS:
+        return [(starts[0], starts[len(mine)])]
+    edits = SequenceMatcher(None, mine, theirs, autojunk=False).get_opcodes()
+    return [(starts[first], starts[last]) for tag, first, last, _, _ in edits if tag != "equal"]
+
+
+def _shared_start(one: Sequence[str], other: Sequence[str]) -> int:
+    return sum(takewhile(bool, map(operator.eq, one, other)))
+
+
+def _pieces(text: str, spans: Sequence[Span]) -> tuple[Piece, ...]:
+    cuts = [0, *(edge for span in spans for edge in span), len(text)]
+    pieces = [Piece(text[cuts[at] : cuts[at + 1]], bool(at % 2)) for at in range(len(cuts) - 1)]
+    if len(text) > _LONG_LINE:
+        pieces = [_shortened(piece) for piece in pieces]
+        if len(pieces) > _MOST_PIECES:
+            pieces[_MOST_PIECES:] = [Piece(" … and more changes")]
+    return tuple(piece for piece in pieces if piece.text)
+
+
+def _shortened(piece: Piece) -> Piece:
+    keep = _CONTEXT_CHARACTERS * (3 if piece.changed else 1)
+    if len(piece.text) <= 2 * keep + 3:
+        return piece
+    return Piece(f"{piece.text[:keep]} … {piece.text[-keep:]}", piece.changed)

@@ -1,0 +1,139 @@
+"""The Markdown report: the HTML report without its pictures, for a pull request or a wiki."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
+
+from fmgui import __version__
+from fmgui.model.review import GridCell, Standing
+from fmgui.reports.diffs import DiffLine, unified
+from fmgui.reports.dossier import DETAILED_CASES, Cover, Dossier
+from fmgui.reports.summary import Summary, state_counts, summarise
+from fmgui.reports.text import count, outcome_mark, visible
+
+# Inline markup, what GitHub makes into links, mentions, emoji and maths, and what starts a block.
+_MARKUP = re.compile(r"[\\`*_\[\]|~#$@{}]|:(?=\S)|(?<=www)\.|^[-+=:]", re.IGNORECASE)
+_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
+
+
+def write(stream: TextIO, dossiers: Iterable[Dossier], cover: Cover) -> None:
+    summaries, sections = [], []
+    for dossier in dossiers:
+        summaries.append(summarise(dossier))
+        sections.append("\n\n".join(_case(dossier)))
+    stream.write("\n\n".join([*_front(summaries, cover), *sections]) + "\n")
+
+
+def _text(text: object) -> str:
+    """One line that reads as it was written, wherever it is put."""
+    escaped = _MARKUP.sub(r"\\\g<0>", " ".join(visible(text).split()))
+    return html.escape(_NUMBERED.sub(r"\1\\\2", escaped), quote=False)
+
+
+def _quote(text: str) -> str:
+    return "  \n".join(f"> {_text(line)}" for line in text.strip().splitlines())
+
+
+def _bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {_text(item)}" for item in items)
+
+
+def _table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [map(_text, heads), ["---"] * len(heads), *(map(_text, row) for row in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _diff(lines: Iterable[DiffLine]) -> str:
+    body = "\n".join(f"{line.sign} {visible(line.text)}" for line in lines)
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
+    return f"{fence}diff\n{body}\n{fence}"
+
+
+def _front(summaries: Sequence[Summary], cover: Cover) -> Iterator[str]:
+    yield "# Review report"
+    states = "".join(f" {state.caption}: {number}." for state, number in state_counts(summaries).items())
+    holding = sum(summary.holds for summary in summaries)
+    yield f"{count(len(summaries), 'case')}. Holding: {holding}.{states}"
+    yield f"Run on {cover.made} by fmgui {__version__}. A reviewer's name is a claim, not a proven identity."
+    if cover.problems:
+        yield "**Left out, because they could not be read:**"
+        yield _bullets(cover.problems)
+    yield _table(
+        ("Case", "Title", "Holds", "Fixtures passed", "Findings", "Review", "Signed by"),
+        map(_line, summaries),
+    )
+    if len(summaries) > DETAILED_CASES:
+        yield f"Grids and code are given for the first {DETAILED_CASES} cases."
+
+
+def _line(case: Summary) -> Sequence[str]:
+    holds = "yes" if case.holds else "no"
+    return (
+        case.id,
+        case.title,
+        holds,
+        ", ".join(case.tallies),
+        case.findings,
+        case.state.caption,
+        case.reviewers,
+    )
+
+
+def _case(dossier: Dossier) -> Iterator[str]:
+    evidence = dossier.evidence
+    yield f"## {_text(f'{dossier.case.id} {dossier.case.title}')}"
+    yield from (f"**{name}.** {_text(text)}" for name, text in dossier.prose if dossier.detailed)
+    yield from _sign_offs(dossier.standing)
+    yield "### Checklist"
+    items = ((item.mark.symbol, item.topic, item.text) for item in evidence.checklist)
+    yield _table(("", "Check", "Result"), items)
+    if evidence.findings:
+        yield "### Findings"
+        found = ((each.severity, each.code, each.message, each.witness) for each in evidence.findings)
+        yield _table(("Severity", "Code", "Finding", "Witness"), found)
+    if evidence.not_checked:
+        yield "### Not checked"
+        yield _bullets(evidence.not_checked)
+    if dossier.detailed:
+        yield from _details(dossier)
+
+
+def _sign_offs(standing: Standing) -> Iterator[str]:
+    yield f"### Review: {standing.state.caption}"
+    for review in reversed(standing.history):
+        status = standing.status_of(review)
+        yield f"**{review.verdict.state.caption}** by {_text(review.reviewer)}, {review.when} ({status})"
+        if review.note.strip():
+            yield _quote(review.note)
+        yield from (_quote(f"On {note.anchor}: {note.text}") for note in review.notes)
+        if review.evidence.not_checked:
+            yield f"Not checked at the time: {_text(' '.join(review.evidence.not_checked))}"
+    for change in standing.changes:
+        yield f"**Since it was signed: {_text(change)}**"
+        yield _diff(unified(change.before, change.after))
+
+
+def _details(dossier: Dossier) -> Iterator[str]:
+    names = [stage.name for stage in dossier.stages]
+    if grid := dossier.grid:
+        yield "### Results"
+        rows = (
+            [row.label, " ".join(map(str, row.variants)) or "added", row.expected]
+            + [_cell(row.cells.get(name)) for name in names]
+            for row in grid
+        )
+        yield _table(("Fixture", "Variants", "Expected", *names), rows)
+    if left_out := len(dossier.evidence.grid) - len(grid):
+        yield f"And {count(left_out, 'more fixture')}."
+    for title, lines in dossier.diffs():
+        yield f"### {title}"
+        yield _diff(lines)
+    yield "### Sources"
+    stages = ((each.name, each.origin, each.integrity, each.sha256) for each in dossier.stages)
+    yield _table(("Stage", "Origin", "Integrity", "SHA-256"), stages)
+    yield f"Fingerprint {dossier.standing.fingerprint}. Run on Python {_text(dossier.evidence.python)}."
+
+
+def _cell(cell: GridCell | None) -> str:
+    return f"{outcome_mark(cell.outcome)} {cell.actual}" if cell else "–"

@@ -1,0 +1,65 @@
+"""The CSV report: one row a case."""
+
+import csv
+import re
+from collections.abc import Iterable
+from typing import TextIO
+
+from fmgui.model.case import Stage
+from fmgui.model.review import Review, Standing
+from fmgui.reports.dossier import Cover, Dossier
+from fmgui.reports.text import visible
+
+_STAGES = ("broken", "attempt", "fixed", "local_repair")
+_COLUMNS = (
+    *("id", "title", "category", "state", "reviewer", "verdict", "time", "note", "holds", "reasons"),
+    *(f"{stage}_{figure}" for stage in _STAGES for figure in ("passed", "checks")),
+    *("fixed_origin", "findings", "not_checked", "history", "changed", "fingerprint", "error"),
+)
+# Where the list separator is a semicolon or a tab, a spreadsheet starts a new cell in the middle of ours.
+_FORMULA = re.compile(r"""(?:^|(?<=[;\t\n]))(?=[ "\xa0]*[-=+@\t＝＋－＠])|^(?=\s+[-=+@])""")
+
+
+def write(stream: TextIO, dossiers: Iterable[Dossier], cover: Cover) -> None:
+    stream.write("\ufeff")  # without it, Excel does not read the file as UTF-8
+    table = csv.DictWriter(stream, _COLUMNS)
+    table.writeheader()
+    for dossier in dossiers:
+        table.writerow({column: _as_text(value) for column, value in _row(dossier).items()})
+    table.writerows({"error": _as_text(problem)} for problem in cover.problems)
+
+
+def _as_text(value: object) -> str:
+    return _FORMULA.sub("'", visible(value))
+
+
+def _row(dossier: Dossier) -> dict[str, object]:
+    case, evidence, standing = dossier.case, dossier.evidence, dossier.standing
+    row: dict[str, object] = {
+        "id": case.id,
+        "title": case.title,
+        "category": case.category,
+        "state": standing.state,
+        "holds": "yes" if evidence.holds else "no",
+        "reasons": "\n".join(evidence.reasons),
+        "fixed_origin": case.sources[Stage.FIXED].origin,
+        "findings": "\n".join(f"{each.severity} {each.code}: {each.message}" for each in evidence.findings),
+        "not_checked": "\n".join(evidence.not_checked),
+        "history": "\n".join(_entry(standing, review) for review in standing.history),
+        "changed": ", ".join(map(str, standing.changes)),
+        "fingerprint": standing.fingerprint,
+    }
+    for stage in dossier.stages:
+        name = stage.name.replace(" ", "_")
+        # Two columns, because a spreadsheet reads 6/8 as a date.
+        row |= {f"{name}_passed": stage.passed, f"{name}_checks": stage.checks}
+    if standing.counted:
+        last = max(standing.counted, key=standing.history.index)
+        row |= {"reviewer": last.reviewer, "verdict": last.verdict, "time": last.time, "note": last.note}
+    return row
+
+
+def _entry(standing: Standing, review: Review) -> str:
+    notes = [review.note, *(f"On {note.anchor}: {note.text}" for note in review.notes)]
+    heading = f"{review.time} {review.reviewer}: {review.verdict} ({standing.status_of(review)})"
+    return " | ".join(filter(None, [heading, *notes]))

@@ -1,0 +1,41 @@
+"""The line that a report's first page gives to each case."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fmgui.model.findings import Severity
+from fmgui.model.review import ReviewState
+from fmgui.reports.dossier import Dossier
+from fmgui.reports.text import count
+
+
+@dataclass(frozen=True)
+class Summary:
+    id: str
+    title: str
+    holds: bool
+    tallies: tuple[str, ...]
+    findings: str
+    state: ReviewState
+    reviewers: str
+
+
+def summarise(dossier: Dossier) -> Summary:
+    evidence = dossier.evidence
+    levels = Counter(finding.severity for finding in evidence.findings)
+    found = ", ".join(count(levels[level], level) for level in Severity if levels[level])
+    return Summary(
+        id=dossier.case.id,
+        title=dossier.case.title,
+        holds=bool(evidence.holds),
+        tallies=tuple(f"{stage.name} {stage.passed}/{stage.checks}" for stage in dossier.stages),
+        findings="not audited" if evidence.audit_seed is None else found or "none",
+        state=dossier.standing.state,
+        reviewers=", ".join(review.reviewer for review in dossier.standing.counted),
+    )
+
+
+def state_counts(summaries: Sequence[Summary]) -> dict[ReviewState, int]:
+    counts = Counter(summary.state for summary in summaries)
+    return {state: counts[state] for state in ReviewState if counts[state]}

@@ -1,0 +1,81 @@
+"""The list of a case's draft notes, sign-offs and their notes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from fmgui.model.review import Note, Review, Standing
+from fmgui.ui.theme import WIDE, Theme
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A sign-off, one of its notes, or (with no review) a draft."""
+
+    review: Review | None = None
+    note: Note | None = None
+
+
+class History(QTreeWidget):
+    chosen = Signal()  # Return or a double click
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self._entries: list[Entry] = []
+        self.setAccessibleName("Sign-offs and notes")
+        self.setColumnCount(2)
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
+        self.setItemsExpandable(False)
+        self.setIndentation(WIDE)
+        self.setUniformRowHeights(True)
+        self.setAllColumnsShowFocus(True)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.itemActivated.connect(self.chosen)
+
+    @property
+    def entry(self) -> Entry | None:
+        item = self.currentItem()
+        return self._entries[item.data(0, Qt.ItemDataRole.UserRole)] if item else None
+
+    def fill(self, standing: Standing, drafts: Sequence[Note]) -> None:
+        """Newest first. What was selected stays so."""
+        before = self.entry
+        self.blockSignals(True)
+        self.clear()
+        self._entries = []
+        items = [self._add(self, Entry(note=note), _note_line(note), "draft", "local") for note in drafts]
+        for review in reversed(standing.history):
+            state, status = review.verdict.state, standing.status_of(review)
+            text = f"{state.symbol} {state.caption} by {review.reviewer}"
+            aside, ink = (review.when, state.tone) if status == "current" else (status, "muted")
+            items.append(parent := self._add(self, Entry(review), text, aside, ink))
+            items += [
+                self._add(parent, Entry(review, note), _note_line(note), "", "text") for note in review.notes
+            ]
+        self.expandAll()
+        if items:
+            # A stale case opens on its last sign-off, which shows what changed.
+            first = len(drafts) if standing.changes else 0
+            self.setCurrentItem(items[self._entries.index(before) if before in self._entries else first])
+        self.blockSignals(False)
+
+    def _add(
+        self, parent: QTreeWidget | QTreeWidgetItem, entry: Entry, text: str, aside: str, ink: str
+    ) -> QTreeWidgetItem:
+        item = QTreeWidgetItem(parent, [" ".join(text[:300].split()), aside])
+        item.setData(0, Qt.ItemDataRole.UserRole, len(self._entries))
+        item.setForeground(0, QColor(getattr(self._theme.colours, ink)))
+        item.setForeground(1, QColor(self._theme.colours.muted))
+        self._entries.append(entry)
+        return item
+
+
+def _note_line(note: Note) -> str:
+    return f"{note.anchor or 'Note'}: {note.text}"

@@ -1,0 +1,174 @@
+"""Evidence, sign-offs and diffs as Qt rich text. Every word of the user's goes through `_text`."""
+
+import html
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtWidgets import QTextBrowser
+
+from fmgui.model.review import Change, Evidence, GridCell, Note, Review, ReviewState, Standing
+from fmgui.model.run import Outcome
+from fmgui.reports.diffs import DiffLine, unified
+from fmgui.reports.text import count, outcome_mark, visible
+from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
+
+_GRID_ROWS = 100
+_SEVERITY_TONES = {"error": "bad", "warning": "warn", "note": "muted"}
+
+
+class Page(QTextBrowser):
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__()
+        self._theme = theme
+        self._markup = ""
+        self.setAccessibleName(name)
+        self.setOpenLinks(False)
+        self.setTabChangesFocus(True)
+        self.document().setDocumentMargin(GAP)
+        theme.changed.connect(self._paint)
+
+    def set_markup(self, markup: str, *, keep_place: bool = False) -> None:
+        if markup != self._markup:
+            self._markup = markup
+            self._paint(keep_place)
+
+    def _paint(self, keep_place: bool = True) -> None:
+        colours = self._theme.colours
+        inks = "".join(
+            f".{ink} {{color: {getattr(colours, ink)}}}" for ink in ("good", "bad", "warn", "muted")
+        )
+        self.document().setDefaultStyleSheet(
+            f"{inks} .old {{background-color: {colours.bad_ground}}}"
+            f".new {{background-color: {colours.good_ground}}}"
+            f".code {{font-family: '{code_font().family()}', monospace; white-space: pre-wrap}}"
+            f".note {{white-space: pre-wrap}} p {{margin: 0 0 {TIGHT}px 0}} td {{padding-right: {GAP}px}}"
+            f".heading {{font-weight: 600; margin-top: {GAP}px}}"
+        )
+        place = self.verticalScrollBar().value() if keep_place else 0
+        self.setHtml(self._markup)
+        self.verticalScrollBar().setValue(place)
+
+
+def _text(text: object, style: str = "") -> str:
+    escaped = html.escape(visible(text))
+    return f"<span class='{style}'>{escaped}</span>" if style else escaped
+
+
+def paragraph(text: object, style: str = "") -> str:
+    return f"<p class='{style}'>{_text(text)}</p>"
+
+
+def _table(rows: Iterable[Sequence[str]]) -> str:
+    cells = ("".join(f"<td>{cell}</td>" for cell in row) for row in rows)
+    return (
+        "<table cellspacing='0' cellpadding='1'>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"
+    )
+
+
+def checklist(evidence: Evidence) -> str:
+    page = _table(
+        (
+            f"<b>{_text(item.mark.symbol, item.mark.tone)}</b>",
+            f"<nobr>{_text(item.topic)}</nobr>",
+            _text(item.text),
+        )
+        for item in evidence.checklist
+    )
+    if evidence.not_checked:
+        page += paragraph("Not checked", "heading")
+        page += _table((_text("–", "muted"), _text(line)) for line in evidence.not_checked)
+    return page
+
+
+def findings(evidence: Evidence) -> str:
+    if not evidence.findings:
+        return ""
+    return paragraph("Findings", "heading") + _table(
+        (f"<nobr>{_text(each.severity, _SEVERITY_TONES[each.severity])}</nobr>", _text(each.message))
+        for each in evidence.findings
+    )
+
+
+def note_page(note: Note) -> str:
+    quote = paragraph(note.line.quote, "code") if note.line else ""
+    return paragraph(f"On {note.anchor or 'the case'}", "muted") + quote + paragraph(note.text, "note")
+
+
+def review_page(review: Review, status: str) -> str:
+    state, evidence = review.verdict.state, review.evidence
+    python = f", Python {evidence.python}" if evidence.python else ""
+    stages = (
+        (f"<nobr>{_text(stage.name)}</nobr>", _text(stage.origin, "muted"), _text(stage.sha256 or "", "code"))
+        for stage in evidence.stages
+    )
+    return "".join(
+        (
+            f"<p><b>{_text(f'{state.symbol} {state.caption}', state.tone)}</b> by {_text(review.reviewer)} ",
+            _text(f"· {review.when} · {status}", "muted") + "</p>",
+            paragraph(review.note.strip(), "note") if review.note.strip() else "",
+            *map(note_page, review.notes),
+            paragraph("Checked when it was signed", "heading"),
+            checklist(evidence),
+            findings(evidence),
+            _grid(evidence),
+            paragraph("Sources", "heading"),
+            _table([*stages, ("fingerprint", "", _text(review.fingerprint, "code"))]),
+            paragraph(f"fmgui {evidence.fmgui}{python}", "muted"),
+            paragraph("Local repair", "heading") if evidence.local_repair else "",
+            paragraph(evidence.local_repair or "", "code"),
+        )
+    )
+
+
+def _grid(evidence: Evidence) -> str:
+    if not evidence.grid:
+        return ""
+    names = [stage.name for stage in evidence.stages if stage.sha256]
+    heads = [_text(head, "muted") for head in ("fixture", "expected", *names)]
+    rows = [
+        [_text(row.label), _text(row.expected), *(_cell(row.cells.get(name)) for name in names)]
+        for row in evidence.grid[:_GRID_ROWS]
+    ]
+    left_out = len(evidence.grid) - len(rows)
+    rest = paragraph(f"and {count(left_out, 'more fixture')}", "muted") if left_out else ""
+    return paragraph("Results", "heading") + _table([heads, *rows]) + rest
+
+
+def _cell(cell: GridCell | None) -> str:
+    if cell is None:
+        return _text("–", "muted")
+    mark = outcome_mark(cell.outcome)
+    return _text(mark, "good") if cell.outcome is Outcome.PASSED else _text(f"{mark} {cell.actual}", "bad")
+
+
+def changes_page(changes: Iterable[Change]) -> str:
+    return "".join(
+        paragraph(f"Since it was signed: {change}", "heading")
+        + "<table width='100%' cellspacing='0'>"
+        + "".join(map(_diff_row, unified(change.before, change.after)))
+        + "</table>"
+        for change in changes
+    )
+
+
+def _diff_row(line: DiffLine) -> str:
+    ground = {"-": "old", "+": "new", "…": "muted"}.get(line.sign, "")
+    code = "".join(
+        f"<b><u>{_text(each.text)}</u></b>" if each.changed else _text(each.text) for each in line.pieces
+    )
+    margin = _text(f"{line.number or ''} {line.sign}", "code")
+    return (
+        f"<tr><td class='{ground}' width='52' align='right'>{margin}</td>"
+        f"<td class='{ground}'><span class='code'>{code}</span></td></tr>"
+    )
+
+
+def standing_line(standing: Standing) -> str:
+    """Where the case stands, as a plain sentence."""
+    if standing.state is ReviewState.UNSIGNED:
+        return "Not signed yet."
+    if standing.state is ReviewState.STALE:
+        return f"Stale: {', '.join(map(str, standing.changes))} since it was signed."
+    if standing.state is ReviewState.DISPUTED:
+        sides = (f"{each.verdict.state.caption.lower()} by {each.reviewer}" for each in standing.counted)
+        return f"Disputed: {', '.join(sides)}."
+    return f"{standing.state.caption} by {', '.join(review.reviewer for review in standing.counted)}."

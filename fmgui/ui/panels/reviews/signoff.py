@@ -1,0 +1,200 @@
+"""The sign-off dialog: the evidence, a verdict, a note and a name."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QLineEdit, QRadioButton, QVBoxLayout, QWidget
+
+from fmgui.model.case import Case
+from fmgui.model.review import Decision, Evidence, Note
+from fmgui.reports.text import count
+from fmgui.ui.context import Context
+from fmgui.ui.panels.reviews import pages
+from fmgui.ui.panels.reviews.desk import Desk
+from fmgui.ui.panels.reviews.note_dialog import CONFIRM, NoteEdit, bind_keys, button
+from fmgui.ui.text import label, set_role
+from fmgui.ui.theme import GAP, WIDE
+from fmgui.workspace.evidence import evidence_of
+from fmgui.workspace.fingerprint import content_of
+from fmgui.workspace.store import objection
+
+_VERDICTS = {
+    Decision.ACCEPT: ("Accept", "A"),
+    Decision.CHANGES: ("Request changes", "C"),
+    Decision.REJECT: ("Reject", "R"),
+}
+
+
+class SignOffDialog(QDialog):
+    """It is about one content of one case, and closes if the window comes to show anything else."""
+
+    confirmed = Signal()
+
+    def __init__(self, context: Context, desk: Desk, case: Case, reviewer: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.case = case
+        self.verdict: Decision | None = None  # never preset, so that no slip of a key can sign
+        self.evidence: Evidence
+        self._state, self._desk = context.state, desk
+        self._saving = False
+        self._problem = ""
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Sign off")
+        self.page = pages.Page(context.theme, "Checklist")
+        self.choices = {
+            verdict: QRadioButton(f"{text} ({key})") for verdict, (text, key) in _VERDICTS.items()
+        }
+        self.note = NoteEdit(desk, case, Note(""))
+        self.name = QLineEdit(reviewer, accessibleName="Reviewer", placeholderText="Your name")
+        self.message = label(wrap=True)
+        self._standing = label(role="muted", wrap=True)
+        self._sign = button("Sign (Ctrl+Return)", self._confirm, "primary")
+        self._lay_out()
+        self._connect()
+        self._gather()
+        self._show_status()
+        self.resize(780, 620)
+        (self.choices[Decision.ACCEPT] if reviewer else self.name).setFocus()
+
+    @property
+    def notes(self) -> list[Note]:
+        return [note for note in self._desk.drafts if note.anchor]
+
+    def choose(self, verdict: Decision) -> None:
+        if not self._saving:
+            self.verdict, self._problem = verdict, ""
+            self.note.setFocus()
+        for each, choice in self.choices.items():
+            choice.setChecked(each is self.verdict)
+        self._show_status()
+
+    def refuse(self, problem: str) -> None:
+        """Everything typed stays, ready for another try."""
+        self._problem = problem
+        self._set_saving(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Gets the keys that the focused control has no use for: Alt+A anywhere, and A outside the text."""
+        plain_or_alt = not event.modifiers() & (
+            Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
+        )
+        verdict = next((each for each, (_, key) in _VERDICTS.items() if event.key() == ord(key)), None)
+        if verdict and plain_or_alt:
+            self.choose(verdict)
+        else:
+            super().keyPressEvent(event)
+
+    def reject(self) -> None:
+        if not self._saving:
+            super().reject()
+
+    def _lay_out(self) -> None:
+        verdicts = QHBoxLayout()
+        verdicts.setSpacing(WIDE)
+        for choice in self.choices.values():
+            # Otherwise the arrow keys would pick a verdict, and not just move to it.
+            choice.setAutoExclusive(False)
+            verdicts.addWidget(choice)
+        verdicts.addStretch()
+        self.note.setFixedHeight(self.fontMetrics().lineSpacing() * 3 + WIDE)
+        form = QFormLayout()
+        form.addRow("Revie&wer", self.name)
+        form.addRow("Verdict", verdicts)
+        form.addRow("&Note", self.note)
+        buttons = QHBoxLayout()
+        buttons.addWidget(self.message, 1)
+        buttons.addWidget(button("Not now (Esc)", self.reject))
+        buttons.addWidget(self._sign)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
+        layout.setSpacing(GAP)
+        layout.addWidget(label(f"{self.case.id}  {self.case.title}"[:160], "title", wrap=True))
+        layout.addWidget(self._standing)
+        layout.addWidget(self.page, 1)
+        layout.addLayout(form)
+        layout.addLayout(buttons)
+
+    def _connect(self) -> None:
+        bind_keys(self, CONFIRM, self._confirm)
+        for choice in self.choices.values():
+            choice.clicked.connect(self._clicked)
+        self.name.returnPressed.connect(self.choices[Decision.ACCEPT].setFocus)
+        self.name.textEdited.connect(self._edited)
+        self.note.textChanged.connect(self._edited)
+        self._desk.changed.connect(self._show_status)
+        self._state.case_changed.connect(self._case_changed)
+        for signal in (self._state.results_changed, self._state.audit_changed, self._state.repair_changed):
+            signal.connect(self._gather)
+
+    def _clicked(self) -> None:
+        self.choose(next(verdict for verdict, choice in self.choices.items() if choice is self.sender()))
+
+    def _edited(self) -> None:
+        self._problem = ""
+        self._show_status()
+
+    def _is_open_case(self) -> bool:
+        shown = self._state.case
+        return shown is not None and (shown.id, content_of(shown)) == (self.case.id, content_of(self.case))
+
+    def _case_changed(self) -> None:
+        if self._is_open_case() or not self.isVisible():
+            return
+        if not self._saving:
+            reloaded = self._state.case and self._state.case.id == self.case.id
+            cause = "it changed on disk" if reloaded else "another case was opened"
+            self._state.complained.emit(f"{self.case.id} was not signed, because {cause}. Your note is kept.")
+        self.done(QDialog.DialogCode.Rejected)
+
+    def _gather(self) -> None:
+        state = self._state
+        if state.case and self._is_open_case() and not self._saving:
+            self.case = state.case
+            result = state.result if state.result and state.result.case.lineup == self.case.lineup else None
+            self.evidence = evidence_of(self.case, result, state.audit)
+            running = pages.paragraph("Running: the checklist fills in by itself.", "warn") * state.running
+            markup = running + pages.checklist(self.evidence) + pages.findings(self.evidence)
+            self.page.set_markup(markup, keep_place=True)
+            self._edited()
+
+    def _show_status(self) -> None:
+        self._standing.setText(self._background())
+        fault = self._problem or self._desk.write_fault
+        if self.verdict is None:
+            hint = "Press A, C or R for your verdict."
+        else:
+            hint = self._objection() or f"{_VERDICTS[self.verdict][0]}, and go on to the next unsigned case."
+        self.message.setText("Saving…" if self._saving else fault or hint)
+        set_role(self.message, "bad" if fault and not self._saving else "muted")
+
+    def _background(self) -> str:
+        sentences = [pages.standing_line(self._desk.standing)] if self._desk.standing else []
+        if self.notes:
+            sentences.append(
+                f"{count(len(self.notes), 'note')} on fixtures or lines will go with your verdict."
+            )
+        return " ".join(sentences)
+
+    def _objection(self) -> str:
+        if self.verdict is None:
+            return "Choose a verdict first: Alt+A accepts, Alt+C requests changes, Alt+R rejects."
+        if self.verdict is Decision.ACCEPT and self._state.running and self.evidence.holds is None:
+            return "The case is still running. Wait for the checklist, then sign."
+        return objection(self.name.text(), self.verdict, self.note.toPlainText(), self.evidence)
+
+    def _confirm(self) -> None:
+        if self._saving or not self._is_open_case():
+            return
+        if problem := self._objection():
+            self.refuse(problem)
+            if self.verdict:
+                (self.note if self.name.text().strip() else self.name).setFocus()
+        else:
+            self._set_saving(True)
+            self.confirmed.emit()
+
+    def _set_saving(self, saving: bool) -> None:
+        self._saving = saving
+        self.note.setReadOnly(saving)
+        self.name.setReadOnly(saving)
+        self._sign.setEnabled(not saving)
+        self._show_status()

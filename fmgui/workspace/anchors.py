@@ -1,0 +1,43 @@
+"""Hanging a note on a fixture or a line, and finding the place again."""
+
+from collections.abc import Iterable
+
+from fmgui.compare.grid import Row
+from fmgui.compare.sources import split_lines
+from fmgui.model.case import Case, Origin, Stage, sha256_of
+from fmgui.model.review import FixtureAnchor, LineAnchor
+from fmgui.model.values import identity
+
+_QUOTED = 100
+
+
+def fixture_anchor(row: Row) -> FixtureAnchor:
+    digest = sha256_of(identity([row.label, row.call and row.call.key, row.expected]))
+    return FixtureAnchor(row.label, digest[:16])
+
+
+def find_row(anchor: FixtureAnchor, rows: Iterable[Row]) -> Row | None:
+    return next((row for row in rows if row.label == anchor.label and fixture_anchor(row) == anchor), None)
+
+
+def line_anchor(case: Case, stage: Stage, number: int) -> LineAnchor | None:
+    quotes = _quotes(case, stage)
+    if not 0 < number <= len(quotes):
+        return None
+    local = case.lineup[stage].origin is Origin.LOCAL
+    return LineAnchor(Stage.REPAIR if local else stage, number, quotes[number - 1])
+
+
+def find_line(anchor: LineAnchor, case: Case) -> tuple[Stage, int] | None:
+    """The nearest line that still reads the same. A local repair and a published one are never mixed up."""
+    local = anchor.stage is Stage.REPAIR
+    if not (case.local_repair if local else case.sources[anchor.stage].present):
+        return None
+    stage = case.repair_stage if local else anchor.stage
+    numbers = [number for number, quote in enumerate(_quotes(case, stage), 1) if quote == anchor.quote]
+    return (stage, min(numbers, key=lambda number: abs(number - anchor.number))) if numbers else None
+
+
+def _quotes(case: Case, stage: Stage) -> list[str]:
+    text = case.lineup[stage].text if stage in case.lineup else ""
+    return [line.strip()[:_QUOTED] for line in split_lines(text)]

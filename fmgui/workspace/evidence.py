@@ -1,0 +1,197 @@
+"""The checklist, grid and findings that go into a sign-off or a report, filled in from real runs."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from fmgui import __version__
+from fmgui.compare.grid import Row, build_rows, totals
+from fmgui.model.case import Case, Integrity, Origin, Stage
+from fmgui.model.findings import Audit, Finding, Severity
+from fmgui.model.fixture import Call
+from fmgui.model.review import ChecklistItem, Evidence, FindingEntry, GridCell, GridRow, Mark, StageEntry
+from fmgui.model.run import CaseRun, Check, Outcome, Replay
+from fmgui.model.values import show
+
+
+def evidence_of(case: Case, run: CaseRun | None, audit: Audit | None) -> Evidence:
+    """What is missing from `run` and `audit`, or all of either, is listed as not checked."""
+    rows = build_rows(run.runs) if run else []
+    checklist = (
+        _verdict(run),
+        _hashes(case),
+        _replay(run),
+        *(_behaviour(case, stage, run, rows) for stage in case.lineup),
+        _variants(case, run),
+        *_added_fixtures(case, rows),
+        _audit(audit),
+    )
+    return Evidence(
+        holds=run.verdict.holds if run else None,
+        reasons=run.verdict.reasons if run else (),
+        checklist=checklist,
+        not_checked=tuple(dict.fromkeys(_not_checked(case, run, audit))),
+        stages=tuple(_stage_entry(case, stage, rows) for stage in case.lineup),
+        local_repair=case.local_repair.code if case.local_repair else None,
+        grid=tuple(_grid_row(case, row) for row in rows),
+        audit_seed=audit.seed if audit else None,
+        findings=tuple(map(_finding_entry, audit.findings if audit else ())),
+        fmgui=__version__,
+        python=run.python if run else "",
+    )
+
+
+def _listed(items: Iterable[object]) -> str:
+    *most, last = map(str, items)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def _published(case: Case, *integrities: Integrity) -> list[Stage]:
+    sources = case.sources.items()
+    return [stage for stage, source in sources if source.present and source.integrity in integrities]
+
+
+def _verdict(run: CaseRun | None) -> ChecklistItem:
+    if run is None:
+        return ChecklistItem(Mark.WARN, "Result", "The case has not been run")
+    if run.verdict.holds:
+        return ChecklistItem(Mark.GOOD, "Result", "The case holds")
+    return ChecklistItem(Mark.BAD, "Result", " ".join(("The case does not hold.", *run.verdict.reasons)))
+
+
+def _hashes(case: Case) -> ChecklistItem:
+    if wrong := _published(case, Integrity.MISMATCH):
+        return ChecklistItem(Mark.BAD, "Hashes", f"No match for {_listed(wrong)}")
+    if not (matching := _published(case, Integrity.EXACT, Integrity.RECOVERED)):
+        return ChecklistItem(Mark.NONE, "Hashes", "None came with the case")
+    restored = ", once lost whitespace was restored" if _published(case, Integrity.RECOVERED) else ""
+    return ChecklistItem(Mark.GOOD, "Hashes", f"Match for {_listed(matching)}{restored}")
+
+
+def _replayed(run: CaseRun, replay: Replay) -> list[Stage]:
+    return list(dict.fromkeys(each.stage for each in run.runs if each.replay is replay))
+
+
+def _replay(run: CaseRun | None) -> ChecklistItem:
+    if run is None:
+        return ChecklistItem(Mark.NONE, "Replay", "Not run")
+    if differing := _replayed(run, Replay.DIFFERS):
+        return ChecklistItem(Mark.BAD, "Replay", f"Differs from the record for {_listed(differing)}")
+    if same := _replayed(run, Replay.SAME):
+        return ChecklistItem(Mark.GOOD, "Replay", f"Same as recorded for {_listed(same)}")
+    return ChecklistItem(Mark.NONE, "Replay", "No recorded results came with the case")
+
+
+def _behaviour(case: Case, stage: Stage, run: CaseRun | None, rows: Sequence[Row]) -> ChecklistItem:
+    source, name = case.lineup[stage], case.stage_name(stage)
+    if not source.present:
+        return ChecklistItem(Mark.NONE, name, source.origin.capitalize())
+    runs = [each for each in run.of(stage) if each.variant is not None] if run else []
+    if not runs:
+        return ChecklistItem(Mark.NONE, name, "Not run")
+    # A local repair has no say in whether the case holds.
+    wrong = Mark.WARN if source.origin is Origin.LOCAL else Mark.BAD
+    if silent := next((each for each in runs if not each.checks), None):
+        cause = f": {silent.fault.message}" if silent.fault else ""
+        return ChecklistItem(wrong, name, f"Reports no checks{cause}")
+    passed, count = totals(rows, stage)
+    tally = f"Passes {passed} of {count} fixtures"
+    clean = [each.variant for each in runs if each.outcome is Outcome.PASSED]
+    if stage not in (Stage.BROKEN, Stage.ATTEMPT):
+        return ChecklistItem(Mark.GOOD if len(clean) == len(runs) else wrong, name, tally)
+    if clean:
+        return ChecklistItem(wrong, name, f"{tally}, and misses none in variant {_listed(clean)}")
+    odd = Counter(row.checks[stage].outcome for row in rows if row.variants and stage in row.missed_by)
+    del odd[Outcome.FAILED]
+    if odd:
+        kinds = _listed(f"{number} × {outcome.replace('_', ' ')}" for outcome, number in odd.items())
+        return ChecklistItem(Mark.WARN, name, f"{tally}, and its misses include {kinds}")
+    return ChecklistItem(Mark.GOOD, name, f"{tally}: it fails, as it should")
+
+
+def _variants_left(case: Case, run: CaseRun | None) -> list[int]:
+    done = {each.variant for each in run.runs} if run else set()
+    return [variant for variant in case.variants if variant not in done]
+
+
+def _variants(case: Case, run: CaseRun | None) -> ChecklistItem:
+    left = _variants_left(case, run)
+    count = len(case.variants)
+    return ChecklistItem(Mark.WARN if left else Mark.GOOD, "Variants", f"{count - len(left)} of {count} run")
+
+
+def _added_fixtures(case: Case, rows: Sequence[Row]) -> Iterator[ChecklistItem]:
+    if added := [row for row in rows if not row.variants]:
+        misses = Counter(stage for row in added for stage in row.missed_by)
+        told = "".join(f"; {case.stage_name(stage)} misses {count}" for stage, count in misses.items())
+        repaired = not (misses[Stage.FIXED] or misses[Stage.REPAIR])
+        text = f"{len(added)} beside the case's own{told}"
+        yield ChecklistItem(Mark.GOOD if repaired else Mark.WARN, "Added fixtures", text)
+
+
+def _audit(audit: Audit | None) -> ChecklistItem:
+    if audit is None:
+        return ChecklistItem(Mark.NONE, "Audit", "Not run")
+    counts = Counter(finding.severity for finding in audit.findings)
+    found = [f"{counts[level]} {level}{'s' * (counts[level] > 1)}" for level in Severity if counts[level]]
+    text = _listed(found) if found else "No findings"
+    doubtful = counts[Severity.WARNING] or not audit.complete
+    mark = Mark.BAD if counts[Severity.ERROR] else Mark.WARN if doubtful else Mark.GOOD
+    return ChecklistItem(mark, "Audit", text if audit.complete else f"{text} so far: not finished")
+
+
+def _not_checked(case: Case, run: CaseRun | None, audit: Audit | None) -> Iterator[str]:
+    if not (fixed := case.sources[Stage.FIXED]).present:
+        stand_in = ", and a local repair stands in" if case.local_repair else ""
+        yield f"Published repair not seen: it is {fixed.origin}{stand_in}."
+    if unhashed := _published(case, Integrity.UNHASHED):
+        yield f"Integrity of {_listed(unhashed)}: there is no hash to check."
+    if case.digest:
+        yield "The whole-case digest: it cannot be computed from the public fields."
+    if run is None:
+        yield "Behaviour and replay: the case has not been run."
+    else:
+        compared = _replayed(run, Replay.SAME) + _replayed(run, Replay.DIFFERS)
+        if unrecorded := [stage for stage in _published(case, *Integrity) if stage not in compared]:
+            yield f"Replay of {_listed(unrecorded)}: there are no recorded results to compare."
+        if compared and len(case.variants) > 1:
+            yield f"Replay of the other variants: only variant {case.variant} has recorded results."
+        if left := _variants_left(case, run):
+            yield f"Variant {_listed(left)}: not run."
+    if audit is None:
+        yield "The audit: it was not run."
+    elif not audit.complete:
+        yield "The rest of the audit: it had not finished."
+    yield from audit.not_checked if audit else ()
+
+
+def _stage_entry(case: Case, stage: Stage, rows: Sequence[Row]) -> StageEntry:
+    source = case.lineup[stage]
+    sha256 = source.sha256 if source.present else None
+    name = case.stage_name(stage)
+    return StageEntry(stage, name, source.origin, source.integrity, sha256, *totals(rows, stage))
+
+
+def _grid_row(case: Case, row: Row) -> GridRow:
+    cells = {case.stage_name(stage): _cell(check) for stage, check in row.checks.items()}
+    return GridRow(row.label, row.variants, _arguments(row.call), show(row.expected), cells)
+
+
+def _cell(check: Check) -> GridCell:
+    return GridCell(check.outcome, check.fault.message[:200] if check.fault else show(check.actual))
+
+
+def _arguments(call: Call | None) -> str:
+    if call is None:
+        return ""
+    keywords = (f"{name}={show(value)}" for name, value in call.kwargs.items())
+    return ", ".join([*map(show, call.args), *keywords])
+
+
+def _finding_entry(finding: Finding) -> FindingEntry:
+    shown = ""
+    if witness := finding.witness:
+        answers = [f"expected {show(witness.expected)}"] if witness.has_expected else []
+        for name, answer in witness.answers.items():
+            answers.append(f"{name}: {answer.fault.message if answer.fault else show(answer.value)}")
+        shown = f"{_arguments(witness.call)} → {'; '.join(answers)}"
+    return FindingEntry(finding.code, finding.severity, finding.message, shown)

@@ -1,0 +1,38 @@
+"""Writing a file so that a failure leaves the old one whole."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+
+class FileError(Exception):
+    """The message names the file and the cause, and is for the user."""
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """A UTF-8 stream whose text takes the place of `path` once the block has ended well."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".fmgui-{uuid.uuid4().hex}.tmp"
+    try:
+        if target.exists() and not target.is_file():
+            raise FileError(f"{path}: is not an ordinary file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise FileError(f"{path}: is read-only")
+        stream = draft.open("x", encoding="utf-8", newline="")
+        try:
+            with stream:
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileError(f"{path}: cannot be written: {error.strerror}") from error
