@@ -1,0 +1,61 @@
+"""Counterexample search between any two implementations: stages of the case, or the reviewer's files."""
+
+from dataclasses import dataclass, replace
+
+from fmgui.audit.search import Search
+from fmgui.audit.solvers import Code, Remembered, Solver
+from fmgui.audit.study import Study
+from fmgui.audit.wording import count, does
+from fmgui.model.case import Stage
+from fmgui.model.findings import Witness
+from fmgui.model.run import CaseRun
+from fmgui.running import Runner, Ticket
+
+
+@dataclass(frozen=True)
+class Difference:
+    message: str
+    witness: Witness | None = None
+    searched: int = 0  # none where the search could not be made
+
+
+def compare_implementations(
+    runner: Runner,
+    run: CaseRun,
+    one: Stage | Code,
+    other: Stage | Code,
+    ticket: Ticket | None = None,
+    *,
+    seed: int = 0,
+) -> Difference:
+    return find_difference(Study(runner, run, ticket, seed), one, other)
+
+
+def find_difference(study: Study, one: Stage | Code, other: Stage | Code) -> Difference:
+    solvers: list[Solver] = []
+    for each in (one, other):
+        if isinstance(each, Code):
+            solvers.append(Remembered(study.program(each)))
+        elif direct := study.direct(each):
+            solvers.append(direct.solver)
+        else:
+            return Difference(
+                f"No search was made: {study.obstacles.get(each, f'the case has no `{each}`')}."
+            )
+    if not study.calls:
+        return Difference("No search was made: no fixture's input could be captured.")
+    first, second = solvers
+    for solver in solvers:
+        if all(faults := [answer.fault for answer in solver.answers(study.calls)]) and faults[0]:
+            return Difference(f"No search was made: {solver.name} answers no fixture ({faults[0].message}).")
+    inputs = study.inputs
+    calls = [*inputs.ordinary, *study.calls, *inputs.extreme]
+    # Both ways round, since a search passes over the inputs on which its reference raises.
+    for suspect, reference in ((first, second), (second, first)):
+        witness, searched = Search(study.lab, inputs, suspect, reference).run(calls)
+        if witness:
+            said = " and ".join(f"{name} {does(witness.answers[name])}" for name in (first.name, second.name))
+            caveat = " It may be outside the contract." if witness.maybe_outside_contract else ""
+            message = f"They differ on an input for which {said}.{caveat}"
+            return Difference(message, replace(witness, expected=None, has_expected=False), searched)
+    return Difference(f"No difference found in {count(searched, 'input')}.", None, searched)

@@ -1,0 +1,161 @@
+"""Single edits of the code under study, each with a name that a reviewer can read."""
+
+import ast
+import copy
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import accumulate
+
+
+class Slip(IntEnum):
+    """Kinds of edit, from the one that people make most easily."""
+
+    DIVISION = 0
+    BOUNDARY = 1
+    OPERATOR = 2
+    OMISSION = 3
+    CONSTANT = 4
+
+
+@dataclass(frozen=True)
+class Mutant:
+    slip: Slip
+    line: int
+    name: str
+    start: int  # the bytes of the original text that `replacement` takes the place of
+    end: int
+    replacement: str
+
+    def applied_to(self, text: str) -> str:
+        data = text.encode("utf-8", "surrogatepass")
+        edited = data[: self.start] + self.replacement.encode("utf-8", "surrogatepass") + data[self.end :]
+        return edited.decode("utf-8", "surrogatepass")
+
+
+_Edit = tuple[Slip, str, ast.AST]
+
+_SIGNS: dict[str, type[ast.AST]] = {
+    "+": ast.Add, "-": ast.Sub, "*": ast.Mult, "/": ast.Div, "//": ast.FloorDiv, "%": ast.Mod, "**": ast.Pow,
+    "&": ast.BitAnd, "|": ast.BitOr, "^": ast.BitXor, "<<": ast.LShift, ">>": ast.RShift,
+    "<": ast.Lt, "<=": ast.LtE, ">": ast.Gt, ">=": ast.GtE, "==": ast.Eq, "!=": ast.NotEq,
+    "in": ast.In, "not in": ast.NotIn, "is": ast.Is, "is not": ast.IsNot, "and": ast.And, "or": ast.Or,
+}  # fmt: skip
+_SIGN_OF = {kind: sign for sign, kind in _SIGNS.items()}
+_NEAR = {"/": "//", "//": "/", "<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+_FAR = {
+    "+": ["-"], "-": ["+"], "*": ["+"], "/": ["*"], "//": ["*"], "%": ["//"], "**": ["*"],
+    "&": ["|"], "|": ["&"], "^": ["|"], "<<": [">>"], ">>": ["<<"],
+    "<": [">"], "<=": ["=="], ">": ["<"], ">=": ["=="], "==": ["!="], "!=": ["=="],
+    "in": ["not in"], "not in": ["in"], "is": ["is not"], "is not": ["is"], "and": ["or"], "or": ["and"],
+}  # fmt: skip
+_OPPOSITES = {"min": "max", "max": "min", "any": "all", "all": "any", "floor": "ceil", "ceil": "floor"}
+_WRAPPERS = {"abs", "sorted", "reversed", "set", "round", "int"}
+# No answer depends on these, or positions inside them are unreliable before Python 3.12.
+_UNEDITED = (ast.JoinedStr, ast.Raise, ast.Assert, ast.arg, ast.pattern, ast.Import, ast.ImportFrom)
+
+
+def mutants_of(text: str, lines: range) -> list[Mutant]:
+    """Every edit that begins on one of `lines`, in the order of the text."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text)
+        encoded = text.encode("utf-8", "surrogatepass").splitlines(keepends=True)
+        starts = [0, *accumulate(map(len, encoded))]
+        found = {}
+        for node, context in _places(tree, lines, None):
+            assert node.end_lineno is not None and node.end_col_offset is not None
+            span = (
+                starts[node.lineno - 1] + node.col_offset,
+                starts[node.end_lineno - 1] + node.end_col_offset,
+            )
+            for slip, name, edited in _edits(node, context):
+                code = f"({ast.unparse(edited)})" if isinstance(edited, ast.expr) else ast.unparse(edited)
+                found[span, code] = Mutant(slip, node.lineno, name, *span, code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+    return sorted(found.values(), key=lambda mutant: mutant.start)
+
+
+def _places(
+    node: ast.AST, lines: range, context: ast.AST | None
+) -> Iterator[tuple[ast.expr | ast.stmt, ast.AST]]:
+    """Each node that can be edited, with the code around it that tells a reader which one is meant."""
+    if isinstance(node, _UNEDITED) or (isinstance(node, ast.stmt) and node.lineno >= lines.stop):
+        return
+    if isinstance(node, ast.expr | ast.stmt) and node.lineno in lines:
+        yield node, context or node
+    is_small = isinstance(node, ast.Subscript | ast.Slice | ast.UnaryOp | ast.keyword)
+    if not (is_small and context):
+        context = node if isinstance(node, ast.expr | ast.Assign | ast.AugAssign | ast.Return) else None
+    for field, value in ast.iter_fields(node):
+        for child in value if isinstance(value, list) else [value]:
+            if isinstance(child, ast.AST) and field not in ("annotation", "returns", "decorator_list"):
+                yield from _places(child, lines, context)
+
+
+def _quoted(node: ast.AST, limit: int = 44) -> str:
+    code = " ".join(ast.unparse(node).split())
+    return f"`{code}`" if len(code) <= limit else f"`{code[: limit // 2]}…{code[-limit // 2 + 1 :]}`"
+
+
+def _changed(node: ast.AST, **fields: object) -> ast.AST:
+    edited = copy.copy(node)
+    vars(edited).update(fields)
+    return edited
+
+
+def _swaps(operator: ast.AST, node: ast.AST) -> Iterator[_Edit]:
+    sign = _SIGN_OF.get(type(operator), "")
+    swaps = [(Slip.OPERATOR, other) for other in _FAR.get(sign, [])]
+    if sign in _NEAR:
+        swaps.insert(0, (Slip.DIVISION if "/" in sign else Slip.BOUNDARY, _NEAR[sign]))
+    for slip, other in swaps:
+        yield slip, f"`{sign}` to `{other}` in {_quoted(node)}", _SIGNS[other]()
+
+
+def _edits(node: ast.AST, context: ast.AST) -> Iterator[_Edit]:
+    match node:
+        case ast.BinOp(op=sign) | ast.BoolOp(op=sign) | ast.AugAssign(op=sign):
+            yield from ((slip, name, _changed(node, op=other)) for slip, name, other in _swaps(sign, node))
+        case ast.Compare(left=left, ops=signs, comparators=rights):
+            for place, (before, compare, after) in enumerate(
+                zip([left, *rights], signs, rights, strict=False)
+            ):
+                for slip, name, other in _swaps(compare, ast.Compare(before, [compare], [after])):
+                    yield slip, name, _changed(node, ops=[*signs[:place], other, *signs[place + 1 :]])
+        case ast.Name(id=word, ctx=ast.Load()) | ast.Attribute(attr=word, ctx=ast.Load()) if (
+            word in _OPPOSITES
+        ):
+            opposite = _OPPOSITES[word]
+            name = f"`{word}` to `{opposite}` in {_quoted(context)}"
+            yield Slip.OPERATOR, name, _changed(node, id=opposite, attr=opposite)
+        case ast.Constant(value=int(number)) if number.bit_length() < 64:
+            for new in [not number] if isinstance(number, bool) else [number + 1, number - 1]:
+                yield Slip.CONSTANT, f"`{number}` to `{new}` in {_quoted(context)}", ast.Constant(new)
+        case ast.Break():
+            yield Slip.OPERATOR, "`break` to `continue`", ast.Continue()
+        case ast.Continue():
+            yield Slip.OPERATOR, "`continue` to `break`", ast.Break()
+    yield from _omissions(node)
+
+
+def _omissions(node: ast.AST) -> Iterator[_Edit]:
+    match node:
+        case ast.BoolOp(values=parts):
+            for part in parts:
+                rest = [each for each in parts if each is not part]
+                yield Slip.OMISSION, f"{_quoted(part)} left out", _changed(node, values=rest)
+        case ast.UnaryOp(operand=kept) if not isinstance(kept, ast.Constant):
+            yield Slip.OMISSION, f"{_quoted(node, 30)} to {_quoted(kept, 30)}", kept
+        case ast.Call(func=ast.Name(id=word), args=[kept, *_]) if word in _WRAPPERS:
+            if not isinstance(kept, ast.Starred):
+                yield Slip.OMISSION, f"`{word}` left out of {_quoted(node)}", kept
+        case (
+            ast.Expr(value=ast.Call())
+            | ast.AugAssign()
+            | ast.Assign(targets=[ast.Subscript()])
+            | ast.Continue()
+        ):
+            yield Slip.OMISSION, f"{_quoted(node)} left out", ast.Pass()

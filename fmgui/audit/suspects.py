@@ -1,0 +1,46 @@
+"""Lines up the wrong solutions to try on a case: mutants of its repair, and its kind's wrong rules."""
+
+import inspect
+from collections import Counter
+from random import Random
+
+from fmgui.audit.direct import STEP_BUDGETS, Direct
+from fmgui.audit.inputs import kind_module
+from fmgui.audit.mutants import mutants_of
+from fmgui.audit.solvers import Program, Rule
+from fmgui.audit.study import HEADROOM, Study
+from fmgui.audit.survivors import Suspect
+
+# By the step budget that the case's fixtures need: costly code gets fewer.
+_MUTANTS = dict(zip(STEP_BUDGETS, (300, 150, 40, 10), strict=True))
+
+
+def mutant_suspects(study: Study, repair: Direct) -> tuple[list[Suspect], int]:
+    """Those to try, and how many more there are."""
+    original = repair.program
+    mutants = mutants_of(original.text, repair.lines)
+    chosen = Random(study.seed).sample(range(len(mutants)), min(len(mutants), _MUTANTS[original.steps]))
+    suspects = []
+    names: Counter[tuple[int, str]] = Counter()
+    for mutant in (mutants[place] for place in sorted(chosen)):
+        names[mutant.line, mutant.name] += 1
+        repeat = names[mutant.line, mutant.name]
+        name = mutant.name if repeat == 1 else f"{mutant.name} (place {repeat})"
+        text = mutant.applied_to(original.text)
+        program = Program(
+            study.lab, name, text, original.entry, original.steps * HEADROOM, overrun_counts=True
+        )
+        suspects.append(Suspect(program, mutant.slip, mutant.line))
+    return suspects, len(mutants) - len(chosen)
+
+
+def rule_suspects(study: Study) -> list[Suspect]:
+    """None unless the case is seen to ask what the rules answer."""
+    oracle, domain, module = study.kind_oracle, study.domain, kind_module(study.run, "rules")
+    if not (module and domain and oracle and oracle.dialect and oracle.use.applied):
+        return []
+    text = inspect.getsource(module)
+    programs = (
+        Program(study.lab, name, text, rule.__name__, STEP_BUDGETS[-1]) for name, rule in module.RULES.items()
+    )
+    return [Suspect(Rule(program, domain, oracle.dialect), rank) for rank, program in enumerate(programs)]

@@ -1,0 +1,134 @@
+"""Inputs for a case of no known kind: its own fixtures, changed a little and within their habits."""
+
+import re
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from fmgui.audit.habits import EACH, Habits, is_closed, is_list, is_number, is_square, items_of
+from fmgui.audit.inputs import Inputs, simplicity
+from fmgui.kinds.domain import without_each
+from fmgui.model.fixture import Call
+from fmgui.model.values import Value
+
+_LONGEST_SEED = 2_000  # characters of JSON; larger fixtures are varied only where there is no other
+_MOST_CONSTANTS = 40
+
+
+class VariedInputs(Inputs):
+    def __init__(self, calls: Sequence[Call], code: str, seed: int, count: int) -> None:
+        small = [call for call in calls if len(call.key) <= _LONGEST_SEED]
+        super().__init__(seed, count if small else count // 20)
+        self._parents = [_packed(call) for call in small or [min(calls, key=simplicity)]]
+        self._habits = Habits(self._parents)
+        # Thresholds in the code are where its answers change.
+        self._constants = sorted({int(digits) for digits in re.findall(r"\b\d{1,6}\b", code)})[
+            :_MOST_CONSTANTS
+        ]
+
+    def _make(self, rng: Random) -> Call | None:
+        value = rng.choice(self._parents)
+        for _ in range(rng.choice((1, 1, 2, 3, 5))):
+            changed = self._vary(rng, value, self._habits)
+            value = changed if self._habits.allow(changed) else value
+        return None if value in self._parents else _unpacked(value)
+
+    def smaller(self, call: Call) -> Iterator[Call]:
+        simpler = _simpler(_packed(call), self._habits)
+        return (_unpacked(value) for value in simpler if self._habits.allow(value))
+
+    def _vary(self, rng: Random, value: Value, habits: Habits) -> Value:
+        if rng.random() < 0.08 or isinstance(value, bool) or value is None:
+            return rng.choice(habits.seen)
+        if is_number(value):
+            return self._vary_number(rng, value, habits)
+        if isinstance(value, str):
+            return _vary_text(rng, value, habits)
+        if is_list(value) and not habits.is_record and (not value or rng.random() < 0.4):
+            return _mended(value, _vary_list(rng, value, habits), habits)
+        if isinstance(value, dict) and not habits.is_record and rng.random() < 0.3:
+            pairs = [*value.items(), *items_of(rng.choice(habits.seen))]
+            return dict(pair for pair in pairs if rng.random() < 0.7)
+        if items := [(key, item) for key, item in items_of(value) if item != {} or not habits.is_record]:
+            key, item = rng.choice(items)
+            if below := habits.at(key):
+                return _with_item(value, key, self._vary(rng, item, below), habits)
+        return value
+
+    def _vary_number(self, rng: Random, number: float, habits: Habits) -> float:
+        seen = rng.choice([each for each in habits.seen if type(each) is type(number)] or [number])
+        near = rng.choice([*self._constants, 0]) + rng.choice((-1, 0, 0, 1))
+        half = number / 2 if isinstance(number, float) else number // 2
+        choices = (number + 1, number - 1, number + rng.randint(-5, 5), -number, number * 2, half, seen, near)
+        return type(number)(rng.choice(choices))
+
+
+def _packed(call: Call) -> Value:
+    return {"args": dict(enumerate(call.args)), "kwargs": dict(call.kwargs)}
+
+
+def _unpacked(value: Value) -> Call:
+    return Call(tuple(value["args"].values()), value["kwargs"])
+
+
+def _vary_text(rng: Random, text: str, habits: Habits) -> str:
+    other: str = rng.choice([each for each in habits.seen if isinstance(each, str)] or [text])
+    if habits.vocabulary is not None:
+        return other
+    cut, other_cut = rng.randint(0, len(text)), rng.randint(0, len(other))
+    head, tail, letter = text[:cut], text[cut:], other[other_cut : other_cut + 1]
+    choices = (
+        head + tail[1:],
+        head + letter + tail,
+        head + letter + tail[1:],
+        head + other[other_cut:],
+        head,
+        tail,
+    )
+    return rng.choice(choices)
+
+
+def _vary_list(rng: Random, items: Sequence[Value], habits: Habits) -> list[Value]:
+    if is_square in habits.kept and items:
+        order = rng.sample(range(len(items)), rng.randint(1, len(items)))
+        return [type(items[i])(items[i][j] for j in order) for i in order]
+    items = list(items[:-1] if is_closed in habits.kept else items)
+    cut = rng.randint(0, len(items))
+    below = habits.at(EACH)
+    new = [rng.choice(below.seen)] if below else []
+    head, tail = items[:cut], items[cut:]
+    choices = (head + tail[1:], head + new + tail, head + tail[:1] + tail, tail + head, items[::-1], head)
+    return rng.choice((*choices, rng.sample(items, len(items))))
+
+
+def _mended(old: Value, items: list[Value], habits: Habits) -> Value:
+    """`items` in the container of `old`, and closed again if it is a ring."""
+    return type(old)(items + items[:1] if is_closed in habits.kept else items)
+
+
+def _with_item(container: Value, key: Value, item: Value, habits: Habits) -> Value:
+    if isinstance(container, dict):
+        return {**container, key: item}
+    items = [*container[:key], item, *container[key + 1 :]]
+    if is_closed in habits.kept and key in (0, len(items) - 1):
+        items[0] = items[-1] = item
+    return type(container)(items)
+
+
+def _simpler(value: Value, habits: Habits) -> Iterator[Value]:
+    if is_number(value) and abs(value) < float("inf"):
+        whole = int(value)
+        yield from map(type(value), (0, 1, abs(whole), whole // 2, whole - (whole > 0) + (whole < 0)))
+    elif isinstance(value, str):
+        yield from map("".join, without_each(value))
+    elif isinstance(value, dict) and not habits.is_record:
+        yield from map(dict, without_each(list(value.items())))
+    elif is_list(value) and not habits.is_record:
+        if is_square in habits.kept:
+            for kept in without_each(range(len(value))):
+                yield type(value)(type(value[i])(value[i][j] for j in kept) for i in kept)
+        else:
+            corners = value[:-1] if is_closed in habits.kept else value
+            yield from (_mended(value, rest, habits) for rest in without_each(corners))
+    for key, item in items_of(value):
+        if below := habits.at(key):
+            yield from (_with_item(value, key, each, habits) for each in _simpler(item, below))

@@ -1,0 +1,56 @@
+"""Small pieces of the audit's sentences."""
+
+from collections.abc import Sequence
+
+from fmgui.model.case import Case, Origin, Stage
+from fmgui.model.findings import Trial
+from fmgui.model.fixture import Call
+from fmgui.model.run import Answer, Outcome
+from fmgui.model.values import show
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def listing(names: Sequence[str], limit: int = 4, joint: str = ", ") -> str:
+    shown = joint.join(names[:limit])
+    return shown if len(names) <= limit else f"{shown} and {len(names) - limit} more"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def title_of(case: Case, stage: Stage) -> str:
+    """A stage as the subject of a sentence."""
+    if case.lineup[stage].origin is Origin.LOCAL:
+        return "the local repair"
+    return "the published repair" if stage is Stage.FIXED else f"`{stage.value}`"
+
+
+def does(answer: Answer) -> str:
+    """Completes "it ..."."""
+    if answer.fault is None:
+        return f"gives {show(answer.value, 60)}"
+    if answer.fault.outcome is Outcome.ERROR:
+        return f"raises {answer.fault.message[:80]}"
+    return f"gives no answer ({answer.fault.message[:80]})"
+
+
+def write_call(case: Case, call: Call) -> str:
+    words = [
+        *(show(value, 400) for value in call.args),
+        *(f"{k}={show(v, 400)}" for k, v in call.kwargs.items()),
+    ]
+    return f"{case.entry}({', '.join(words)})"
+
+
+def summarise_trials(trials: Sequence[Trial]) -> str:
+    rules = sum(trial.line is None for trial in trials)
+    tried = [count(n, noun) for n, noun in ((len(trials) - rules, "mutant"), (rules, "wrong rule")) if n]
+    killed, wrong = sum(bool(each.killed_by) for each in trials), sum(bool(each.witness) for each in trials)
+    text = f"Tried {' and '.join(tried)}: {killed} killed by the fixtures, {wrong} wrong and surviving"
+    if unproven := [trial.searched for trial in trials if not (trial.killed_by or trial.witness)]:
+        text += f", {len(unproven)} with no difference found in {count(min(unproven), 'input')}"
+    return text + "."
