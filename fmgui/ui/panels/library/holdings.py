@@ -13,7 +13,7 @@ from fmgui.model.case import Case
 from fmgui.model.run import CaseRun
 from fmgui.ui.context import Context
 from fmgui.ui.jobs import Lane, Task
-from fmgui.ui.panels.library.wording import summary
+from fmgui.ui.panels.library.wording import complaints
 from fmgui.workspace.catalog.connection import CatalogReset
 from fmgui.workspace.catalog.database import Catalog
 from fmgui.workspace.catalog.entry import Row
@@ -160,8 +160,8 @@ class Holdings(QObject):
 
     def _tell(self, problems: Sequence[LoadError]) -> None:
         told = {(problem.path, problem.cause) for problem in self.problems}
-        if news := [problem for problem in problems if (problem.path, problem.cause) not in told]:
-            self._context.state.complained.emit(summary(news))
+        for complaint in complaints([each for each in problems if (each.path, each.cause) not in told]):
+            self._context.state.complained.emit(complaint)
 
     def _take(self, rows: Sequence[Row]) -> None:
         self._rows, self._shelf = rows, None

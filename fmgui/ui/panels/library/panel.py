@@ -150,7 +150,7 @@ class LibraryPanel(Panel):
         self.commands_changed.emit()
 
     def _begin_search(self) -> None:
-        self.state.panel_requested.emit(self)
+        self.show()
         self.search.begin()
 
     def _enter_list(self) -> None:

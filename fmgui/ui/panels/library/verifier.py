@@ -19,9 +19,11 @@ class Verifier(QObject):
         self.progress: tuple[int, int] | None = None  # done, of how many
         self._context, self._holdings, self._panel = context, holdings, parent
         self._afresh = False
+        self._asked = False  # before the self-test has said whether code is contained
         self._waiting = False  # for the index, so that "all" is all
         self._lane = Lane(context.jobs, urgent=False)
         context.state.finished.connect(self._remember_open_case)
+        context.consent.checked.connect(self._ask_when_checked)
         holdings.opened.connect(self.cancel)
         holdings.listed.connect(self._start_when_indexed)
         holdings.progressed.connect(self._start_when_indexed)
@@ -39,7 +41,17 @@ class Verifier(QObject):
 
     def _ask(self, *, afresh: bool) -> None:
         self._afresh = afresh
-        self._context.consent.ask_for_all(self._panel, self._begin)
+        self._asked = True
+        self._ask_when_checked()
+
+    def _ask_when_checked(self) -> None:
+        consent = self._context.consent
+        if self._asked and (consent.protections or consent.problem):
+            self._asked = False
+            if consent.problem:
+                self._context.state.complained.emit(f"Nothing can be verified: {consent.problem}")
+            else:
+                consent.ask_for_all(self._panel, self._begin)
 
     def _begin(self) -> None:
         self._waiting = True

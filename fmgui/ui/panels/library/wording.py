@@ -10,7 +10,7 @@ from fmgui.workspace.catalog.query import NEEDS_SIGN_OFF, Filter, Grouping
 from fmgui.workspace.catalog.result import JUDGE, REASON
 from fmgui.workspace.catalog.shelf import Shelf
 
-_PROBLEMS_SHOWN = 2
+_PROBLEMS_SHOWN = 3
 _NAMELESS = {
     Grouping.CATEGORY: "No category",
     Grouping.FAMILY: "Family unknown",
@@ -35,13 +35,11 @@ def group_name(name: str, grouping: Grouping) -> str:
     return one_line(name) or _NAMELESS[grouping]
 
 
-def summary(problems: Sequence[LoadError]) -> str:
-    if len(problems) <= _PROBLEMS_SHOWN + 1:
-        return "\n".join(map(str, problems))
-    more = (
-        f"… and {len(problems) - _PROBLEMS_SHOWN:,} more. File ▸ Files that could not be read lists them all."
-    )
-    return "\n".join((*map(str, problems[:_PROBLEMS_SHOWN]), more))
+def complaints(problems: Sequence[LoadError]) -> list[str]:
+    if len(problems) <= _PROBLEMS_SHOWN:
+        return [str(problem) for problem in problems]
+    where = "File ▸ Files that could not be read lists them all"
+    return [f"{len(problems):,} problems in reading ({where}). The first: {problems[0]}"]
 
 
 def filters_in_force(only: Filter) -> list[str]:
