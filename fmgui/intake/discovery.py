@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fmgui.intake import limits
 from fmgui.intake.errors import LoadError, NotACase, Unreadable
-from fmgui.intake.folder import SETTINGS_FILE, case_from_folder, is_case_folder
+from fmgui.intake.folder import case_from_folder, is_case_folder
 from fmgui.intake.found import Findings, Found, guarded
 from fmgui.intake.streams import Allowance, Reading, read_stream
 from fmgui.intake.summary import Summary, content_key
@@ -27,7 +27,8 @@ def discover(paths: Iterable[Path]) -> Iterator[Case | LoadError]:
         empty = True
         is_folder = os.path.isdir(root)
         for path in walk(root):
-            for item in _cases(_findings(path, named=not is_folder or path == root and _only_case(root))):
+            named = not is_folder or (path == root and len(list(islice(walk(root), 2))) == 1)
+            for item in _cases(_findings(path, named=named)):
                 empty = False
                 if isinstance(item, LoadError):
                     yield item
@@ -35,11 +36,6 @@ def discover(paths: Iterable[Path]) -> Iterator[Case | LoadError]:
                     yield case
         if empty:
             yield LoadError(str(root), "there is no case in this folder")
-
-
-def _only_case(folder: Path) -> bool:
-    """Whether the folder was named for the case files in it, which must then make a case."""
-    return SETTINGS_FILE in own_files(folder) or len(list(islice(walk(folder), 2))) == 1
 
 
 def summaries(path: Path, *, named: bool) -> Iterator[Summary | LoadError]:

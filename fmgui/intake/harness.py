@@ -13,17 +13,14 @@ from fmgui.model.values import Value
 
 BANNER = "\n\n# The harness below was written by fmgui from the case's fixtures.\n"
 _ENTRY = "_entry_"
+_VARIANT = "\nN = 1\nobservations"
+# `N = 1` must stay, as it is how a variant is chosen. Code with an N of its own gets it back at once.
+_BORROWED_VARIANT = '\nown_N = globals().get("N")\nN = 1\nvariant_N, N = N, own_N\nobservations'
 
 _START = """\
 import json
 N = 1
 observations = []
-def printable(value):
-    try:
-        json.dumps(value)
-    except (TypeError, ValueError):
-        return repr(value)
-    return value
 """
 
 _EXACT = """\
@@ -59,17 +56,15 @@ def unrolled(value):
 _CHECK = """\
 def check(label, actual, expected):
 {unroll}\
-    observations.append({{
-        "check": label, "passed": agrees(actual, expected),
-        "actual": printable(actual), "expected": printable(expected),
-    }})
+    passed = agrees(actual, expected)
+    observations.append({{"check": label, "actual": actual, "expected": expected, "passed": passed}})
 """
 
 _END = f"""\
 for label, args, kwargs, expected in fixtures[N - 1]:
     check(label, {_ENTRY}(*args, **kwargs), expected)
 missed = [seen for seen in observations if not seen["passed"]]
-print(json.dumps({{"observations": observations, "passed": not missed}}))
+print(json.dumps({{"observations": observations, "passed": not missed}}, default=repr, skipkeys=True))
 raise SystemExit(1 if missed else 0)
 """
 
@@ -96,11 +91,11 @@ def clear_of(harness: str, codes: Sequence[str]) -> str:
         for statement in statements(code) or ()
         if not _imports_json(code, statement.lineno)
     )
-    if not (theirs & words(harness)):
-        return harness
+    if "N" in theirs:
+        harness = harness.replace(_VARIANT, _BORROWED_VARIANT).replace("[N - 1]:\n", "[variant_N - 1]:\n")
     taken = words(harness).union(*map(words, codes))
     renamed = {}
-    for name in theirs & bound_names(statements(harness) or ()):
+    for name in theirs & bound_names(statements(harness) or ()) - {"N"}:
         renamed[name] = name
         while renamed[name] in taken:
             renamed[name] += "_"

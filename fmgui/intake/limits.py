@@ -16,6 +16,7 @@ EXPANSION_RATIO = 1000
 MOST_EXPANSION = 16 * 1024 * MIB
 ARCHIVE_MEMBERS = 500_000
 ARCHIVE_DEPTH = 2
+INNER_ARCHIVE_BYTES = 64 * MIB
 
 TOO_LARGE = f"larger than the limit of {RECORD_BYTES // MIB} MiB for one case"
 TOO_DEEP = f"values are nested deeper than the limit of {NESTING} levels"

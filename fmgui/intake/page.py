@@ -6,7 +6,6 @@ from typing import Any
 
 from fmgui.intake.sources import Listing, confirm, own_variant, variants_of
 from fmgui.intake.tables import is_table_head, read_table
-from fmgui.intake.text import plain_spaces
 from fmgui.model.case import CASE_STAGES, Case, Location, Origin, Recording, Source, Stage
 from fmgui.model.values import Value
 
@@ -66,6 +65,11 @@ def _section_of(heading: str) -> str | None:
     return "limitations" if heading.endswith("verification & scope") else _SECTIONS.get(heading)
 
 
+def _stage_of(line: str) -> Stage | None:
+    found = _STAGE.fullmatch(_plain(line[:_LONGEST_HEADING]))
+    return _STAGES[found[1].lower()] if found else None
+
+
 def split_pages(text: str) -> list[Page]:
     """The pages in `text`, without the site's navigation around them."""
     if not re.search(r"(?i)root\s+cause|case\s+contract|the\s+failure|unsuccessful\s+fix", text):
@@ -75,16 +79,14 @@ def split_pages(text: str) -> list[Page]:
     for line in _unquoted(text.split("\n")):
         plain = _plain(line)
         section = _section_of(plain)
-        if found := _STAGE.fullmatch(plain) or _STAGE.match(plain_spaces(line[:40]).lstrip("# ")):
-            if found[2] or found.end() == len(plain):
-                stage = _STAGES[found[1].lower()]
-                if stage in page.hashes and stage is Stage.BROKEN:
-                    pages.append(page := Page())
-                lines = [line[line.lower().index("exit") :]] if found[2] else []
-                page.cut_in = None if stage in page.hashes else stage
-                page.stages.update({stage: lines} if page.cut_in else {})
-                continue
-        if page.cut_in and (found := _HASH.fullmatch(plain)):
+        if stage := _stage_of(line):
+            if stage is Stage.BROKEN and stage in page.hashes:
+                pages.append(page := Page())
+            # The exit status, and the code after it, may be glued to the heading.
+            lines = re.findall(r"(?i)exit.*", line)
+            if stage not in page.hashes:
+                page.cut_in, page.stages[stage] = stage, lines
+        elif page.cut_in and (found := _HASH.fullmatch(plain)):
             page.hashes[page.cut_in] = found[1].lower()
             page.cut_in, lines = None, []
         elif (found := _HEADER.fullmatch(plain)) and (found[3] or not (page.is_case or page.cut_in)):

@@ -37,10 +37,13 @@ def _prepared(code: str, entry: str) -> str:
     if has_harness(code):
         code = bare_code(code, entry)
     code = without_main_block(code)
-    if entry != "solve" and not re.search(rf"^(?:def {entry}\b|{entry} *=)", code, re.MULTILINE):
-        if re.search(r"^(?:def solve\b|solve *=)", code, re.MULTILINE):
-            code += f"{entry} = solve\n"
+    if _defines(code, "solve") and not _defines(code, entry):
+        code += f"{entry} = solve\n"
     return code
+
+
+def _defines(code: str, name: str) -> bool:
+    return bool(re.search(rf"^(?:def {name}\b|{name} *=)", code, re.MULTILINE))
 
 
 def _spliced(broken: Outline, code: str, entry: str) -> str:

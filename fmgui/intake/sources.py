@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from fmgui.intake.harness import BANNER
 from fmgui.intake.syntax import syntax_fault
 from fmgui.intake.text import plain_indents, unix_lines
 from fmgui.model.case import Integrity, Origin, Recording, Source, Stage, sha256_of
@@ -72,7 +73,7 @@ def _doubt(text: str, integrity: Integrity) -> str:
 
 def own_variant(program: str) -> int | None:
     """The number in the program's `N = 1`."""
-    found = _VARIANT.search("\n" + program)
+    found = _VARIANT.search("\n" + program.rpartition(BANNER)[2])
     return int(found[1]) if found else None
 
 

@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -81,10 +82,9 @@ def read_bytes(path: Path) -> bytes:
 def decode_code(data: bytes) -> str:
     """A Python file, which may declare its encoding."""
     if declared := _CODING.match(data):
-        try:
+        # An editor may have saved it otherwise, and left the declaration.
+        with suppress(LookupError, ValueError):
             data = data.decode(declared[1].decode()).encode()
-        except (LookupError, UnicodeError):
-            pass  # an editor saved it otherwise, and left the declaration
     code = decode(data)
     if "\0" in code:
         raise Unreadable("this is binary data, not Python source")
