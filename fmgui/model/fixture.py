@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from fmgui.model.values import Value, identity
+from fmgui.model.values import Value, identity, show
 
 # A place in a call: the argument's position or keyword, then the subscripts that lead to it.
 Part = tuple[Hashable, ...]
@@ -19,6 +19,11 @@ class Call:
     @cached_property
     def key(self) -> str:
         return identity([list(self.args), dict(self.kwargs)])
+
+    def written(self, entry: str, limit: int = 400) -> str:
+        """As a call of `entry` in Python, with each argument cut to `limit` characters."""
+        keywords = (f"{name}={show(value, limit)}" for name, value in self.kwargs.items())
+        return f"{entry}({', '.join([*(show(value, limit) for value in self.args), *keywords])})"
 
 
 @dataclass(frozen=True)
