@@ -12,6 +12,9 @@ from fmgui.model.review import ChecklistItem, Evidence, FindingEntry, GridCell, 
 from fmgui.model.run import CaseRun, Check, Outcome, Replay
 from fmgui.model.values import show
 
+# The audit says this too, and once is enough.
+_AUDIT_ON_WITHHELD = "The published repair: it is withheld."
+
 
 def evidence_of(case: Case, run: CaseRun | None, audit: Audit | None) -> Evidence:
     """What is missing from `run` and `audit`, or all of either, is listed as not checked."""
@@ -161,7 +164,7 @@ def _not_checked(case: Case, run: CaseRun | None, audit: Audit | None) -> Iterat
         yield "The audit: it was not run."
     elif not audit.complete:
         yield "The rest of the audit: it had not finished."
-    yield from audit.not_checked if audit else ()
+    yield from (line for line in (audit.not_checked if audit else ()) if line != _AUDIT_ON_WITHHELD)
 
 
 def _stage_entry(case: Case, stage: Stage, rows: Sequence[Row]) -> StageEntry:

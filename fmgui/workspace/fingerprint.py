@@ -14,7 +14,8 @@ from fmgui.model.review import Change
 from fmgui.model.values import encode
 
 _PARTS = ("contract", *CASE_STAGES, "fixtures", "rules")
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+# What a page adds to prose: invisible characters, code marks, and a line break after a hyphen.
+_LAYOUT = re.compile(r"[\u00ad\u200b\u2060\ufeff`]|(?<=\w-)\s+(?=\w)")
 
 
 def content_of(case: Case) -> dict[str, str]:
@@ -38,7 +39,7 @@ def changes_between(before: Mapping[str, str], after: Mapping[str, str]) -> tupl
 
 
 def _prose(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    return " ".join(unicodedata.normalize("NFC", _LAYOUT.sub("", text)).split())
 
 
 def _code(text: str) -> str:
