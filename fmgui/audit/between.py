@@ -1,22 +1,15 @@
 """Counterexample search between any two implementations: stages of the case, or the reviewer's files."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from fmgui.audit.search import Search
 from fmgui.audit.solvers import Code, Remembered, Solver
 from fmgui.audit.study import Study
 from fmgui.audit.wording import count, does
 from fmgui.model.case import Stage
-from fmgui.model.findings import Witness
+from fmgui.model.findings import Difference
 from fmgui.model.run import CaseRun
 from fmgui.running import Runner, Ticket
-
-
-@dataclass(frozen=True)
-class Difference:
-    message: str
-    witness: Witness | None = None
-    searched: int = 0  # none where the search could not be made
 
 
 def compare_implementations(

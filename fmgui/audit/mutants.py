@@ -16,7 +16,8 @@ class Slip(IntEnum):
     BOUNDARY = 1
     OPERATOR = 2
     OMISSION = 3
-    CONSTANT = 4
+    NAME = 4
+    CONSTANT = 5
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ def mutants_of(text: str, lines: range) -> list[Mutant]:
             tree = ast.parse(text)
         encoded = text.encode("utf-8", "surrogatepass").splitlines(keepends=True)
         starts = [0, *accumulate(map(len, encoded))]
+        partners = _partners(tree, lines)
         found = {}
         for node, context in _places(tree, lines, None):
             assert node.end_lineno is not None and node.end_col_offset is not None
@@ -70,12 +72,18 @@ def mutants_of(text: str, lines: range) -> list[Mutant]:
                 starts[node.lineno - 1] + node.col_offset,
                 starts[node.end_lineno - 1] + node.end_col_offset,
             )
-            for slip, name, edited in _edits(node, context):
-                code = f"({ast.unparse(edited)})" if isinstance(edited, ast.expr) else ast.unparse(edited)
+            for slip, name, edited in _edits(node, context, partners):
+                code = _written(edited, encoded[node.lineno - 1][node.col_offset :])
                 found[span, code] = Mutant(slip, node.lineno, name, *span, code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
     return sorted(found.values(), key=lambda mutant: mutant.start)
+
+
+def _written(edited: ast.AST, original: bytes) -> str:
+    if isinstance(edited, ast.expr):
+        return f"({ast.unparse(edited)})"
+    return "else: pass" if original.startswith(b"elif ") else ast.unparse(edited)
 
 
 def _places(
@@ -93,6 +101,17 @@ def _places(
         for child in value if isinstance(value, list) else [value]:
             if isinstance(child, ast.AST) and field not in ("annotation", "returns", "decorator_list"):
                 yield from _places(child, lines, context)
+
+
+def _partners(tree: ast.AST, lines: range) -> dict[str, str]:
+    """Variables that are bound as a pair, such as `x, y` or `low, high`, are easily mixed up."""
+    partners = {}
+    for node in ast.walk(tree):
+        match node:
+            case ast.Tuple(elts=[*_, ast.Name(id=one), ast.Name(id=other)], ctx=ast.Store()):
+                if node.lineno in lines and "_" not in (one, other):
+                    partners |= {one: other, other: one}
+    return partners
 
 
 def _quoted(node: ast.AST, limit: int = 44) -> str:
@@ -115,7 +134,7 @@ def _swaps(operator: ast.AST, node: ast.AST) -> Iterator[_Edit]:
         yield slip, f"`{sign}` to `{other}` in {_quoted(node)}", _SIGNS[other]()
 
 
-def _edits(node: ast.AST, context: ast.AST) -> Iterator[_Edit]:
+def _edits(node: ast.AST, context: ast.AST, partners: dict[str, str]) -> Iterator[_Edit]:
     match node:
         case ast.BinOp(op=sign) | ast.BoolOp(op=sign) | ast.AugAssign(op=sign):
             yield from ((slip, name, _changed(node, op=other)) for slip, name, other in _swaps(sign, node))
@@ -131,8 +150,11 @@ def _edits(node: ast.AST, context: ast.AST) -> Iterator[_Edit]:
             opposite = _OPPOSITES[word]
             name = f"`{word}` to `{opposite}` in {_quoted(context)}"
             yield Slip.OPERATOR, name, _changed(node, id=opposite, attr=opposite)
+        case ast.Name(id=word, ctx=ast.Load()) if word in partners:
+            yield Slip.NAME, f"`{word}` to `{partners[word]}` in {_quoted(context)}", ast.Name(partners[word])
         case ast.Constant(value=int(number)) if number.bit_length() < 64:
-            for new in [not number] if isinstance(number, bool) else [number + 1, number - 1]:
+            near = [number + 1, number - 1] if number else [1]
+            for new in [not number] if isinstance(number, bool) else near:
                 yield Slip.CONSTANT, f"`{number}` to `{new}` in {_quoted(context)}", ast.Constant(new)
         case ast.Break():
             yield Slip.OPERATOR, "`break` to `continue`", ast.Continue()
@@ -147,6 +169,12 @@ def _omissions(node: ast.AST) -> Iterator[_Edit]:
             for part in parts:
                 rest = [each for each in parts if each is not part]
                 yield Slip.OMISSION, f"{_quoted(part)} left out", _changed(node, values=rest)
+        case ast.If(test=test, orelse=[], body=[ast.Return() | ast.Break(), *_]):
+            yield Slip.OMISSION, f"the check {_quoted(test)} left out", ast.Pass()
+        case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp() if node.generators[-1].ifs:
+            *outer, last = node.generators
+            edited = _changed(node, generators=[*outer, _changed(last, ifs=last.ifs[:-1])])
+            yield Slip.OMISSION, f"the filter {_quoted(last.ifs[-1])} left out", edited
         case ast.UnaryOp(operand=kept) if not isinstance(kept, ast.Constant):
             yield Slip.OMISSION, f"{_quoted(node, 30)} to {_quoted(kept, 30)}", kept
         case ast.Call(func=ast.Name(id=word), args=[kept, *_]) if word in _WRAPPERS:

@@ -16,14 +16,15 @@ _OUT_OF_RESOURCES = (Outcome.TIMEOUT, Outcome.LIMIT)
 def unsteady_results(lab: Lab, run: CaseRun) -> list[Finding | str]:
     case = run.case
     runs = [each for each in run.runs if each.checks and _is_comparable(each)]
+
+    def repeat(seed: int) -> list[StageRun]:
+        # One seed a thread, since each needs a worker started for it.
+        stages = ((each.stage, each.variant or case.variant) for each in runs)
+        return [lab.runner.run_stage(case, *stage, lab.ticket, hash_seed=seed) for stage in stages]
+
     findings: dict[str, Finding] = {}
-    for seed in _HASH_SEEDS:
-
-        def repeat(first: StageRun, seed: int = seed) -> StageRun:
-            variant = first.variant or case.variant
-            return lab.runner.run_stage(case, first.stage, variant, lab.ticket, hash_seed=seed)
-
-        for first, second in zip(runs, lab.each(repeat, runs), strict=True):
+    for seed, repeated in zip(_HASH_SEEDS, lab.each(repeat, _HASH_SEEDS), strict=True):
+        for first, second in zip(runs, repeated, strict=True):
             who = title_of(case, first.stage)
             if (
                 who not in findings

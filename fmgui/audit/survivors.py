@@ -21,6 +21,7 @@ class Suspect:
     solver: Solver
     rank: int  # among mutants or among rules; the likeliest slip is the lowest
     line: int | None = None  # None for a rule
+    may_hang: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,18 @@ class Trials:
 
     def run(self, suspect: Suspect) -> Trial:
         solver = suspect.solver
-        if killers := self._killers(solver):
+        if killers := self._killers(suspect):
             return Trial(solver.name, suspect.line, killers)
         witness, searched = Search(self.lab, self.inputs, solver, self.reference).run(self.calls)
         return Trial(solver.name, suspect.line, (), witness, searched)
 
-    def _killers(self, solver: Solver) -> tuple[str, ...]:
+    def _killers(self, suspect: Suspect) -> tuple[str, ...]:
+        solver = suspect.solver
         plain = [example for example in self.examples if not example.answer.fault]
         examples = [*plain, *(example for example in self.examples if example.answer.fault)]
-        answers = solver.answers([each.call for each in plain], [each.answer.value for each in plain])
+        cautious = suspect.may_hang or not self.every_killer
+        first = plain if cautious else []
+        answers = solver.answers([each.call for each in first], [each.answer.value for each in first])
         killed = not all(map(self._passes, answers, examples))
         # One that loops would use up its whole budget on every other fixture too.
         hung = any(
@@ -123,4 +127,4 @@ def _finding(trial: Trial, witness: Witness, repair: str, fixtures: int) -> Find
     )
     if witness.maybe_outside_contract:
         message += " The input may be outside the contract."
-    return Finding("wrong-solution-survives", Severity.WARNING, message, witness, line=trial.line)
+    return Finding("wrong-solution-survives", Severity.WARNING, message, witness)

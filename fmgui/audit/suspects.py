@@ -1,6 +1,7 @@
 """Lines up the wrong solutions to try on a case: mutants of its repair, and its kind's wrong rules."""
 
 import inspect
+import re
 from collections import Counter
 from random import Random
 
@@ -20,6 +21,7 @@ def mutant_suspects(study: Study, repair: Direct) -> tuple[list[Suspect], int]:
     original = repair.program
     mutants = mutants_of(original.text, repair.lines)
     chosen = Random(study.seed).sample(range(len(mutants)), min(len(mutants), _MUTANTS[original.steps]))
+    may_hang = bool(re.search(r"\bwhile\b|\*\*|<<|>>|\b(count|cycle|pow|sleep)\(", original.text))
     suspects = []
     names: Counter[tuple[int, str]] = Counter()
     for mutant in (mutants[place] for place in sorted(chosen)):
@@ -30,7 +32,7 @@ def mutant_suspects(study: Study, repair: Direct) -> tuple[list[Suspect], int]:
         program = Program(
             study.lab, name, text, original.entry, original.steps * HEADROOM, overrun_counts=True
         )
-        suspects.append(Suspect(program, mutant.slip, mutant.line))
+        suspects.append(Suspect(program, mutant.slip, mutant.line, may_hang))
     return suspects, len(mutants) - len(chosen)
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 from fmgui.model.case import Case, Origin, Stage
-from fmgui.model.findings import Trial
-from fmgui.model.fixture import Call
 from fmgui.model.run import Answer, Outcome
 from fmgui.model.values import show
 
@@ -36,21 +34,3 @@ def does(answer: Answer) -> str:
     if answer.fault.outcome is Outcome.ERROR:
         return f"raises {answer.fault.message[:80]}"
     return f"gives no answer ({answer.fault.message[:80]})"
-
-
-def write_call(case: Case, call: Call) -> str:
-    words = [
-        *(show(value, 400) for value in call.args),
-        *(f"{k}={show(v, 400)}" for k, v in call.kwargs.items()),
-    ]
-    return f"{case.entry}({', '.join(words)})"
-
-
-def summarise_trials(trials: Sequence[Trial]) -> str:
-    rules = sum(trial.line is None for trial in trials)
-    tried = [count(n, noun) for n, noun in ((len(trials) - rules, "mutant"), (rules, "wrong rule")) if n]
-    killed, wrong = sum(bool(each.killed_by) for each in trials), sum(bool(each.witness) for each in trials)
-    text = f"Tried {' and '.join(tried)}: {killed} killed by the fixtures, {wrong} wrong and surviving"
-    if unproven := [trial.searched for trial in trials if not (trial.killed_by or trial.witness)]:
-        text += f", {len(unproven)} with no difference found in {count(min(unproven), 'input')}"
-    return text + "."

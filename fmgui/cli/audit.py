@@ -1,12 +1,13 @@
 """`fmgui audit`: look for what a green grid hides."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fmgui.audit import Code, audit_case, compare_implementations
 from fmgui.cli import options
-from fmgui.cli.audit_output import as_json, as_text, difference_json, difference_text, proposals_json
+from fmgui.cli.audit_output import TextReport, as_json, difference_json, difference_text, proposals_json
 from fmgui.cli.progress import Progress
 from fmgui.cli.status import CommandError, Status, emit, emit_json, say
 from fmgui.intake import LoadError, read_code
@@ -58,14 +59,21 @@ def _audit(args: Namespace, inputs: options.Inputs) -> Status:
         raise CommandError(f"{args.propose}: it exists already, and may hold fixtures of yours")
     status = Status.OK
     with options.open_runner(args) as runner, Progress("Auditing") as progress:
+
+        def write(text: str) -> None:
+            with progress.aside():
+                emit(text)
+                sys.stdout.flush()
+
         for case in [inputs.only()] if args.propose else inputs:
             result = verify_case(runner, case, all_variants=True)
-            audit = audit_case(runner, result, seed=args.seed, oracle=oracle)
+            report = None if args.json else TextReport(result, write, details=args.details)
+            audit = audit_case(runner, result, seed=args.seed, oracle=oracle, progress=report)
             with progress.aside():
-                if args.json:
-                    emit_json(as_json(case, audit))
+                if report:
+                    report(audit)
                 else:
-                    emit(as_text(result, audit, details=args.details))
+                    emit_json(as_json(case, audit))
                 if args.oracle and audit.oracle and not audit.oracle.applied:
                     say(f"{args.oracle}: on {case.id}, {audit.oracle.reason}")
                     status = Status.BAD_INPUT

@@ -1,11 +1,10 @@
 """An audit as `fmgui audit` prints it, for people and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from fmgui.audit import Difference, summarise_trials, write_call
 from fmgui.model.case import Case
-from fmgui.model.findings import Audit, Finding, Trial, Witness
+from fmgui.model.findings import Audit, Difference, Finding, Trial, Witness, summarise_trials
 from fmgui.model.fixture import Call
 from fmgui.model.run import CaseRun
 from fmgui.model.values import encode, show
@@ -74,31 +73,50 @@ def _witness_json(witness: Witness | None) -> dict[str, Any] | None:
     }
 
 
-def as_text(run: CaseRun, audit: Audit, *, details: bool) -> str:
-    case = run.case
-    lines = [f"{case.id}  {case.title}".rstrip()]
-    for finding in audit.findings:
-        lines.append(f"  {finding.severity}: {finding.code}")
-        for each in (finding, *finding.alike) if details else (finding,):
-            lines += [f"    {each.message}", *_witness_lines(case, each.witness)]
-    if not audit.findings:
-        lines.append("  No findings.")
-    if not run.verdict.holds:
-        lines.append(f"  The case does not hold: {' '.join(run.verdict.reasons)}")
-    if audit.oracle and audit.oracle.applied:
-        lines.append(f"  Oracle: {audit.oracle.name}. Applied because {audit.oracle.reason}.")
-    if audit.trials:
-        lines.append(f"  {summarise_trials(audit.trials)}")
-    for trial in audit.trials if details else ():
-        place = "rule" if trial.line is None else f"line {trial.line}"
-        killers = f" by {', '.join(trial.killed_by)}" if trial.killed_by else ""
-        lines.append(f"    {place}: {trial.name}: {trial.fate}{killers}")
-    if audit.proposals:
-        lines.append("  New fixtures that would kill every wrong survivor:")
-        lines += [f"    {write_call(case, each.call)} == {show(each.expected)}" for each in audit.proposals]
-    for sentence in audit.not_checked:
-        lines.append(f"  Not checked: {sentence}")
-    return "\n".join([*lines, ""])
+class TextReport:
+    """Prints each finding as soon as it is made, and the rest once the audit is complete."""
+
+    def __init__(self, run: CaseRun, write: Callable[[str], None], *, details: bool) -> None:
+        self._run = run
+        self._write = write
+        self._details = details
+        self._printed: list[Finding] = []
+        write(f"{run.case.id}  {run.case.title}".rstrip())
+
+    def __call__(self, audit: Audit) -> None:
+        lines = [line for each in audit.findings if each not in self._printed for line in self._finding(each)]
+        if audit.complete:
+            lines += [*self._ending(audit), ""]
+        if lines:
+            self._write("\n".join(lines))
+
+    def _finding(self, finding: Finding) -> Iterator[str]:
+        # A search may add to a finding that the grid gave at once.
+        begun = next((each.message for each in self._printed if finding.message.startswith(each.message)), "")
+        self._printed.append(finding)
+        yield f"  {finding.severity}: {finding.code}{', continued' if begun else ''}"
+        for each in (finding, *finding.alike) if self._details else (finding,):
+            yield f"    {each.message.removeprefix(begun).strip()}"
+            yield from _witness_lines(self._run.case, each.witness)
+
+    def _ending(self, audit: Audit) -> Iterator[str]:
+        if not audit.findings:
+            yield "  No findings."
+        if not self._run.verdict.holds:
+            yield f"  The case does not hold. {' '.join(self._run.verdict.reasons)}"
+        if audit.oracle and audit.oracle.applied:
+            yield f"  Oracle: {audit.oracle.name}. Applied because {audit.oracle.reason}."
+        if audit.trials:
+            yield f"  {summarise_trials(audit.trials)}"
+        for trial in audit.trials if self._details else ():
+            place = "rule" if trial.line is None else f"line {trial.line}"
+            killers = f" by {', '.join(trial.killed_by)}" if trial.killed_by else ""
+            yield f"    {place}: {trial.name}: {trial.fate}{killers}"
+        if audit.proposals:
+            yield "  New fixtures that would kill every wrong survivor:"
+        for fixture in audit.proposals:
+            yield f"    {fixture.call.written(self._run.case.entry)} == {show(fixture.expected)}"
+        yield from (f"  Not checked: {sentence}" for sentence in audit.not_checked)
 
 
 def difference_text(case: Case, found: Difference) -> str:
@@ -107,4 +125,4 @@ def difference_text(case: Case, found: Difference) -> str:
 
 def _witness_lines(case: Case, witness: Witness | None) -> Iterator[str]:
     if witness:
-        yield f"      {write_call(case, witness.call)}"
+        yield f"      {witness.call.written(case.entry)}"

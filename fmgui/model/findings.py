@@ -1,6 +1,6 @@
 """What an audit found."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -31,7 +31,6 @@ class Finding:
     message: str
     witness: Witness | None = None
     alike: tuple["Finding", ...] = ()  # grouped under this one, each with its own witness
-    line: int | None = None  # of the repair's text, where the finding is about one
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,24 @@ class Trial:
         if self.killed_by:
             return "killed"
         return "survives, wrong" if self.witness else f"no difference found in {self.searched} inputs"
+
+
+def summarise_trials(trials: Sequence[Trial]) -> str:
+    rules = sum(trial.line is None for trial in trials)
+    killed, wrong = sum(bool(each.killed_by) for each in trials), sum(bool(each.witness) for each in trials)
+    text = f"Mutants: {len(trials) - rules}, wrong rules: {rules}. Killed: {killed}. Surviving and wrong: {wrong}."
+    if unproven := [trial.searched for trial in trials if not (trial.killed_by or trial.witness)]:
+        text += f" No difference found in {min(unproven)} inputs: {len(unproven)}."
+    return text
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The result of a search between two implementations."""
+
+    message: str
+    witness: Witness | None = None
+    searched: int = 0  # none where the search could not be made
 
 
 @dataclass(frozen=True)

@@ -121,9 +121,9 @@ class ArcNodeDomain(Domain):
         return len(ends) < _FEWEST_NON_PLANAR or bool(nx.is_planar(nx.Graph([arc[1:] for arc in arcs])))
 
     def ordinary(self, rng: Random) -> Subject:
-        return _graph(
-            rng, rng.choice((0, 1, 2, 2, 3, 3, 4, 4, 5, 6, 7)), rng.choice((1, 1, 1, 0)), rng.random()
-        )
+        count = rng.choice((0, 1, 2, 2, 3, 3, 4, 4, 5, 6, 7))
+        # Code may mistake node 0 for none, but the simplest witnesses read better without it.
+        return _graph(rng, count, int(count < 5 or rng.random() < 0.5), rng.random())
 
     def extreme(self, rng: Random, magnitude: int) -> Subject:
         count = rng.choice((2, 3, 4, 5, magnitude.bit_length() // 2))

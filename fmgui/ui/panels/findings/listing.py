@@ -1,0 +1,62 @@
+"""The list of entries, which keeps its place while the audit fills it in."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from fmgui.ui.panels.findings.entries import Entry
+from fmgui.ui.theme import Theme
+
+_LONGEST = 300
+
+
+class _Item(QTreeWidgetItem):
+    def __init__(self, entry: Entry, theme: Theme) -> None:
+        super().__init__([entry.mark, " ".join(entry.summary[:_LONGEST].replace("`", "").split())])
+        self.entry = entry
+        self.setForeground(0, QColor(getattr(theme.colours, entry.ink)))
+        self.addChildren([_Item(child, theme) for child in entry.children])
+
+
+class EntryList(QTreeWidget):
+    picked = Signal()  # by a click or a key, and never by filling the list
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self.setAccessibleName("Audit results")
+        self.setColumnCount(2)
+        self.setHeaderHidden(True)
+        self.setUniformRowHeights(True)
+        self.setAllColumnsShowFocus(True)
+        self.setIndentation(14)
+        self.setMinimumSize(120, 40)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        for signal in (self.itemSelectionChanged, self.itemClicked, self.itemActivated):
+            signal.connect(self.picked)
+
+    @property
+    def entry(self) -> Entry | None:
+        item = self.currentItem()
+        return item.entry if isinstance(item, _Item) else None
+
+    def fill(self, entries: Sequence[Entry]) -> None:
+        chosen = self.entry if self.selectedItems() else None
+        with QSignalBlocker(self):
+            self.clear()
+            tops = [_Item(entry, self._theme) for entry in entries]
+            self.addTopLevelItems(tops)
+            items = [*tops, *(top.child(row) for top in tops for row in range(top.childCount()))]
+            again = (item for item in items if isinstance(item, _Item) and _continues(item.entry, chosen))
+            if item := next(again, None):
+                self.setCurrentItem(item)
+            elif tops:
+                self.setCurrentItem(tops[0], 0, self.selectionModel().SelectionFlag.NoUpdate)
+
+
+def _continues(entry: Entry, earlier: Entry | None) -> bool:
+    """A finding's message may grow as the audit learns more."""
+    return earlier is not None and entry.summary.startswith(earlier.summary)
