@@ -142,9 +142,7 @@ class _Auditor:
             self._oracle = Oracle(study.lab, Remembered(fitted), fitted.use, fitted.worded, usual)
             if fitted.unsettled:
                 self._add(
-                    [
-                        f"The answer for {listing(fitted.unsettled, 8)}: the contract may not be the oracle's there."
-                    ]
+                    [f"The answer for {listing(fitted.unsettled, 8)}: too little says that the oracle fits."]
                 )
         return fitted.use
 

@@ -12,7 +12,10 @@ from fmgui.model.values import Value
 # A clause that sets some inputs apart, in a way that no oracle of ours can know.
 _EXCEPTIONS = r"\b(unless|except|ignor|instead|treated as|undefined|unspecified|arbitrar)"
 _DENIED = r"\b(no|not|never|without|nor) (an? |any )?[\w-]+"
-_LIMITS = r"at most|up to|exceed|(larger|greater|more|less) than|between|below|under|within|range|bounded|fit|[<≤±]|\.\.|\[-"
+_LIMITS = (
+    r"\b(at most|up to|exceeds?|than|between|below|under|within|range|bounded|fits?)\b"
+    r"|[<≤±]|\d ?\.\.|\[-|\d to \d|-bit"
+)
 _VAGUE_LIMITS = (
     r"\b(small|modest|limited|bounded)\b[^.]*\b(integer|coordinate|count|number|input|domain|grid)"
 )

@@ -59,8 +59,8 @@ def mislabelled(case: Case, rows: Sequence[Row]) -> Iterator[Finding]:
         yield Finding("control-fails", Severity.WARNING, message, witness_of(case, failing[0].checks.items()))
     if passing := having(regressions, Outcome.PASSED):
         message = (
-            f"`broken` passes {len(passing)} of {count(len(regressions), 'regression fixture')}, which should "
-            f"show the fault: {_labels(passing)}."
+            f"`broken` passes {len(passing)} of {count(len(regressions), 'regression fixture')}, which "
+            f"should show the fault: {_labels(passing)}."
         )
         yield Finding(
             "regression-passes", Severity.NOTE, message, witness_of(case, passing[0].checks.items())
@@ -134,7 +134,8 @@ def _unshared(case: Case, one: StageRun, other: StageRun) -> Finding | None:
     if not extra:
         return None
     message = (
-        f"In variant {one.variant}, `{one.stage}` has {count(surplus.total(), 'fixture')} that `{other.stage}` "
-        f"lacks, or has with another input or expected value: {listing([check.label for check in extra])}."
+        f"In variant {one.variant}, `{one.stage}` has {count(surplus.total(), 'fixture')} that "
+        f"`{other.stage}` lacks, or has with another input or expected value: "
+        f"{listing([check.label for check in extra])}."
     )
     return Finding("fixtures-differ", Severity.ERROR, message, witness_of(case, [(one.stage, extra[0])]))

@@ -8,7 +8,7 @@ from fmgui.audit.direct import Direct, Example
 from fmgui.audit.inputs import Inputs
 from fmgui.audit.search import Search
 from fmgui.audit.solvers import Lab, Solver
-from fmgui.audit.wording import count, does, listing, sentence
+from fmgui.audit.wording import does, listing, sentence
 from fmgui.model.findings import Finding, OracleUse, Severity, Witness
 from fmgui.model.run import Answer
 from fmgui.model.values import show
@@ -42,10 +42,11 @@ class Oracle:
             also = f" It also disputes {listing([each.label for each, _ in disputed[1:]])}." if alike else ""
             yield replace(lead, message=lead.message + also, alike=tuple(alike))
         if unjudged:
-            yield f"{count(len(unjudged), 'expected value')} that the oracle cannot judge: {listing(unjudged)}."
+            yield f"Expected values that the oracle cannot judge: {listing(unjudged)}."
 
     def _disputed(self, example: Example, answer: Answer) -> Finding:
-        message = f"{example.label} expects {show(example.expected, 60)}, but the oracle ({self.use.name}) {does(answer)}."
+        expects = f"{example.label} expects {show(example.expected, 60)}"
+        message = f"{expects}, but the oracle ({self.use.name}) {does(answer)}."
         answers = {"expected value": Answer(example.expected), self.solver.name: answer}
         return Finding(
             "expected-disputed", Severity.ERROR, message, Witness(example.call, answer.value, answers)

@@ -103,7 +103,7 @@ def survivor_findings(wrong: Sequence[tuple[Suspect, Trial]], repair: str, fixtu
     for group in groups:
         lead, *alike = (_finding(trial, trial.witness, repair, fixtures) for trial in group if trial.witness)
         if alike:
-            others = count(len(alike), "other rule" if lead.line is None else "other edit")
+            others = count(len(alike), "other rule" if group[0].line is None else "other edit")
             names = listing([trial.name for trial in group[1:]], 2, "; ")
             lead = replace(lead, message=f"{lead.message} Likewise {others}: {names}.", alike=tuple(alike))
         findings.append(lead)

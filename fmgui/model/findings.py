@@ -53,7 +53,7 @@ class Trial:
 def summarise_trials(trials: Sequence[Trial]) -> str:
     rules = sum(trial.line is None for trial in trials)
     killed, wrong = sum(bool(each.killed_by) for each in trials), sum(bool(each.witness) for each in trials)
-    text = f"Mutants: {len(trials) - rules}, wrong rules: {rules}. Killed: {killed}. Surviving and wrong: {wrong}."
+    text = f"Mutants: {len(trials) - rules}. Rules: {rules}. Killed: {killed}. Surviving and wrong: {wrong}."
     if unproven := [trial.searched for trial in trials if not (trial.killed_by or trial.witness)]:
         text += f" No difference found in {min(unproven)} inputs: {len(unproven)}."
     return text

@@ -1,4 +1,4 @@
-"""Plausible wrong ways to count a graph. This text runs in a child process, so it imports nothing of ours."""
+"""Plausible wrong ways to count a graph. They run in a child process, so import nothing of ours."""
 
 from typing import Any
 
@@ -67,8 +67,8 @@ def forwards_only(nodes: Nodes, arcs: Arcs) -> list[int]:
 
 # Likeliest first.
 RULES = {
-    "telling arcs apart by (id, from, to), so a shared arc listed in both directions counts twice": by_direction,
-    "telling arcs apart by their ends, so parallel arcs count once": by_ends,
+    "arcs told apart by (id, from, to), so a shared arc listed in both directions counts twice": by_direction,
+    "arcs told apart by their ends, so parallel arcs count once": by_ends,
     "counting an arc each time that it is listed": every_listing,
     "leaving out isolated nodes": no_isolated,
     "leaving out loops": no_loops,

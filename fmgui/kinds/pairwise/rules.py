@@ -1,4 +1,4 @@
-"""Plausible wrong ways to name a winner. This text runs in a child process, so it imports nothing of ours."""
+"""Plausible wrong ways to name a winner. They run in a child process, so import nothing of ours."""
 
 Matrix = list[list[int]]
 

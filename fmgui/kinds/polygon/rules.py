@@ -1,4 +1,4 @@
-"""Plausible wrong ways to locate a point. This text runs in a child process, so it imports nothing of ours."""
+"""Plausible wrong ways to locate a point. They run in a child process, so import nothing of ours."""
 
 from collections.abc import Callable
 
