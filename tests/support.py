@@ -1,5 +1,6 @@
 """What many tests share: small made-up records, the real ones where present, and the command."""
 
+import contextlib
 import json
 import subprocess
 import sys
@@ -73,3 +74,12 @@ def fmgui(*words, **options):
 
 def json_lines(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def descendants(pid="self"):
+    """The ids of the processes below this one, on Linux."""
+    children = set()
+    for file in Path(f"/proc/{pid}/task").glob("*/children"):
+        with contextlib.suppress(OSError):
+            children.update(file.read_text().split())
+    return children.union(*map(descendants, children))

@@ -32,4 +32,4 @@ def run(args: Namespace) -> int:
     # Imported last, so that the workers start and test themselves meanwhile.
     from fmgui.ui.launch import Request, run_window
 
-    return run_window(context, Request(tuple(args.paths), args.repair, args.fixtures))
+    return run_window(context, Request(tuple(args.paths), args.repair, args.fixtures, args.id))

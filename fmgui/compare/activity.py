@@ -1,9 +1,9 @@
 """What each stage did at the place where its code differs from the others', read from the traces."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from fmgui.compare.formula import formula
-from fmgui.compare.traces import TRUTHS, counterparts, step_sites, wording
+from fmgui.compare.traces import TRUTHS, counterparts, differing_turn, step_sites, wording
 from fmgui.model.activity import Activity, Moment
 from fmgui.model.case import Stage
 from fmgui.model.trace import Site, Trace
@@ -27,30 +27,39 @@ def _rivals(stage: Stage, traces: Mapping[Stage, Trace]) -> list[Trace]:
 
 
 def _activity(trace: Trace, rivals: list[Trace]) -> Activity:
-    site, twin = _pivot(trace, rivals)
-    steps = [(index, step) for index, step in enumerate(trace.steps) if step.site is site]
-    if site.kind == "test" or (site.kind == "element" and all(step.result in TRUTHS for _, step in steps)):
-        held = [(index, step) for index, step in steps if step.result == str(site.proceeds)]
-        moments = tuple(Moment(step.parts, _acted(trace, index)) for index, step in held)
-        return Activity(moments, conditional=True, expression=" ".join(site.text.split()), cut=trace.cut)
-    if not steps or (trace.cut and site is trace.steps[-1].site):
+    site, rival, twin = _pivot(trace, rivals)
+    turns = trace.indexes(site)
+    text = " ".join(site.text.split())
+    if site.kind == "test" or (
+        site.kind == "element" and all(trace.steps[n].result in TRUTHS for n in turns)
+    ):
+        held = [index for index in turns if trace.steps[index].result == str(site.proceeds)]
+        moments = tuple(Moment(trace.steps[index].parts, _acted(trace, index)) for index in held)
+        return Activity(moments, conditional=True, expression=text, cut=trace.cut)
+    if not turns or (trace.cut and (site.kind == "turn" or not rival)):
         return Activity(cut=trace.cut)
-    expression, filled = formula(steps[-1][1], twin)
+    if site.kind == "turn":
+        return Activity(expression=f"for {text}", filled=f"{len(turns)} turn{'s' if turns[1:] else ''}")
+    differing = differing_turn(trace, site, rival, twin) if rival and twin else None
+    expression, filled = formula(trace.steps[differing[0] if differing else turns[-1]], twin)
     return Activity(expression=expression, filled=filled, cut=trace.cut)
 
 
-def _pivot(trace: Trace, rivals: list[Trace]) -> tuple[Site, Site | None]:
-    """The step that sets this stage apart, and its twin in the stage that it is set against."""
+def _pivot(trace: Trace, rivals: list[Trace]) -> tuple[Site, Trace | None, Site | None]:
+    """The step that sets this stage apart, the stage that it is set against, and its twin there."""
+    ran = {step.site for step in trace.steps}
     for rival in rivals:
         if pairs := counterparts(trace, rival):
             theirs = set(map(wording, step_sites(rival)))
             own = [site for site in step_sites(trace) if wording(site) not in theirs and site.kind != "call"]
-            innermost = [a for a in own if not any(b is not a and a.contains(b) for b in own)]
-            if innermost:
-                ran = {step.site for step in trace.steps}
+            if innermost := _innermost([site for site in own if site in pairs] or own):
                 site = min(innermost, key=lambda site: (site not in ran, site.kind != "test"))
-                return site, pairs.get(site)
-    return _only_question(trace) or trace.steps[-1].site, None
+                return site, rival, pairs.get(site)
+    return _only_question(trace) or trace.steps[-1].site, None, None
+
+
+def _innermost(sites: Collection[Site]) -> list[Site]:
+    return [a for a in sites if not any(b is not a and a.contains(b) for b in sites)]
 
 
 def _only_question(trace: Trace) -> Site | None:
@@ -60,7 +69,7 @@ def _only_question(trace: Trace) -> Site | None:
         for step in trace.steps
         if step.result in TRUTHS and len(step.parts) > 1 and {"<", ">"} & set(step.site.text)
     }
-    innermost = [a for a in asking if not any(b is not a and a.contains(b) for b in asking)]
+    innermost = _innermost(asking)
     return innermost[0] if len(innermost) == 1 and innermost[0].kind in ("test", "element") else None
 
 

@@ -100,8 +100,8 @@ def _row(indexes: dict[int, int], versions: list[list[str]], near: list[int]) ->
             return None
         text = texts[column]
         others = [texts.get(other) for other in (near if column == 0 else [0]) if texts.get(other) != text]
-        spans = {span for other in others if other is not None for span in _changed_spans(text, other)}
-        return Line(indexes[column] + 1, text, bool(others), tuple(sorted(spans)))
+        spans = (_changed_spans(text, other) for other in others if other is not None)
+        return Line(indexes[column] + 1, text, bool(others), tuple(next(filter(None, spans), ())))
 
     return tuple(map(line, range(len(versions))))
 

@@ -73,9 +73,19 @@ def _in_lockstep(one: Trace, other: Trace, pairs: dict[Site, Site]) -> tuple[int
     mine = ((index, step) for index, step in enumerate(one.steps) if step.site in pairs)
     theirs = ((index, step) for index, step in enumerate(other.steps) if step.site in paired)
     for (i, a), (j, b) in zip(mine, theirs, strict=False):
-        if pairs[a.site] is not b.site or a.result != b.result:
+        if pairs[a.site] is not b.site:
+            # They went different ways, which says less than the edited step that is the reason.
+            edited = (differing_turn(one, x, other, y) for x, y in pairs.items() if wording(x) != wording(y))
+            return min(filter(None, edited), default=(i, j))
+        if a.result != b.result:
             return i, j
     return None
+
+
+def differing_turn(one: Trace, site: Site, other: Trace, twin: Site) -> tuple[int, int] | None:
+    """The first time that a step and its twin give different results."""
+    turns = zip(one.indexes(site), other.indexes(twin), strict=False)
+    return next(((i, j) for i, j in turns if one.steps[i].result != other.steps[j].result), None)
 
 
 def _by_input_parts(one: Trace, other: Trace) -> tuple[int, int] | None:

@@ -45,6 +45,9 @@ class Trace:
     steps: tuple[Step, ...] = ()
     cut: bool = False
 
+    def indexes(self, site: Site) -> list[int]:
+        return [index for index, step in enumerate(self.steps) if step.site is site]
+
     @cached_property
     def line_counts(self) -> dict[int, int]:
         """How often each line ran. A line with several steps counts as its busiest."""

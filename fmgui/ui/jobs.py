@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from fmgui.running import Cancelled, Ticket
+from fmgui.running import Cancelled, RunnerError, Ticket
 
 T = TypeVar("T")
 
@@ -39,6 +39,7 @@ class Task:
 class Jobs(QObject):
     # One long-lived queued signal: per-task signal objects lose results and crash.
     arrived = Signal(object)
+    cannot_run = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -66,7 +67,7 @@ class Jobs(QObject):
             task.ticket.cancel()
         else:
             self._tasks.add(task)
-            self._executor.submit(self._perform, task, work, done or _ignore, failed or _raise)
+            self._executor.submit(self._perform, task, work, done or _ignore, failed or self._unhandled)
         return task
 
     def holds(self, task: Task) -> bool:
@@ -100,6 +101,11 @@ class Jobs(QObject):
     def _finish(self, task: Task, callback: Callable[[Any], None], value: Any) -> None:
         self._tasks.discard(task)
         task.deliver(callback, value)
+
+    def _unhandled(self, error: Exception) -> None:
+        if not isinstance(error, RunnerError):
+            raise error
+        self.cannot_run.emit(f"Case code cannot run: {error}")
 
     def _run_callback(self, callback: Callable[[], None]) -> None:
         callback()
@@ -136,7 +142,3 @@ class Lane:
 
 def _ignore(value: object) -> None:
     """For work that is done for its effect."""
-
-
-def _raise(error: Exception) -> None:
-    raise error

@@ -21,9 +21,13 @@ class Request:
     paths: tuple[Path, ...] = ()
     repair: Path | None = None
     fixtures: Path | None = None
+    id: str | None = None
 
 
 def open_window(context: Context, request: Request) -> MainWindow:
+    if request.id:
+        context.settings.remove("library/last_key")
+        context.settings.setValue("library/last_id", request.id)
     window = MainWindow(context)
     _FirstCase(window, request)
     if request.paths:

@@ -103,7 +103,7 @@ class State(QObject):
     def select(self, key: RowKey | None) -> None:
         before = self.row
         self._selected = key
-        self._grid_row = next((row for row in self.rows if row.key == key), None)
+        self._find_selected()
         self._drop_scratch()
         self._announce_row(before)
 
@@ -137,10 +137,13 @@ class State(QObject):
         self.rows = build_rows(
             run for run in self.runs if self.variant is None or run.variant in (self.variant, None)
         )
-        chosen = (row for row in self.rows if row.key == self._selected)
-        self._grid_row = next(chosen, None) or _most_telling(self.rows)
+        self._find_selected()
         self.results_changed.emit()
         self._announce_row(before)
+
+    def _find_selected(self) -> None:
+        chosen = (row for row in self.rows if row.key == self._selected)
+        self._grid_row = next(chosen, None) or _most_telling(self.rows)
 
     def _announce_row(self, before: Row | None) -> None:
         row = self.row

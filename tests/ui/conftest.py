@@ -2,7 +2,7 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 
 from fmgui.ui.context import Context
 
@@ -31,7 +31,9 @@ def window(context, qtbot):
     from fmgui.ui.main_window import MainWindow
 
     window = MainWindow(context)
+    window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1280, 720)
+    window.reset_layout()
     with qtbot.waitActive(window):
         window.show()
         window.activateWindow()

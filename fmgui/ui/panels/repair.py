@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from fmgui.compare.grid import build_rows, totals
 from fmgui.compare.patch import repair_patch
-from fmgui.intake import code_under_study, read_code, study_lines, with_bundled_repair, with_repair
-from fmgui.model.case import Case, Stage
+from fmgui.compare.sources import align
+from fmgui.intake import code_under_study, read_code, with_bundled_repair, with_repair
+from fmgui.model.case import Case, Repair, Stage
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.file_dialogs import ask_file, ask_target
@@ -215,7 +216,7 @@ class RepairPanel(Panel):
         origin = f"Following {self._linked}." if self._linked else case.local_repair.source.note
         passed, ran = totals(build_rows(runs), case.repair_stage)
         if faults:
-            line = _editor_line(case, faults[0].line)
+            line = _editor_line(case.local_repair, faults[0].line)
             self.editor.mark_fault(line)
             self.status.say(f"⚠ {f'Line {line}: ' if line else ''}{faults[0].message}", "warn")
         elif self.state.result is None:
@@ -229,7 +230,9 @@ def _starting_code(case: Case) -> str:
     return case.local_repair.code if case.local_repair else code_under_study(case, Stage.BROKEN)
 
 
-def _editor_line(case: Case, line: int | None) -> int | None:
+def _editor_line(repair: Repair, number: int | None) -> int | None:
     """From a line of the whole program to the same line of the repair alone."""
-    lines = study_lines(case, case.repair_stage)
-    return line - lines.start + 1 if line is not None and line in lines else None
+    for whole, own in align([repair.source.text, repair.code]) if number else ():
+        if whole and own and whole.number == number and not own.changed:
+            return own.number
+    return None

@@ -241,11 +241,7 @@ class _CodePainter(QStyledItemDelegate):
             style.setForeground(QColor(colours.text))
             style.setFontWeight(QFont.Weight.Bold)
             styled.append((start, end, style))
-        ranges = [QTextLayout.FormatRange() for _ in styled]
-        for each, (start, end, style) in zip(ranges, styled, strict=True):
-            each.start, each.format = utf16_index(text, start), style
-            each.length = utf16_index(text, end) - each.start
-        return ranges
+        return [_format_range(text, *each) for each in styled]
 
     def _layout(
         self, text: str, width: float, formats: Sequence[QTextLayout.FormatRange] = ()
@@ -255,9 +251,12 @@ class _CodePainter(QStyledItemDelegate):
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         option.setTabStopDistance(4 * self._advance)
         layout.setTextOption(option)
-        layout.setFormats(list(formats))
+        # Indentation is drawn at half width: three columns of nested code need the room.
+        indent, narrow = len(text) - len(text.lstrip(" ")), QTextCharFormat()
+        narrow.setFontLetterSpacing(50)
+        layout.setFormats([*formats, _format_range(text, 0, indent, narrow)])
         # A wrapped line hangs under its own start, so that the indentation still reads.
-        hang = min((len(text) - len(text.lstrip()) + 2) * self._advance, width / 2)
+        hang = min((indent / 2 + 3) * self._advance, width / 2)
         layout.beginLayout()
         while (piece := layout.createLine()).isValid():
             left = hang if piece.lineNumber() else 0
@@ -265,3 +264,10 @@ class _CodePainter(QStyledItemDelegate):
             piece.setPosition(QPointF(left, piece.lineNumber() * self.line_height))
         layout.endLayout()
         return layout
+
+
+def _format_range(text: str, start: int, end: int, style: QTextCharFormat) -> QTextLayout.FormatRange:
+    styled = QTextLayout.FormatRange()
+    styled.start, styled.format = utf16_index(text, start), style
+    styled.length = utf16_index(text, end) - styled.start
+    return styled

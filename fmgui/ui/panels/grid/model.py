@@ -19,11 +19,17 @@ Role = Qt.ItemDataRole
 
 LEADING = ("Fixture", "Expected")
 DIFFERS = "≠"
+_SHORT = 20
 
 
 def brief(value: Value) -> str:
     plain_word = isinstance(value, str) and value.isidentifier() and value not in ("None", "True", "False")
-    return value[:80] if plain_word else show(value, 80).replace(", ", ",")
+    return value[:80] if plain_word else _compact(value)
+
+
+def _compact(value: Value) -> str:
+    text = show(value, 80)
+    return text if "'" in text or '"' in text else text.replace(", ", ",")
 
 
 class GridModel(QAbstractTableModel):
@@ -95,11 +101,30 @@ class GridModel(QAbstractTableModel):
                 if raised and check.fault
                 else check.outcome.replace("_", " ")
             )
-        if check.outcome is Outcome.FAILED and isinstance(check.actual, list | tuple | dict):
+        text = brief(check.actual)
+        if check.outcome is Outcome.FAILED and len(text) > _SHORT:
+            # The wrong element would be cut off, so it is named instead.
             found = differences(check.actual, check.expected)
-            if len(found) == 1 and found[0].path and ", not " in found[0].message:
-                return found[0].message.rpartition(", not ")[0]
-        return brief(check.actual)
+            if found and found[0].path:
+                return found[0].message
+        return text
+
+    def wrong_elements(self, index: Index) -> list[tuple[int, int]]:
+        """Where in the cell's text the wrong elements of a short list are."""
+        row = self.rows[index.row()]
+        check = self._check(row, index.column())
+        if not (check and check.outcome is Outcome.FAILED and isinstance(check.actual, list | tuple)):
+            return []
+        text, whole = self.text(row, index.column()), brief(check.actual)
+        if len(whole) > _SHORT:
+            return []
+        wrong = {found.path[0] for found in differences(check.actual, check.expected) if found.path}
+        start, spans = len(text) - len(whole) + 1, []
+        for place, element in enumerate(check.actual):
+            end = start + len(_compact(element))
+            spans += [(start, end)] if place in wrong else []
+            start = end + 1
+        return spans
 
     def _check(self, row: Row, column: int) -> Check | None:
         return row.checks.get(self.stages[column - len(LEADING)]) if column >= len(LEADING) else None

@@ -4,13 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtGui import QColor, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QComboBox,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
 )
 
 from fmgui.compare.grid import Row
@@ -19,9 +14,10 @@ from fmgui.model.case import Case
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.panels.base import Panel
-from fmgui.ui.panels.grid.model import LEADING, GridModel, Index
+from fmgui.ui.panels.grid.model import LEADING, GridModel
+from fmgui.ui.panels.grid.table import GridTable
 from fmgui.ui.text import label
-from fmgui.ui.theme import GAP, WIDE
+from fmgui.ui.theme import WIDE
 from fmgui.ui.widgets.elided_label import ElidedLabel
 from fmgui.ui.widgets.layouts import bar, stack
 
@@ -30,7 +26,6 @@ FILTERS: dict[str, Callable[[Row], bool]] = {
     "Failing": lambda row: bool(row.missed_by),
     "Stages disagree": lambda row: row.disputed,
 }
-_ROWS_MEASURED = 60
 
 
 class GridPanel(Panel):
@@ -45,7 +40,7 @@ class GridPanel(Panel):
         self.filter.setAccessibleName("Fixtures to show")
         self.filter.addItems(list(FILTERS))
         self.count = ElidedLabel("muted")
-        self.table = _table(self.model)
+        self.table = GridTable(self.model)
         self.notice = label(role="muted", wrap=True)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.notice.setMargin(WIDE)
@@ -112,9 +107,6 @@ class GridPanel(Panel):
         if row := next((row for row in onward if row.missed_by or not failing), None):
             self.state.select(row.key)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_columns()
-
     def _offer_variants(self) -> None:
         self.variants.clear()
         case = self.state.case
@@ -155,7 +147,7 @@ class GridPanel(Panel):
         )
         failing = sum(bool(row.missed_by) for row in state.rows)
         self.count.say(f"{failing} of {len(state.rows)} fail somewhere" if state.rows else "")
-        self._fit_columns()
+        self.table.fit_columns()
         self.table.verticalScrollBar().setValue(scrolled)
         self._follow_row()
 
@@ -206,23 +198,6 @@ class GridPanel(Panel):
                 self.state.line_requested.emit(stage, check.fault.line)
                 return
 
-    def _fit_columns(self) -> None:
-        """Columns get what they need; when that is too much, the widest give way first."""
-        metrics, columns = self.table.fontMetrics(), range(self.model.columnCount())
-        wanted = []
-        for column in columns:
-            texts = self.model.headerData(column, Qt.Orientation.Horizontal).split("\n")
-            texts += {self.model.text(row, column) for row in self.model.rows[:_ROWS_MEASURED]}
-            wanted.append(max(map(metrics.horizontalAdvance, texts)) + WIDE - 2)
-        room = self.width() - self.table.verticalScrollBar().sizeHint().width()
-        weights = [2.0] + [1.0] * (len(wanted) - 1)
-        spare = max(0, room - sum(wanted))
-        for column in sorted(columns, key=lambda column: wanted[column] / weights[column]):
-            share = int(room * weights[column] / sum(weights))
-            width = min(wanted[column] + spare // len(wanted), room if spare else share)
-            self.table.setColumnWidth(column, width)
-            room, weights[column] = room - width, 0
-
 
 def _why(case: Case, row: Row) -> str:
     stages: dict[str, list[str]] = {}
@@ -232,33 +207,3 @@ def _why(case: Case, row: Row) -> str:
     if not stages:
         return "Every stage that ran passes this fixture."
     return " · ".join(f"{', '.join(names)}: {reason}" for reason, names in stages.items())
-
-
-class _KeepInk(QStyledItemDelegate):
-    """A selected row keeps its pass and fail colours."""
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        if isinstance(ink := index.data(Qt.ItemDataRole.ForegroundRole), QColor):
-            option.palette.setColor(QPalette.ColorRole.HighlightedText, ink)
-
-
-def _table(model: GridModel) -> QTableView:
-    table = QTableView()
-    table.setAccessibleName("Results of each stage on each fixture")
-    table.setModel(model)
-    table.setItemDelegate(_KeepInk(table))
-    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-    table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-    table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    table.setShowGrid(False)
-    table.setWordWrap(False)
-    table.setTabKeyNavigation(False)
-    table.verticalHeader().hide()
-    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + GAP)
-    header = table.horizontalHeader()
-    header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
-    header.setSectionsClickable(False)
-    header.setHighlightSections(False)
-    header.setStretchLastSection(True)
-    return table

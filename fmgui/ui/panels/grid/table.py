@@ -1,0 +1,76 @@
+"""How the grid looks: column widths, and colours that survive selection."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPalette, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from fmgui.ui.panels.grid.model import GridModel, Index
+from fmgui.ui.theme import GAP, TIGHT
+
+_ROWS_MEASURED = 60
+_PAD = " "
+
+
+class GridTable(QTableView):
+    def __init__(self, model: GridModel) -> None:
+        super().__init__()
+        self.grid = model
+        self.setAccessibleName("Results of each stage on each fixture")
+        self.setModel(model)
+        self.setItemDelegate(_Cell(self))
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + GAP)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        header.setSectionsClickable(False)
+        header.setHighlightSections(False)
+        header.setStretchLastSection(True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_columns()
+
+    def fit_columns(self) -> None:
+        """Columns get what they need; when that is too much, the widest give way first."""
+        model, metrics = self.grid, self.fontMetrics()
+        wanted = []
+        for column in range(model.columnCount()):
+            texts = model.headerData(column, Qt.Orientation.Horizontal).split("\n")
+            texts += {model.text(row, column) for row in model.rows[:_ROWS_MEASURED]}
+            wanted.append(max(map(metrics.horizontalAdvance, texts)) + GAP + TIGHT + 1)
+        room = self.viewport().width()
+        spare = max(0, room - sum(wanted))
+        weights = [1.6] + [1.0] * (len(wanted) - 1)
+        for column in sorted(range(len(wanted)), key=lambda column: wanted[column] / weights[column]):
+            share = int(room * weights[column] / sum(weights))
+            width = wanted[column] + spare // len(wanted) if spare else min(wanted[column], share)
+            self.setColumnWidth(column, width)
+            room, weights[column] = room - width, 0
+
+
+class _Cell(QStyledItemDelegate):
+    def __init__(self, table: GridTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.text = _PAD + option.text
+        if isinstance(ink := index.data(Qt.ItemDataRole.ForegroundRole), QColor):
+            option.palette.setColor(QPalette.ColorRole.HighlightedText, ink)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        margin = self._table.style().pixelMetric(QStyle.PixelMetric.PM_FocusFrameHMargin) + 1
+        for start, end in self._table.grid.wrong_elements(index):
+            text, box, advance = index.data(), option.rect, option.fontMetrics.horizontalAdvance
+            left = box.left() + margin + advance(_PAD + text[:start])
+            width = min(advance(text[start:end]), box.right() - left)
+            ink = index.data(Qt.ItemDataRole.ForegroundRole)
+            painter.fillRect(left, box.bottom() - 3, max(0, width), 2, ink)

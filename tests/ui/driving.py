@@ -1,0 +1,38 @@
+"""Driving the real window as a user does."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+
+PATIENCE_MS = 30_000
+
+
+def wait(qtbot, condition):
+    qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+
+def open_case(qtbot, window, path):
+    """Opens `path`, and waits until every stage has run."""
+    state = window.context.state
+    window.files.open([path])
+    wait(qtbot, lambda: state.result and state.case.location.path.is_relative_to(path))
+    return state
+
+
+def press(window, keys):
+    window.commands.refresh()
+    QTest.keySequence(window, QKeySequence(keys))
+
+
+def cells(window, role=Qt.ItemDataRole.DisplayRole):
+    model = window.grid.model
+    columns = range(model.columnCount())
+    return [[model.index(row, column).data(role) for column in columns] for row in range(model.rowCount())]
+
+
+def titles(model):
+    return [model.headerData(column, Qt.Orientation.Horizontal) for column in range(model.columnCount())]
+
+
+def facts(window):
+    return [label.text() for label in window.header.facts.values() if label.isVisible()]

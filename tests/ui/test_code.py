@@ -1,0 +1,86 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from fmgui.model.case import Stage
+from fmgui.ui.widgets.code_table import Fold
+from tests.support import write_record
+from tests.ui.driving import open_case, press, titles, wait
+
+BODY = "def solve(n):\n" + "    n = n + 0\n" * 30
+
+
+def open_code(qtbot, window, path):
+    state = open_case(qtbot, window, path)
+    wait(qtbot, lambda: window.code.table.code.rows)
+    return state, window.code.table
+
+
+def test_the_changed_line_is_on_screen_and_the_harness_is_folded(qtbot, window, tmp_path):
+    stages = {
+        name: f"{BODY}    return {end}\n"
+        for name, end in {"broken": "n", "attempt": "-n", "fixed": "abs(n)"}.items()
+    }
+    checks = f"check('long', solve(-1), 1)  # {'x' * 500_000}\n"
+    _, table = open_code(qtbot, window, write_record(tmp_path / "case.json", checks=checks, **stages))
+    rows = table.code.rows
+    assert [row.text for row in rows if isinstance(row, Fold)] == [
+        "▸ 3 lines of harness",
+        "▸ 6 lines of harness",
+    ]
+    (changed,) = (n for n, row in enumerate(rows) if not isinstance(row, Fold) and row[0].tone)
+    assert [line.sign for line in rows[changed]] == ["−", "+", "+"]
+    assert table.viewport().rect().contains(table.visualRect(table.code.index(changed, 0)))
+    window.commands.refresh()
+    window.commands.find("Unfold the harness").trigger()
+    assert not any(isinstance(row, Fold) for row in table.code.rows)
+    assert max(map(table.rowHeight, range(len(table.code.rows)))) < 200
+
+
+def test_keys_walk_the_changes_pick_two_stages_and_copy(qtbot, window, tmp_path):
+    code = "def solve(n):\n    a = {}\n    b = 0\n    return {}\n".format
+    path = write_record(
+        tmp_path / "case.json", broken=code(1, "n"), attempt=code(2, "-n"), fixed=code(1, "abs(n)")
+    )
+    state, table = open_code(qtbot, window, path)
+    press(window, "F7")
+    assert state.code_cursor == (Stage.BROKEN, 7)
+    press(window, "Shift+F7")
+    assert state.code_cursor == (Stage.BROKEN, 5)
+    qtbot.keyClick(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text() == "    a = 1"
+    press(window, "Ctrl+G")
+    press(window, "Ctrl+G")
+    wait(qtbot, lambda: titles(table.code) == ["broken", "fixed"])
+    assert window.code.position.text() == "Change 1 of 1"
+
+
+def test_the_trace_steps_and_jumps_to_the_first_difference(qtbot, window, tmp_path):
+    code = "def solve(n):\n    m = n * 2\n    if m {} 2:\n        return 0\n    return 1\n".format
+    checks = "check('edge', solve(1), 1)\n"
+    path = write_record(
+        tmp_path / "case.json", broken=code(">="), attempt=None, fixed=code(">"), checks=checks
+    )
+    state = open_case(qtbot, window, path)
+    wait(qtbot, lambda: len(state.activities) == 2)
+    press(window, "Ctrl+D")
+    assert (
+        window.trace.notice.text()
+        == "First difference: broken gets True on line 6, fixed gets False on line 6."
+    )
+    values = [column.values.toPlainText().splitlines()[0] for column in window.trace.columns]
+    assert values == ["2 >= 2 → True", "2 > 2 → False"]
+    press(window, "Shift+F10")
+    assert window.trace.positions() == {Stage.BROKEN: 1, Stage.FIXED: 1}
+    assert state.activities[Stage.BROKEN].filled == "1 * 2 = 2"
+    lines = [row[0] for row in window.trace.columns[1].code.code.rows]
+    assert [(line.count, line.dim) for line in lines][2:] == [("1×", False), ("", True), ("1×", False)]
+    press(window, "Ctrl+1")
+    assert not state.activities[Stage.BROKEN].stepping
+
+
+def test_a_cut_trace_says_so(qtbot, window, tmp_path):
+    long = "def solve(n):\n    return sum(1 for _ in range(30_000))\n"
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json", broken=long))
+    wait(qtbot, lambda: len(state.activities) == 3)
+    press(window, "Ctrl+2")
+    assert window.trace.notice.text().startswith("The trace of broken is cut at 20,000 steps.")

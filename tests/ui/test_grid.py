@@ -1,0 +1,94 @@
+from PySide6.QtCore import Qt
+
+from fmgui.model.case import Stage
+from tests.support import write_record
+from tests.ui.driving import cells, facts, open_case, press, titles, wait
+
+
+def test_opening_a_file_fills_the_grid_and_selects_a_failing_fixture(qtbot, window, tmp_path):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.txt"))
+    assert titles(window.grid.model) == ["Fixture", "Expected", "broken\n1/2", "attempt\n1/2", "fixed\n2/2"]
+    assert cells(window) == [
+        ["control up", "1", "✓ 1", "✗ -1", "✓ 1"],
+        ["regression down", "1", "✗ -1", "✓ 1", "✓ 1"],
+    ]
+    assert state.row.missed_by
+    assert window.grid.why.text() == "attempt: the answer is -1, not 1"
+    assert facts(window)[:2] == ["✓ Holds on all 5 variants", "✓ Hashes match"]
+
+
+def test_variants_show_one_at_a_time_or_merged(qtbot, window, tmp_path):
+    checks = "check('same', solve(-1), 1)\ncheck('own', solve(N), N)\n"
+    open_case(qtbot, window, write_record(tmp_path / "case.json", checks=checks))
+    press(window, "F6")
+    assert [row[:2] for row in cells(window)] == [["same", "1"], ["own", "2"]]
+    press(window, "Shift+F6")
+    assert [row[0] for row in cells(window)] == ["same"] + ["own"] * 5
+
+
+def test_filters_and_keys_move_the_selection(qtbot, window, tmp_path):
+    checks = "check('zero', solve(0), 0)\ncheck('odd', solve(0), 7)\ncheck('down', solve(-1), 1)\n"
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json", checks=checks))
+    press(window, "F8")
+    assert state.row.label == "down"
+    press(window, "Ctrl+Down")
+    assert state.row.label == "zero"
+    window.commands.find("Failing").trigger()
+    assert [row[0] for row in cells(window)] == ["odd", "down"]
+    assert state.row.label == "odd"
+    window.commands.find("Stages disagree").trigger()
+    assert [row[0] for row in cells(window)] == ["down"]
+
+
+def test_the_wrong_element_and_a_lookalike_are_shown(qtbot, window, tmp_path):
+    code = "def solve(n):\n    return {}\n".format
+    path = write_record(
+        tmp_path / "case.json",
+        broken=code("[n, -10, 3]"),
+        attempt=code("(n, 2, 3)"),
+        fixed=code("[n, 2, 3]"),
+        checks="check('list', solve(1), [1, 2, 3])\n",
+    )
+    open_case(qtbot, window, path)
+    ((start, end),) = window.grid.model.wrong_elements(window.grid.model.index(0, 2))
+    assert cells(window)[0][2][start:end] == "-10"
+    assert window.grid.why.text() == "broken: [1] is -10, not 2 · attempt: the answer is a tuple, not a list"
+
+
+def test_a_result_that_differs_from_the_record_is_marked(qtbot, window, tmp_path):
+    seen = [
+        {"check": "control up", "actual": 1, "expected": 1, "passed": True},
+        {"check": "regression down", "actual": 99, "expected": 1, "passed": False},
+    ]
+    verification = {"broken": {"exit_code": 1, "observations": seen}}
+    open_case(qtbot, window, write_record(tmp_path / "case.json", verification=verification))
+    assert [row[2] for row in cells(window)] == ["✓ 1", "✗≠ -1"]
+    assert "≠ Replay differs" in facts(window)
+
+
+def test_case_text_is_never_markup(qtbot, window, tmp_path):
+    checks = "check('<b>bold</b>', solve(-1), 1)\n"
+    open_case(qtbot, window, write_record(tmp_path / "case.json", checks=checks, title="a<b and c>d"))
+    assert window.header.title.text() == "T-1  a<b and c>d"
+    assert window.header.title.textFormat() == Qt.TextFormat.PlainText
+    assert "&lt;b&gt;bold" in cells(window, Qt.ItemDataRole.ToolTipRole)[0][0]
+
+
+def test_an_exception_points_at_its_line_and_spares_the_other_fixtures(qtbot, window, tmp_path):
+    broken = "def solve(n):\n    return 1 // (n + 1) + n\n"
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json", broken=broken))
+    assert [row[2] for row in cells(window)] == ["✓ 1", "⚠ ZeroDivisionError"]
+    press(window, "Ctrl+Down")
+    window.grid.table.setFocus()
+    qtbot.keyClick(window.grid.table, Qt.Key.Key_Return)
+    wait(qtbot, lambda: state.code_cursor == (Stage.BROKEN, 5))
+    press(window, "Ctrl+6")
+    assert "line 5, in solve" in window.output.pages[Stage.BROKEN].toPlainText()
+
+
+def test_a_case_with_no_checks_says_why(qtbot, window, tmp_path):
+    open_case(
+        qtbot, window, write_record(tmp_path / "case.json", broken="def solve(:\n", attempt=None, fixed=None)
+    )
+    assert "SyntaxError" in window.grid.notice.text()
+    assert facts(window)[0].startswith("✗ Does not hold")

@@ -1,0 +1,79 @@
+import os
+
+from PySide6.QtCore import Qt
+
+from fmgui.model.case import Origin, Stage
+from fmgui.workspace.store import Store
+from tests.support import FIXED, write_record
+from tests.ui.driving import cells, facts, open_case, press, titles, wait
+
+
+def repaired(state, text):
+    return state.result and state.case.local_repair and text in state.case.local_repair.code
+
+
+def test_a_typed_repair_runs_as_local_beside_the_published_one(qtbot, window, tmp_path):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    press(window, "Ctrl+E")
+    editor = window.repair.editor
+    editor.selectAll()
+    qtbot.keyClicks(editor, "def solve(n):")
+    qtbot.keyClick(editor, Qt.Key.Key_Return)
+    qtbot.keyClicks(editor, "return max(n, -n)")
+    wait(qtbot, lambda: repaired(state, "max(n, -n)") and Stage.REPAIR in state.activities)
+    assert titles(window.grid.model)[-2:] == ["fixed\n2/2", "local repair\n2/2"]
+    assert "◆ Repair is local, not the archive's" in facts(window)
+    assert window.repair.status.text().startswith("✓ Passes 10 of 10")
+    wait(qtbot, lambda: titles(window.code.table.code)[-1:] == ["local repair (not the archive's)"])
+    assert state.case.sources[Stage.FIXED].origin is Origin.PUBLISHED
+
+
+def test_a_fault_points_at_the_editors_line(qtbot, window, tmp_path):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json", fixed=None))
+    window.repair.editor.replace_text("import json\ndef solve(n):\n    return nothing\n")
+    wait(qtbot, lambda: repaired(state, "nothing"))
+    assert window.repair.status.text().startswith("⚠ Line 3: NameError")
+    assert window.repair.editor.fault_line == 3
+
+
+def test_a_repair_survives_leaving_at_once_and_closing_at_once(qtbot, window, tmp_path):
+    first = write_record(tmp_path / "first.json", fixed=None)
+    open_case(qtbot, window, first)
+    window.repair.editor.replace_text(FIXED)
+    state = open_case(qtbot, window, write_record(tmp_path / "second.json", id="T-2"))
+    assert state.case.local_repair is None
+    open_case(qtbot, window, first)
+    wait(qtbot, lambda: repaired(state, "abs"))
+    window.repair.editor.replace_text(FIXED + "# last words\n")
+    window.close()
+    store = Store()
+    assert store.repair(state.case).endswith("# last words\n")
+    store.close()
+
+
+def test_a_linked_file_is_followed_through_a_save_by_rename(qtbot, window, tmp_path):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json", fixed=None))
+    file = tmp_path / "mine.py"
+    file.write_text("def solve(n):\n    return 7\n")
+    window.repair.link(file)
+    wait(qtbot, lambda: repaired(state, "return 7"))
+    assert cells(window)[0][-1] == "✗ 7"
+    (tmp_path / "mine.tmp").write_text(FIXED)
+    os.replace(tmp_path / "mine.tmp", file)
+    wait(qtbot, lambda: repaired(state, "abs"))
+    assert cells(window)[0][-1] == "✓ 1"
+
+
+def test_export_and_discard(qtbot, window, tmp_path):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    window.repair.start_from(Stage.ATTEMPT)
+    wait(qtbot, lambda: repaired(state, "-n"))
+    with qtbot.waitSignal(state.said, timeout=30_000, check_params_cb=lambda text: "Wrote" in text):
+        window.repair.export_patch(tmp_path / "mine.patch")
+    assert "-    return n\n+    return -n\n" in (tmp_path / "mine.patch").read_text()
+    window.repair.discard()
+    wait(qtbot, lambda: state.result and window.context.jobs.idle)
+    assert (state.case.local_repair, window.context.store.repair(state.case)) == (None, None)
+    assert len(titles(window.grid.model)) == 5
+    window.repair.editor.undo()
+    wait(qtbot, lambda: repaired(state, "-n"))

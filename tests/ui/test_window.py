@@ -1,0 +1,175 @@
+import re
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractButton, QApplication, QHeaderView, QMessageBox, QScrollBar, QWidget
+
+from fmgui.folders import CASES
+from fmgui.running.protections import SWITCH_OFF
+from fmgui.ui.colours import DARK, LIGHT
+from fmgui.ui.context import Context
+from fmgui.ui.crash import CrashReporter
+from fmgui.ui.help import KeysDialog
+from fmgui.ui.launch import Request, open_window
+from fmgui.ui.widgets.text_dialog import TextDialog
+from tests.support import FIXED, RECORDS, needs_shared, write_record
+from tests.ui.driving import facts, open_case, press, titles, wait
+
+
+@pytest.fixture
+def launch(qapp):
+    """Starts the window as the command does, as often as a test likes."""
+    windows = []
+
+    def start(request=None, **options):
+        windows.append(open_window(Context.open(**options), request or Request()))
+        return windows[-1]
+
+    yield start
+    for window in windows:
+        window.close()
+        window.deleteLater()
+
+
+def test_the_first_screen_is_a_failing_fixture_with_its_picture(qtbot, launch):
+    window = launch()
+    state = window.context.state
+    wait(qtbot, lambda: state.result and len(state.activities) == 3)
+    assert state.case.location.path.is_relative_to(CASES)
+    assert state.row.missed_by
+    image = window.pictures.grab().toImage()
+    inks = {image.pixel(x, y) for x in range(0, image.width(), 2) for y in range(0, image.height(), 2)}
+    assert QColor(LIGHT.bad).rgb() in inks
+    assert len(inks) > 100
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("name", "totals"),
+    [
+        ("FA-70401", ["broken\n6/8", "attempt\n6/8", "fixed\n8/8"]),
+        ("FA-70736", ["broken\n6/8", "attempt\n1/8", "local repair\n8/8"]),
+        ("FA-12781", ["broken\n3/6", "attempt\n4/6", "local repair\n6/6"]),
+    ],
+)
+def test_each_real_record_shows_three_running_implementations(qtbot, window, name, totals):
+    open_case(qtbot, window, RECORDS / f"{name}.txt")
+    assert titles(window.grid.model)[2:] == totals
+    assert "✓ Replays as recorded" in facts(window)
+
+
+def test_the_case_theme_and_layout_come_back_and_can_be_reset(qtbot, launch, tmp_path):
+    for name in "ab":
+        write_record(tmp_path / f"{name}.json", id=f"T-{name}")
+    first = launch(Request((tmp_path,), id="T-b"))
+    wait(qtbot, lambda: first.context.state.result)
+    first.set_theme("dark")
+    first.commands.find("Enlarge the lower panel").trigger()
+    first.close()
+    second = launch()
+    wait(qtbot, lambda: second.context.state.result)
+    assert second.context.state.case.id == "T-b"
+    assert QApplication.palette().window().color() == QColor(DARK.window)
+    assert second.tabs.height() > second.grid.height()
+    second.reset_layout()
+    assert second.tabs.height() < second.grid.height()
+
+
+def test_flags_give_the_first_case_a_repair_and_fixtures(qtbot, launch, tmp_path):
+    (tmp_path / "mine.py").write_text(FIXED)
+    (tmp_path / "more.jsonl").write_text("[[-9], 9]\n")
+    path = write_record(tmp_path / "case.json", fixed=None)
+    state = launch(Request((path,), tmp_path / "mine.py", tmp_path / "more.jsonl")).context.state
+    wait(qtbot, lambda: state.result and len(state.rows) == 3 and len(state.rows[2].checks) == 3)
+    assert state.case.local_repair.code == FIXED
+
+
+def test_uncontained_code_runs_only_after_a_yes(qtbot, launch, tmp_path, monkeypatch):
+    monkeypatch.setenv(SWITCH_OFF, "1")
+    mark = tmp_path / "ran"
+    path = write_record(tmp_path / "case.json", broken=f"open({str(mark)!r}, 'w').close()\n{FIXED}")
+    window = launch(Request((path,)))
+
+    def answer(text):
+        wait(qtbot, lambda: any(box.isVisible() for box in window.findChildren(QMessageBox)))
+        box = next(box for box in window.findChildren(QMessageBox) if box.isVisible())
+        assert str(path) in box.text()
+        next(button for button in box.buttons() if button.text() == text).click()
+
+    answer("&Do not run")
+    wait(qtbot, lambda: window.context.jobs.idle)
+    assert not mark.exists()
+    assert window.run_status.protection.text() == "⚠ Code is not contained"
+    window.case_runner.run()
+    answer("&Run it")
+    wait(qtbot, lambda: window.context.state.result)
+    assert mark.exists()
+
+
+def test_an_unexpected_exception_saves_work_and_shows_a_log(qtbot, window, tmp_path, home):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    window.repair.editor.replace_text("half written")
+    CrashReporter(window, window.save_work).hook(ValueError, ValueError("a <b>fault</b>"), None)
+    wait(qtbot, lambda: window.findChild(TextDialog))
+    window.findChild(TextDialog).copy()
+    assert "ValueError: a <b>fault</b>" in QApplication.clipboard().text()
+    assert "a <b>fault</b>" in (home / "crash.log").read_text()
+    assert window.context.store.repair(state.case) == "half written"
+
+
+def test_keys_and_menu_letters_are_unique_and_help_lists_the_keys(window):
+    keys = [
+        action.shortcut().toString() for _, action in window.commands.table if action.shortcut().toString()
+    ]
+    assert [key for key, count in Counter(keys).items() if count > 1] == []
+    for menu in (window.menuBar(), *window.commands.menus.values()):
+        letters = Counter(re.findall(r"&(\w)", " ".join(action.text() for action in menu.actions()).lower()))
+        assert [(menu.actions()[0].text(), letter) for letter, count in letters.items() if count > 1] == []
+    press(window, "F1")
+    tree = window.findChild(KeysDialog).tree
+    assert sum(tree.topLevelItem(n).childCount() for n in range(tree.topLevelItemCount())) == len(keys)
+
+
+def test_every_control_has_a_name_and_the_window_fits_a_small_screen(qtbot, window):
+    open_case(qtbot, window, CASES)
+    unnamed = []
+    for panel in window.tabs.panels:
+        window.tabs.bring_forward(panel)
+        QApplication.processEvents()
+        assert window.minimumSizeHint().width() <= 1280
+        assert window.minimumSizeHint().height() <= 680
+        unnamed += [
+            (type(widget).__name__, type(widget.parent()).__name__)
+            for widget in window.findChildren(QWidget)
+            if widget.isVisible()
+            and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+            and not (widget.focusProxy() or isinstance(widget, QHeaderView | QScrollBar))
+            and not (widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()))
+        ]
+    assert unnamed == []
+
+
+def luminance(colour):
+    channels = [
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in QColor(colour).getRgbF()[:3]
+    ]
+    return sum(weight * channel for weight, channel in zip((0.2126, 0.7152, 0.0722), channels, strict=True))
+
+
+@pytest.mark.parametrize("scheme", [LIGHT, DARK], ids=["light", "dark"])
+def test_every_ink_reads_on_every_ground(scheme):
+    inks = [getattr(scheme, name) for name in ("text", "muted", "accent", "good", "bad", "warn", "local")]
+    grounds = [
+        scheme.window,
+        scheme.base,
+        scheme.selection,
+        scheme.good_ground,
+        scheme.bad_ground,
+        scheme.warn_ground,
+    ]
+    for ink in (*inks, *scheme.series):
+        for ground in grounds:
+            darker, lighter = sorted((luminance(ink), luminance(ground)))
+            assert (lighter + 0.05) / (darker + 0.05) >= 4.5, (ink, ground)
