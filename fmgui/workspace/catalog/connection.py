@@ -19,10 +19,11 @@ _SCHEMA = (
     """CREATE TABLE places (file BLOB, position INTEGER, number INTEGER NOT NULL, stamp INTEGER,
         member BLOB, item INTEGER, offset INTEGER, PRIMARY KEY (file, position)) WITHOUT ROWID""",
     "CREATE INDEX places_by_number ON places (number)",
-    """CREATE VIRTUAL TABLE words USING fts5 (id, title, contract, root_cause, columnsize = 0,
+    """CREATE VIRTUAL TABLE words USING fts5 (id, title, contract, root_cause, columnsize = 0, prefix = 1,
         tokenize = 'unicode61 remove_diacritics 2')""",
     """CREATE TABLE results (key TEXT PRIMARY KEY, holds INTEGER, reason TEXT, judge TEXT, basis TEXT,
         seen_in INTEGER) WITHOUT ROWID""",
+    "INSERT INTO words (words, rank) VALUES ('automerge', 16)",
     f"PRAGMA user_version = {FORMAT}",
 )
 _OUT_OF_REACH = {

@@ -17,7 +17,7 @@ from fmgui.workspace.catalog.scan import Batch, Problem
 _WORD = re.compile(r"[^\W_]")
 # Chinese, Japanese and Thai put no spaces between words, so the index cannot find one inside a phrase.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u2e80-\u9fff]")
-_SEARCHED = ("id", "title", "contract", "root_cause")
+_MOST_WORDS = 200  # SQLite limits the depth of an expression
 
 
 class Catalog:
@@ -92,24 +92,18 @@ class Catalog:
 
     def search(self, text: str) -> set[int]:
         """The contents in which every word of `text` begins some word. There is no query syntax."""
-        phrases, literals = [], []
-        for word in dict.fromkeys(storable(text).replace("\0", " ").split()):
-            if _WORD.search(word) and not _UNSPACED.search(word):
-                phrases.append('"' + word.replace('"', " ") + '"*')
-            else:
-                literals.append(word)
-        conditions, values = ["1"], []
-        if phrases:
-            conditions.append("words MATCH ?")
-            values.append(" ".join(phrases))
+        words = list(dict.fromkeys(storable(text).replace("\0", " ").split()))[:_MOST_WORDS]
+        # Signs only part words, unless they are all there is to look for.
+        words = [word for word in words if _WORD.search(word)] or words
+        literals = [word for word in words if _UNSPACED.search(word) or not _WORD.search(word)]
+        phrases = " ".join('"' + word.replace('"', " ") + '"*' for word in words if word not in literals)
         if literals:
-            missing = " AND ".join(f"NOT instr(words.{column}, value)" for column in _SEARCHED)
-            conditions.append(f"NOT EXISTS (SELECT 1 FROM json_each(?) WHERE {missing})")
-            values.append(json.dumps(literals))
-        # One row of JSON costs one turn of the interpreter lock; 100,000 rows would cost one each.
-        query = f"SELECT json_group_array(rowid) FROM words WHERE {' AND '.join(conditions)}"
-        with self._connection.transaction() as db:
-            return set(json.loads(db.execute(query, values).fetchone()[0]))
+            # The index's own copy of the text, which is far quicker to scan than the index.
+            anywhere = "(instr(c0, ?{0}) OR instr(c1, ?{0}) OR instr(c2, ?{0}) OR instr(c3, ?{0}))"
+            tests = " AND ".join(anywhere.format(place) for place in range(1, len(literals) + 1))
+            found = self._numbers(f"words_content WHERE {tests}", literals)
+            return found & self._numbers("words(?)", [phrases]) if phrases else found
+        return self._numbers("words(?)", [phrases]) if phrases else self._numbers("contents", [])
 
     def results(self) -> dict[str, Result]:
         with self._connection.transaction() as db:
@@ -123,6 +117,12 @@ class Catalog:
     def forget_results(self, keys: Iterable[str]) -> None:
         with self._connection.transaction(write=True) as db:
             db.executemany("DELETE FROM results WHERE key = ?", ((key,) for key in keys))
+
+    def _numbers(self, source: str, values: Sequence[str]) -> set[int]:
+        # One row of JSON costs one turn of the interpreter lock; 100,000 rows would cost one each.
+        with self._connection.transaction() as db:
+            (found,) = db.execute(f"SELECT json_group_array(rowid) FROM {source}", values).fetchone()
+        return set(json.loads(found))
 
     def _under(self, roots: Sequence[Path], query: str) -> list[Any]:
         with self._connection.transaction() as db:
@@ -149,7 +149,7 @@ def _number(db: sqlite3.Connection, cards: Sequence[Card]) -> dict[str, int]:
         [(number, card.signature, *card.content) for number, card in new],
     )
     db.executemany(
-        f"INSERT INTO words (rowid, {', '.join(_SEARCHED)}) VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO words (rowid, id, title, contract, root_cause) VALUES (?, ?, ?, ?, ?)",
         [(number, *card.words) for number, card in new],
     )
     return numbers | {card.signature: number for number, card in new}

@@ -31,7 +31,7 @@ def index(
     catalog: Catalog, paths: Sequence[Path], cancelled: Callable[[], bool] = bool
 ) -> Generator[Progress]:
     """A catalog that fails is replaced, and the work starts again."""
-    roots = list(dict.fromkeys(Path(os.path.realpath(path)) for path in paths))
+    roots = list(dict.fromkeys(map(_real, paths)))
     while True:
         try:
             yield from _index(catalog, roots, cancelled)
@@ -79,6 +79,12 @@ def _index(catalog: Catalog, roots: Sequence[Path], cancelled: Callable[[], bool
     for start in range(0, len(dropped), _PRUNED_AT_ONCE):
         if not cancelled():
             catalog.prune(dropped[start : start + _PRUNED_AT_ONCE])
+
+
+def _real(path: Path) -> Path:
+    """One name for each file, however it was reached. A pipe has no such name."""
+    real = os.path.realpath(path)
+    return Path(real) if os.path.exists(real) else path.absolute()
 
 
 def _merged(old: list[Row], fresh: list[Row], replaced: set[bytes]) -> list[Row]:

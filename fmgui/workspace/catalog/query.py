@@ -50,3 +50,7 @@ class Query:
     only: Filter = Filter()
     grouping: Grouping = Grouping.CATEGORY
     order: Order = Order.ID
+
+    @property
+    def may_hide_unsigned(self) -> bool:
+        return bool(self.text.strip()) or self.only not in (Filter(), Filter(reviews=NEEDS_SIGN_OFF))

@@ -113,6 +113,8 @@ def _stamp(path: Path) -> tuple[int, int]:
         states = [path.stat()]
         if stat.S_ISDIR(states[0].st_mode):
             states += [child.stat() for child in sorted(path.iterdir()) if child.is_file()]
+        elif not stat.S_ISREG(states[0].st_mode):
+            return 0, 0
     except OSError:
         return 0, 0
     # The change time catches a copy that kept its modification time. Another release may read otherwise.

@@ -44,8 +44,8 @@ class Shelf:
         self.by_key: dict[str, int] = {}
         self.by_id: dict[str, int] = {}
         self.conflicts: set[str] = set()  # ids that more than one content goes by
-        self.families: Counter[str] = Counter()
-        self.evaluation_groups: Counter[str] = Counter()
+        self._families: Counter[str] = Counter()
+        self._evaluation_groups: Counter[str] = Counter()
         self._arranged: dict[tuple[Grouping, Order], list[Group]] = {}
         self._take(rows)
 
@@ -61,6 +61,13 @@ class Shelf:
     def locate(self, key: str, case_id: str) -> int | None:
         """The case with this content or, if that has changed, one with its id."""
         return self.by_key.get(key, self.by_id.get(case_id))
+
+    def siblings(self, entry: Entry) -> tuple[int, int]:
+        """How many others are in its family, and in its evaluation group."""
+        return (
+            self._families[entry.family] - 1 if entry.family else 0,
+            self._evaluation_groups[entry.evaluation_group] - 1 if entry.evaluation_group else 0,
+        )
 
     def arranged(self, grouping: Grouping, order: Order) -> list[Group]:
         if (grouping, order) not in self._arranged:
@@ -78,8 +85,8 @@ class Shelf:
                 self.conflicts.add(row[ID])
             self.by_id[row[ID]] = self.by_key[row[KEY]] = row[NUMBER]
             self.rows[row[NUMBER]] = row
-        self.families.update(row[FAMILY] for row in self.rows.values())
-        self.evaluation_groups.update(row[EVALUATION_GROUP] for row in self.rows.values())
+        self._families.update(row[FAMILY] for row in self.rows.values())
+        self._evaluation_groups.update(row[EVALUATION_GROUP] for row in self.rows.values())
 
     def _arrange(self, grouping: Grouping, order: Order) -> list[Group]:
         field = _GROUP_FIELDS.get(grouping)

@@ -26,6 +26,7 @@ class Chooser(QObject):
         self._key = str(context.settings.value(_LAST_KEY, ""))
         self._id = str(context.settings.value(_LAST_ID, ""))
         self._delivered: Case | None = None
+        self._failed = False
         self._lane = Lane(context.jobs)
         holdings.opened.connect(self._choose_first)
         holdings.listed.connect(self._fill_empty_window)
@@ -59,7 +60,7 @@ class Chooser(QObject):
 
     def _go_to_unsigned(self, entry: Entry | None) -> None:
         listing = self._holdings.listing
-        scope = "case" if listing.count == len(listing.shelf) else "listed case"
+        scope = "listed case" if listing.query.may_hide_unsigned else "case"
         number = entry and listing.shelf.locate(entry.key, entry.id)
         if number is None:
             self._state.said.emit(f"Every {scope} has a current sign-off.")
@@ -77,7 +78,7 @@ class Chooser(QObject):
 
     def _fill_empty_window(self) -> None:
         """The first choice may have come from the catalog, and its file have gone since."""
-        if self._state.case is None and self._holdings.progress is None and self.number is None:
+        if self._failed and self._state.case is None and self._holdings.settled and self.number is None:
             self._choose_first()
 
     def _take_offer(self, case: Case) -> None:
@@ -89,6 +90,7 @@ class Chooser(QObject):
             case = open_case(self._context.store, origin)
             return case, content_key(case)
 
+        self._failed = False
         self._lane.start(work, self._deliver, failed=self._fail)
 
     def _deliver(self, loaded: tuple[Case, str]) -> None:
@@ -119,6 +121,7 @@ class Chooser(QObject):
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, LoadError | StoreError):
             raise error
+        self._failed = True
         self._state.complained.emit(str(error))
         if isinstance(error, LoadError):
             if case := self._state.case:

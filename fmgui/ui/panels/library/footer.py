@@ -3,10 +3,12 @@
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSizePolicy, QVBoxLayout, QWidget
 
 from fmgui.ui.panels.library.holdings import Holdings
-from fmgui.ui.panels.library.widgets import LineButton, button
+from fmgui.ui.panels.library.line_button import LineButton
+from fmgui.ui.panels.library.verifier import Verifier
 from fmgui.ui.panels.library.wording import counted, siblings
 from fmgui.ui.text import as_markup, label
 from fmgui.ui.theme import GAP, TIGHT
+from fmgui.ui.widgets.layouts import button
 from fmgui.workspace.catalog.entry import Entry
 
 _STEPS = 1000
@@ -17,8 +19,9 @@ _NO_SIBLINGS_HINT = "This case names no family or evaluation group. A page never
 
 
 class Footer(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, holdings: Holdings, verifier: Verifier) -> None:
         super().__init__()
+        self._holdings, self._verifier = holdings, verifier
         self.problems = LineButton("Files that could not be read", "Show each file and the cause")
         self.resume = LineButton("Read the rest", "Reading was cancelled. Go on from where it stopped")
         self.siblings = LineButton("Siblings", _SIBLINGS_HINT)
@@ -26,8 +29,8 @@ class Footer(QWidget):
         self.status = label(role="muted")
         self.status.setIndent(TIGHT)
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.verify = button("Verify all", "Run every open case that has no result yet")
-        self.cancel = button("Cancel", "Stop. What is done so far is kept")
+        self.verify = button("Verify all", verifier.start, "Run every open case that has no result yet")
+        self.cancel = button("Cancel", self.stop, "Stop. What is done so far is kept")
         self.bar = QProgressBar()
         self.bar.setAccessibleName("Progress")
         self.bar.setTextVisible(False)
@@ -45,18 +48,23 @@ class Footer(QWidget):
             layout.addWidget(widget)
         layout.addLayout(row)
         layout.addWidget(self.bar)
+        self.resume.clicked.connect(holdings.refresh)
 
-    def show_state(self, holdings: Holdings, entry: Entry | None, verifying: tuple[int, int] | None) -> None:
+    def stop(self) -> None:
+        self._verifier.cancel()
+        self._holdings.cancel()
+
+    def show_state(self, entry: Entry | None) -> None:
+        holdings = self._holdings
         listing, total = holdings.listing, len(holdings.listing.shelf)
         left = total - len(listing.signed)
-        self.problems.say(
-            f"⚠ {counted(len(holdings.problems), 'problem')} reading" if holdings.problems else ""
-        )
-        self.resume.say("⚠ Not all read. Read the rest" if holdings.partial else "")
-        self._show_siblings(holdings, entry)
+        problems = len(holdings.problems)
+        self.problems.say(f"⚠ {problems:,} could not be read" if problems else "")
+        self.resume.say("⚠ Not all read. Read the rest" if holdings.partial and not holdings.progress else "")
+        self._show_siblings(entry)
         self.left.say("" if not total else f"{left:,} of {total:,} left to sign" if left else "✓ All signed")
 
-        work = _work(holdings, verifying)
+        work = _work(holdings, self._verifier.progress)
         shown = counted(total, "case") if listing.count == total else f"{listing.count:,} of {total:,} listed"
         self.status.setText(work[0] if work else shown)
         self.bar.setValue(round(work[1] * _STEPS) if work else 0)
@@ -68,10 +76,11 @@ class Footer(QWidget):
             coming.setFocus()
         going.hide()
 
-    def _show_siblings(self, holdings: Holdings, entry: Entry | None) -> None:
+    def _show_siblings(self, entry: Entry | None) -> None:
+        shelf = self._holdings.listing.shelf
         known = bool(entry and (entry.family or entry.evaluation_group))
-        self.siblings.say(siblings(entry, holdings.listing.shelf) if entry else "")
-        self.siblings.setEnabled(known)
+        self.siblings.say(siblings(entry, shelf) if entry else "")
+        self.siblings.setEnabled(bool(entry and any(shelf.siblings(entry))))
         self.siblings.setToolTip(as_markup(_SIBLINGS_HINT if known else _NO_SIBLINGS_HINT))
 
 

@@ -39,8 +39,9 @@ class Holdings(QObject):
         self.listing = Listing(query=query)
         self.progress: Progress | None = None  # while files are being read
         self.partial = False  # reading was cancelled, so cases may be missing
-        self.problems: Sequence[LoadError] = ()
         self._context = context
+        self._unreadable: Sequence[LoadError] = ()  # among the open paths
+        self._refused: Sequence[LoadError] = ()  # why the paths last asked for were not opened
         self._rows: Sequence[Row] = ()
         self._pasted: tuple[Case, ...] = ()
         self._shelf: Shelf | None = None  # of those two, once a job has built it
@@ -55,9 +56,13 @@ class Holdings(QObject):
         """Whether `listing` has every case that it is going to have."""
         return self.progress is None and self._shelf is self.listing.shelf
 
+    @property
+    def problems(self) -> Sequence[LoadError]:
+        return [*self._refused, *self._unreadable]
+
     def open(self, paths: Sequence[Path]) -> None:
-        self._opening = [path.absolute() for path in paths]
-        self.problems = ()
+        self.partial |= self.progress is not None and self._opening is None
+        self._opening, self._refused = [path.absolute() for path in paths], ()
         self._index(self._opening)
 
     def refresh(self) -> None:
@@ -83,8 +88,7 @@ class Holdings(QObject):
         self.show_all()
 
     def add_problems(self, problems: Sequence[LoadError]) -> None:
-        self._tell(problems)
-        self.problems = list({str(problem): problem for problem in (*self.problems, *problems)}.values())
+        self._unreadable = [*self._unreadable, *self._tell(problems, self._unreadable)]
         self.progressed.emit()
 
     def set_query(self, query: Query) -> None:
@@ -141,7 +145,7 @@ class Holdings(QObject):
             for progress in index(self.library.catalog, paths, lambda: task.ticket.cancelled):
                 task.report(progress)
 
-        self.progress, self.partial = Progress(), False
+        self.progress = Progress()
         self._indexing.start(work, progress=self._advance, failed=self._abandon)
         self.progressed.emit()
 
@@ -151,17 +155,21 @@ class Holdings(QObject):
             self._context.state.said.emit(progress.notice)
         if progress.rows or (progress.rows is not None and self._opening is None):
             self._take(progress.rows)
-        if progress.problems is not None:
-            self._tell(progress.problems)
-            self.problems = progress.problems
-            if self._opening is not None:
-                self._fall_back()
+        if progress.problems is not None and self._opening is None:
+            self._tell(progress.problems, self._unreadable)
+            self._unreadable, self.partial = progress.problems, False
+        elif progress.problems is not None:
+            self._refused = [*self._refused, *self._tell(progress.problems, self._refused)]
+            self._fall_back()
         self.progressed.emit()
 
-    def _tell(self, problems: Sequence[LoadError]) -> None:
-        told = {(problem.path, problem.cause) for problem in self.problems}
-        for complaint in complaints([each for each in problems if (each.path, each.cause) not in told]):
+    def _tell(self, problems: Sequence[LoadError], told: Sequence[LoadError]) -> list[LoadError]:
+        """Complain of those that are new, and return them."""
+        known = {(problem.path, problem.cause) for problem in told}
+        news = [problem for problem in problems if (problem.path, problem.cause) not in known]
+        for complaint in complaints(news):
             self._context.state.complained.emit(complaint)
+        return news
 
     def _take(self, rows: Sequence[Row]) -> None:
         self._rows, self._shelf = rows, None
@@ -169,6 +177,7 @@ class Holdings(QObject):
             self.relist()
         else:
             self.paths, self._opening, self._announce = self._opening, None, True
+            self._unreadable = ()
             self._listing.cancel()
             self.show_all()
 

@@ -40,7 +40,7 @@ class LibraryPanel(Panel):
         self.search = SearchBar(self.holdings, self._choices)
         self.cases = CaseList(self.holdings.library, context.theme)
         self.nothing = label(role="muted", wrap=True)
-        self.footer = Footer()
+        self.footer = Footer(self.holdings, self.verifier)
         self._lay_out()
         self._connect()
         self.state.listed = self._listed
@@ -75,7 +75,7 @@ class LibraryPanel(Panel):
             go("Next &unsigned case", self.chooser.next_unsigned, "Ctrl+J"),
             run("Verify a&ll", self.verifier.start, "Ctrl+Shift+R", enabled=self._can_verify),
             run("Verify all afresh", self.verifier.start_afresh, enabled=self._can_verify),
-            run("Cancel reading or verifying", self._cancel, enabled=self._is_working),
+            run("Cancel reading or verifying", self.footer.stop, enabled=self._is_working),
         ]
 
     def shut_down(self) -> None:
@@ -110,11 +110,8 @@ class LibraryPanel(Panel):
         self.search.field.left.connect(self._enter_list)
         self.search.field.returnPressed.connect(self._open_first_match)
         self.footer.problems.clicked.connect(self._show_problems)
-        self.footer.resume.clicked.connect(self.holdings.refresh)
         self.footer.siblings.clicked.connect(self._list_siblings)
         self.footer.left.clicked.connect(self._show_overview)
-        self.footer.verify.clicked.connect(self.verifier.start)
-        self.footer.cancel.clicked.connect(self._cancel)
 
     def _listed(self) -> Sequence[Location | Case]:
         return Origins(self.holdings.listing)
@@ -139,7 +136,7 @@ class LibraryPanel(Panel):
         self._show_status()
 
     def _show_status(self) -> None:
-        self.footer.show_state(self.holdings, self.chooser.entry, self.verifier.progress)
+        self.footer.show_state(self.chooser.entry)
         if self.holdings.listing.shelf:
             self.nothing.setText("No case matches.\nChange the search or clear the filters.")
         elif self.holdings.progress:
@@ -154,24 +151,23 @@ class LibraryPanel(Panel):
         self.search.begin()
 
     def _enter_list(self) -> None:
-        self.cases.setFocus()
+        if self.cases.currentIndex().isValid():
+            self.cases.setFocus()
+        else:
+            self._open_first_match()
 
     def _open_first_match(self) -> None:
         """Enter may come before the listing for the last letter does."""
         self._pick_when_listed = self.holdings.listing.query != self.holdings.query
         if not self._pick_when_listed and self._lists_any():
             self.cases.pick_first()
-            self._enter_list()
+            self.cases.setFocus()
 
     def _list_siblings(self) -> None:
         self._list_only(Filter(siblings_of=self.chooser.entry))
 
     def _list_only(self, only: Filter) -> None:
         self.holdings.set_query(replace(self.holdings.query, text="", only=only))
-
-    def _cancel(self) -> None:
-        self.verifier.cancel()
-        self.holdings.cancel()
 
     def _show_overview(self) -> None:
         overview = Overview(self.context, self.holdings, self)

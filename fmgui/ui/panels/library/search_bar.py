@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QToolButton, QWidge
 from fmgui.ui.actions import Command
 from fmgui.ui.panels.library.choices import Choices
 from fmgui.ui.panels.library.holdings import Holdings
-from fmgui.ui.panels.library.widgets import LineButton, button
+from fmgui.ui.panels.library.line_button import LineButton
 from fmgui.ui.panels.library.wording import filters_in_force
 from fmgui.ui.theme import GAP, TIGHT
 from fmgui.workspace.catalog.query import Filter
@@ -21,7 +21,7 @@ class SearchField(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.text():
             self.clear()
-        elif event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Escape):
+        elif event.key() == Qt.Key.Key_Down:
             self.left.emit()
         else:
             super().keyPressEvent(event)
@@ -38,7 +38,9 @@ class SearchBar(QWidget):
         self.field.setToolTip("Finds words in the id, title, contract and root cause")
         self.field.setClearButtonEnabled(True)
         self.field.setMaxLength(300)
-        self.options = button("Filter, group and sort", "Filter, group and sort the cases")
+        self.options = QToolButton()
+        self.options.setAccessibleName("Filter, group and sort")
+        self.options.setToolTip("Filter, group and sort the cases")
         self.options.setText("Filter ▾")
         self.options.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.options.setMenu(self._menu(choices))

@@ -24,7 +24,7 @@ class Verifier(QObject):
         self._lane = Lane(context.jobs, urgent=False)
         context.state.finished.connect(self._remember_open_case)
         context.consent.checked.connect(self._ask_when_checked)
-        holdings.opened.connect(self.cancel)
+        context.state.open_requested.connect(self.cancel)
         holdings.listed.connect(self._start_when_indexed)
         holdings.progressed.connect(self._start_when_indexed)
 

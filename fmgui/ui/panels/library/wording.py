@@ -56,11 +56,11 @@ def filters_in_force(only: Filter) -> list[str]:
 
 def siblings(entry: Entry, shelf: Shelf) -> str:
     """Of the open cases, the others that must stay with this one in any split."""
-    counts = (
-        entry.family and f"{shelf.families[entry.family] - 1:,} in family",
-        entry.evaluation_group and f"{shelf.evaluation_groups[entry.evaluation_group] - 1:,} in group",
-    )
-    return "Siblings: " + (", ".join(filter(None, counts)) or "unknown")
+    if not (entry.family or entry.evaluation_group):
+        return "Siblings unknown"
+    counts = zip(shelf.siblings(entry), ("family", "group"), strict=True)
+    found = ", ".join(f"{count:,} in {where}" for count, where in counts if count)
+    return f"Siblings: {found}" if found else "No siblings among these cases"
 
 
 def describe(entry: Entry, shelf: Shelf, library: Library) -> str:

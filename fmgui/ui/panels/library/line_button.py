@@ -1,4 +1,4 @@
-"""Small widgets that must fit a narrow panel whatever their text."""
+"""A button that fits a narrow panel whatever its text."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPaintEvent
@@ -6,15 +6,6 @@ from PySide6.QtWidgets import QSizePolicy, QStyle, QStyleOptionToolButton, QStyl
 
 from fmgui.ui.text import as_markup
 from fmgui.ui.theme import TIGHT
-
-
-def button(text: str, hint: str) -> QToolButton:
-    widget = QToolButton()
-    widget.setText(text)
-    widget.setAccessibleName(text)
-    widget.setToolTip(as_markup(hint))
-    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return widget
 
 
 class LineButton(QToolButton):
