@@ -1,11 +1,13 @@
 """`fmgui report`: run cases and write up their results, findings and sign-offs."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
 
 from fmgui.cli.options import Inputs, add_paths, add_repair, add_running, open_runner
+from fmgui.cli.progress import Progress
 from fmgui.cli.status import CommandError, Status, say
 from fmgui.compare.grid import Row
 from fmgui.intake import LoadError
@@ -32,29 +34,40 @@ def configure(parser: ArgumentParser) -> None:
 class _Inputs(Inputs):
     """Keeps its errors, so that the report can say what it leaves out."""
 
-    def __init__(self, args: Namespace) -> None:
+    def __init__(self, args: Namespace, progress: Progress) -> None:
         super().__init__(args)
+        self._progress = progress
         self.problems: list[str] = []
 
     def report(self, error: LoadError) -> None:
-        super().report(error)
+        with self._progress.aside():
+            super().report(error)
         self.problems.append(str(error))
 
 
 def run(args: Namespace) -> Status:
-    inputs = _Inputs(args)
+    progress = Progress("Reporting")
+    inputs = _Inputs(args, progress)
     with (
+        progress,
         open_runner(args) as runner,
         closing(Store()) as store,
         closing(verify_many(runner, inputs, all_variants=True)) as runs,
     ):
         audit = partial(_audit, None if args.no_audit else runner)
+        counted = _counted(runs, progress)
         try:
-            write_report(args.output, store, runs, inputs.problems, audit, partial(_draw, runner))
+            write_report(args.output, store, counted, inputs.problems, audit, partial(_draw, runner))
         except (FileError, StoreError) as error:
             raise CommandError(str(error)) from error
     say(f"wrote {args.output}")
     return inputs.status
+
+
+def _counted(runs: Iterable[CaseRun], progress: Progress) -> Iterator[CaseRun]:
+    for result in runs:
+        yield result
+        progress.advance()
 
 
 def _audit(runner: Runner | None, result: CaseRun) -> Audit | None:
@@ -62,7 +75,6 @@ def _audit(runner: Runner | None, result: CaseRun) -> Audit | None:
         return None
     from fmgui.audit import audit_case
 
-    say(f"auditing {result.case.id}")
     return audit_case(runner, result)
 
 

@@ -11,7 +11,7 @@ from fmgui.compare.sources import AlignedRow, Line, Span, align
 
 _CONTEXT_LINES = 2
 _MOST_LINES = 300
-_LONG_LINE = 400
+_LONG_LINE = 240
 _CONTEXT_CHARACTERS = 60
 _MOST_PIECES = 13
 _MOST_TOKENS = 4000

@@ -25,6 +25,7 @@ class Desk(QObject):
         self.write_fault = ""
         self._context = context
         self._drafts: dict[Anchor | None, Note] | None = None
+        self._drafts_case: Case | None = None
         self._waiting: Callable[[], None] | None = None
         self._standing_lane = Lane(context.jobs)
         self._drafts_lane = Lane(context.jobs)
@@ -71,7 +72,9 @@ class Desk(QObject):
         self.standing = self._waiting = None
         self.read_fault = ""
         self._read_standing()
-        self._read_drafts()
+        # A reload keeps the drafts, since an editor may be open on them.
+        if not (self._drafts_case and self._is_open(self._drafts_case)):
+            self._read_drafts()
         self.changed.emit()
 
     def _look_again(self, state: Qt.ApplicationState) -> None:
@@ -98,7 +101,7 @@ class Desk(QObject):
         self.changed.emit()
 
     def _read_drafts(self) -> None:
-        self._drafts = None
+        self._drafts, self._drafts_case = None, self._context.state.case
         self._drafts_lane.cancel()
         if case := self._context.state.case:
             self._drafts_lane.start(lambda task: _drafts_of(self.notebook, case), self._drafts_read)

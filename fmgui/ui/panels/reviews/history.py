@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from fmgui.model.review import Note, Review, Standing
-from fmgui.ui.theme import WIDE, Theme
+from fmgui.ui.theme import GAP, TIGHT, WIDE, Theme
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,15 @@ class History(QTreeWidget):
         self.setRootIsDecorated(False)
         self.setItemsExpandable(False)
         self.setIndentation(WIDE)
+        self.setViewportMargins(TIGHT, 0, TIGHT, 0)
         self.setUniformRowHeights(True)
         self.setAllColumnsShowFocus(True)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self.itemActivated.connect(self.chosen)
+        self.edit_key = QShortcut(QKeySequence("F2"), self)
+        self.edit_key.setContext(Qt.ShortcutContext.WidgetShortcut)
 
     @property
     def entry(self) -> Entry | None:
@@ -73,6 +76,8 @@ class History(QTreeWidget):
         item.setData(0, Qt.ItemDataRole.UserRole, len(self._entries))
         item.setForeground(0, QColor(getattr(self._theme.colours, ink)))
         item.setForeground(1, QColor(self._theme.colours.muted))
+        item.setSizeHint(0, QSize(0, self.fontMetrics().height() + GAP))
+        item.setFirstColumnSpanned(not aside)
         self._entries.append(entry)
         return item
 

@@ -30,15 +30,15 @@ class NoteEdit(QPlainTextEdit):
         self._desk.jot(self._case, replace(self._place, text=self.toPlainText()))
 
 
-def bind_keys(dialog: QDialog, keys: str, slot: Callable[[], None]) -> None:
-    shortcut = QShortcut(dialog)
+def bind_keys(owner: QWidget, keys: str, slot: Callable[[], None]) -> None:
+    shortcut = QShortcut(owner)
     shortcut.setKeys(QKeySequence.listFromString(keys))
     shortcut.setAutoRepeat(False)
     shortcut.activated.connect(slot)
 
 
 def button(text: str, slot: Callable[[], None], role: str = "") -> QPushButton:
-    """One that Return alone never presses, unless it has the focus and the user means it."""
+    """One that a stray Return never presses."""
     widget = QPushButton(text)
     widget.setAutoDefault(False)
     widget.setProperty("role", role)

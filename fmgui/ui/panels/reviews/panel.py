@@ -21,6 +21,7 @@ from fmgui.ui.widgets.elided_label import ElidedLabel
 from fmgui.workspace.anchors import find_line, find_row, fixture_anchor, line_anchor
 from fmgui.workspace.fingerprint import changes_between, content_of
 
+_ON_BUTTONS = ("Ctrl+Shift+N", "Ctrl+Shift+L", "Ctrl+P")
 _HOW_TO = (
     "Press Ctrl+Return to sign this case off. A checklist shows what was checked and what was not.",
     "Before that, Ctrl+Shift+N puts a note on the selected fixture, and Ctrl+Shift+L on a line of code.",
@@ -37,11 +38,13 @@ class ReviewPanel(Panel):
         self.history = History(context.theme)
         self.page = pages.Page(context.theme, "The selected sign-off or note")
         self._buttons: list[tuple[QToolButton, Command]] = []
+        self._shown: object = None
         self._lay_out()
         self.desk.changed.connect(self._refresh)
         context.theme.changed.connect(self._refresh)
         self.history.currentItemChanged.connect(self._show_entry)
         self.history.chosen.connect(self._activate)
+        self.history.edit_key.activated.connect(self._edit_draft)
         self.sharing.changed.connect(self.commands_changed)
         for signal in (self.state.row_changed, self.state.results_changed, self.commands_changed):
             signal.connect(self._enable_buttons)
@@ -53,7 +56,7 @@ class ReviewPanel(Panel):
             command("&Sign off…", self.signing.begin, "Ctrl+Return", section=1),
             command("Note on &fixture…", self.note_on_fixture, "Ctrl+Shift+N", enabled=self._has_row),
             command("Note on &line…", self.note_on_line, "Ctrl+Shift+L"),
-            command("Edit &draft note…", self._edit_draft, "F2", enabled=self._has_draft),
+            command("Edit &draft note…", self._edit_draft, enabled=self._has_draft),
             *self.sharing.commands(),
         ]
 
@@ -79,8 +82,9 @@ class ReviewPanel(Panel):
         bar.setSpacing(TIGHT)
         bar.addWidget(self.headline, 1)
         for command in self.commands():
-            if command.keys in ("Ctrl+Shift+N", "Ctrl+Shift+L", "Ctrl+P"):
-                button = QToolButton(text=command.text.replace("&", ""))
+            if command.keys in _ON_BUTTONS:
+                button = QToolButton()
+                button.setText(command.text.replace("&", ""))
                 button.setToolTip(str(command.keys))
                 button.clicked.connect(command.perform)
                 bar.addWidget(button)
@@ -125,8 +129,11 @@ class ReviewPanel(Panel):
 
     def _show_entry(self) -> None:
         fault = self.desk.write_fault or self.desk.read_fault
-        self.page.set_markup((pages.paragraph(fault, "bad") if fault else "") + self._entry_page())
-        self.commands_changed.emit()
+        # Every keystroke in a note comes here, and a diff is too slow to make again for each.
+        if (subject := (self.history.entry, self.desk.standing, fault, self._has_case())) != self._shown:
+            self._shown = subject
+            self.page.set_markup((pages.paragraph(fault, "bad") if fault else "") + self._entry_page())
+            self.commands_changed.emit()
 
     def _entry_page(self) -> str:
         entry, case, standing = self.history.entry, self.state.case, self.desk.standing

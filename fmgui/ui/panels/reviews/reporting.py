@@ -17,7 +17,6 @@ from fmgui.running import verify_many
 from fmgui.ui.context import Context
 from fmgui.ui.jobs import Task
 from fmgui.workspace.opening import open_case
-from fmgui.workspace.reporting import activities_of, write_report
 
 _LOOK_UP_SECONDS = 0.05
 
@@ -48,6 +47,9 @@ class ReportJob:
 
     def write(self, task: Task) -> list[str]:
         """Returns why any cases were left out."""
+        # Here and below, what only a report needs is imported late, for a quick start.
+        from fmgui.workspace.reporting import write_report
+
         problems: list[str] = []
         audit, draw = partial(self._audit, task), partial(self._draw, task)
         with closing(self._runs(task, problems)) as runs:
@@ -81,6 +83,8 @@ class ReportJob:
         return audit_case(self.context.runner, run, task.ticket) if self.audits else self.audit
 
     def _draw(self, task: Task, case: Case, row: Row) -> str:
+        from fmgui.workspace.reporting import activities_of
+
         errand = Errand(
             partial(_render, case, row, activities_of(self.context.runner, case, row, task.ticket))
         )

@@ -22,6 +22,7 @@ _VERDICTS = {
     Decision.CHANGES: ("Request changes", "C"),
     Decision.REJECT: ("Reject", "R"),
 }
+_KEYS = {ord(letter): verdict for verdict, (_, letter) in _VERDICTS.items()}
 
 
 class SignOffDialog(QDialog):
@@ -44,7 +45,8 @@ class SignOffDialog(QDialog):
             verdict: QRadioButton(f"{text} ({key})") for verdict, (text, key) in _VERDICTS.items()
         }
         self.note = NoteEdit(desk, case, Note(""))
-        self.name = QLineEdit(reviewer, accessibleName="Reviewer", placeholderText="Your name")
+        self.name = QLineEdit(reviewer, placeholderText="Your name")
+        self.name.setAccessibleName("Reviewer")
         self.message = label(wrap=True)
         self._standing = label(role="muted", wrap=True)
         self._sign = button("Sign (Ctrl+Return)", self._confirm, "primary")
@@ -52,7 +54,7 @@ class SignOffDialog(QDialog):
         self._connect()
         self._gather()
         self._show_status()
-        self.resize(780, 620)
+        self.resize(780, 580)
         (self.choices[Decision.ACCEPT] if reviewer else self.name).setFocus()
 
     @property
@@ -73,13 +75,11 @@ class SignOffDialog(QDialog):
         self._set_saving(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Gets the keys that the focused control has no use for: Alt+A anywhere, and A outside the text."""
-        plain_or_alt = not event.modifiers() & (
-            Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
-        )
-        verdict = next((each for each, (_, key) in _VERDICTS.items() if event.key() == ord(key)), None)
-        if verdict and plain_or_alt:
-            self.choose(verdict)
+        """Outside the text boxes, a verdict's letter needs no Alt, and the page keys scroll the checklist."""
+        if event.key() in _KEYS and not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier:
+            self.choose(_KEYS[event.key()])
+        elif event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.page.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
 
@@ -115,8 +115,10 @@ class SignOffDialog(QDialog):
 
     def _connect(self) -> None:
         bind_keys(self, CONFIRM, self._confirm)
-        for choice in self.choices.values():
-            choice.clicked.connect(self._clicked)
+        for verdict, choice in self.choices.items():
+            choice.clicked.connect(self._picked)
+            # Not a mnemonic, which clicks a moment later: the note's first letters would be lost.
+            bind_keys(choice, f"Alt+{_VERDICTS[verdict][1]}", self._picked)
         self.name.returnPressed.connect(self.choices[Decision.ACCEPT].setFocus)
         self.name.textEdited.connect(self._edited)
         self.note.textChanged.connect(self._edited)
@@ -125,8 +127,9 @@ class SignOffDialog(QDialog):
         for signal in (self._state.results_changed, self._state.audit_changed, self._state.repair_changed):
             signal.connect(self._gather)
 
-    def _clicked(self) -> None:
-        self.choose(next(verdict for verdict, choice in self.choices.items() if choice is self.sender()))
+    def _picked(self) -> None:
+        source = (self.sender(), self.sender().parent())
+        self.choose(next(verdict for verdict, choice in self.choices.items() if choice in source))
 
     def _edited(self) -> None:
         self._problem = ""
@@ -134,7 +137,9 @@ class SignOffDialog(QDialog):
 
     def _is_open_case(self) -> bool:
         shown = self._state.case
-        return shown is not None and (shown.id, content_of(shown)) == (self.case.id, content_of(self.case))
+        if shown is None or shown.id != self.case.id:
+            return False
+        return shown is self.case or content_of(shown) == content_of(self.case)
 
     def _case_changed(self) -> None:
         if self._is_open_case() or not self.isVisible():
@@ -159,10 +164,13 @@ class SignOffDialog(QDialog):
     def _show_status(self) -> None:
         self._standing.setText(self._background())
         fault = self._problem or self._desk.write_fault
-        if self.verdict is None:
-            hint = "Press A, C or R for your verdict."
+        if self.verdict:
+            self._sign.setText(f"{_VERDICTS[self.verdict][0]} (Ctrl+Return)")
+            hint = self._objection() or "The next unsigned case follows."
+        elif self.name.text().strip():
+            hint = "Press A, C or R for your verdict (with Alt, from a text box)."
         else:
-            hint = self._objection() or f"{_VERDICTS[self.verdict][0]}, and go on to the next unsigned case."
+            hint = "Type your name and press Return."
         self.message.setText("Saving…" if self._saving else fault or hint)
         set_role(self.message, "bad" if fault and not self._saving else "muted")
 
