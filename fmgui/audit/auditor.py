@@ -48,9 +48,9 @@ class _Auditor:
         self.steps = (
             self._read_grid,
             self._compare_variants,
-            self._repeat_runs,
             self._consult_oracle,
             self._separate_stages,
+            self._repeat_runs,
             self._try_wrong_solutions,
         )
         self._choice = choice

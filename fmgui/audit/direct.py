@@ -1,5 +1,6 @@
 """Calls a stage's entry function without its harness, once that is shown to give the harness's results."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -50,11 +51,14 @@ class Direct:
         source = case.lineup[stage]
         # Leaving out the harness, with its long line of fixtures, halves the cost of a mutant.
         studied = "\n".join(source.text.split("\n")[: self.lines.stop - 1]) + "\n"
+        catches = bool(re.search(r"\b(except|suppress)\b", source.program[len(studied) :]))
         for text in (studied, source.program):
             self.program = Program(lab, case.stage_name(stage), text, case.entry, STEP_BUDGETS[0])
             answers = self._answer_within_budget(captured)
             pairs = list(zip(captured, answers, strict=True))
-            altered = [label for (label, _, check), answer in pairs if not _reproduces(answer, check)]
+            altered = [
+                label for (label, _, check), answer in pairs if not _reproduces(answer, check, catches)
+            ]
             if not altered:
                 break
         else:
@@ -69,6 +73,12 @@ class Direct:
         ]
         self.uncaptured = sum(row.call is None for row in rows)
         self.missed = sum(stage in row.missed_by or stage not in row.checks for row in rows)
+
+    def refuses(self, answer: Answer) -> bool:
+        """Whether the code raised on purpose, which is its way to say that an input is not for it."""
+        line = answer.fault.line if answer.fault else None
+        text = self.program.text.split("\n")[line - 1 : line] if line else []
+        return any(re.search(r"\b(raise|assert)\b", each) for each in text)
 
     def _answer_within_budget(self, captured: list[tuple[str, Call, Check]]) -> list[Answer]:
         for self.program.steps in STEP_BUDGETS:
@@ -93,10 +103,11 @@ def _captured(rows: Sequence[Row], stage: Stage) -> list[tuple[str, Call, Check]
     return sorted(captured, key=lambda each: len(each[1].key))
 
 
-def _reproduces(answer: Answer, check: Check) -> bool:
+def _reproduces(answer: Answer, check: Check, harness_catches: bool) -> bool:
     if answer.fault:
-        # Either the check failed in the same way, or the harness caught the exception on purpose.
-        return answer.fault.outcome is Outcome.ERROR and not answer.fault.message.startswith("NameError")
+        # A NameError may only mean that the call needs something that the harness defines.
+        caught = harness_catches and not answer.fault.message.startswith("NameError")
+        return answer.fault.outcome is Outcome.ERROR and (check.fault is not None or caught)
     if check.fault:
         return False
     return identity(answer.value) == identity(check.actual) or _AS_REPORTED.matches(

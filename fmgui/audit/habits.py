@@ -42,7 +42,7 @@ def _is_rectangular(rows: Sequence[Value]) -> bool:
     return all(is_list(row) and len(row) == len(rows[0]) for row in rows)
 
 
-def _is_symmetric(rows: Sequence[Value]) -> bool:
+def is_symmetric(rows: Sequence[Value]) -> bool:
     return is_square(rows) and all(
         cell == rows[j][i] for i, row in enumerate(rows) for j, cell in enumerate(row)
     )
@@ -52,7 +52,7 @@ def _has_zero_diagonal(rows: Sequence[Value]) -> bool:
     return is_square(rows) and all(row[place] == 0 for place, row in enumerate(rows))
 
 
-_SHAPES = (is_closed, is_square, _is_rectangular, _is_symmetric, _has_zero_diagonal)
+_SHAPES = (is_closed, is_square, _is_rectangular, is_symmetric, _has_zero_diagonal)
 # A few short lists have these by chance.
 _ORDERS = (_is_sorted, _is_distinct)
 _ITEMS_TO_SHOW_ORDER = 8
@@ -98,7 +98,7 @@ class Habits:
             return self.vocabulary is None or value in self.vocabulary
         if is_list(value) and (len(value) < min(self._shortest, 3) or not all(h(value) for h in self.kept)):
             return False
-        if self.is_record and (is_list(value) or isinstance(value, dict)) and len(value) != len(self._below):
+        if self.is_record and is_list(value) and len(value) != len(self._below):
             return False
         return all((below := self.at(key)) and below.allow(item) for key, item in items_of(value))
 
@@ -111,5 +111,6 @@ def items_of(value: Value) -> list[tuple[Value, Value]]:
 
 def _are_records(lists: list[Value], dicts: list[Value]) -> bool:
     """Whether each subscript has a meaning of its own, as in (x, y) or {"width": ..., "text": ...}."""
-    forms = {*map(len, lists), *map(frozenset, dicts)}
-    return len(forms) == 1 and (bool(dicts) or len(lists[0]) <= _LONGEST_RECORD)
+    if dicts:
+        return not lists and bool(set.intersection(*map(set, dicts)))
+    return len(set(map(len, lists))) == 1 and len(lists[0]) <= _LONGEST_RECORD

@@ -105,7 +105,7 @@ def _places(
 
 def _partners(tree: ast.AST, lines: range) -> dict[str, str]:
     """Variables that are bound as a pair, such as `x, y` or `low, high`, are easily mixed up."""
-    partners = {}
+    partners: dict[str, str] = {}
     for node in ast.walk(tree):
         match node:
             case ast.Tuple(elts=[*_, ast.Name(id=one), ast.Name(id=other)], ctx=ast.Store()):

@@ -31,7 +31,7 @@ class Oracle:
         for example, answer in zip(examples, answers, strict=True):
             if answer.fault:
                 unjudged.append(example.label)
-            elif not self.lab.same(answer.value, example.expected):
+            elif not self._passes(answer, example):
                 overrules = self.vouched or (is_repair and not example.passed)
                 if overrules and self.solver.afresh(example.call) == answer:
                     disputed.append((example, answer))
@@ -43,6 +43,11 @@ class Oracle:
             yield replace(lead, message=lead.message + also, alike=tuple(alike))
         if unjudged:
             yield f"Expected values that the oracle cannot judge: {listing(unjudged)}."
+
+    def _passes(self, answer: Answer, example: Example) -> bool:
+        """A harness may compare in a way of its own, so an answer that it has passed is right too."""
+        right = [example.expected, example.answer.value] if example.passed else [example.expected]
+        return any(self.lab.same(answer.value, value) for value in right)
 
     def _disputed(self, example: Example, answer: Answer) -> Finding:
         expects = f"{example.label} expects {show(example.expected, 60)}"
@@ -64,6 +69,8 @@ class Oracle:
                 witness = replace(witness, maybe_outside_contract=True)
             size = f" The smallest such input found has numbers up to {largest_number(witness.call):,}"
             size += "." if bound.limit or bound.vague else ", and the contract states no bound."
+        if repair.refuses(witness.answers[repair.solver.name]):
+            witness = replace(witness, maybe_outside_contract=True)
         message = sentence(
             f"{repair.title}{' is wrong on large inputs: it' if size else ''} "
             f"{does(witness.answers[repair.solver.name])} where the oracle ({self.use.name}) "

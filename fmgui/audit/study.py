@@ -83,9 +83,8 @@ class Study:
         if self.domain is None or self.basis is None:
             return None
         repair = self.repairs[0] if self.repairs else None
-        return KindOracle(
-            self.lab, self.case, self.domain, self.basis, repair, self._unproven_inputs.ordinary
-        )
+        probes = self._unproven_inputs.ordinary if repair else []
+        return KindOracle(self.lab, self.case, self.domain, self.basis, repair, probes)
 
     @cached_property
     def inputs(self) -> Inputs:

@@ -27,7 +27,7 @@ def mutant_suspects(study: Study, repair: Direct) -> tuple[list[Suspect], int]:
     for mutant in (mutants[place] for place in sorted(chosen)):
         names[mutant.line, mutant.name] += 1
         repeat = names[mutant.line, mutant.name]
-        name = mutant.name if repeat == 1 else f"{mutant.name} (place {repeat})"
+        name = mutant.name if repeat == 1 else f"{mutant.name} [{repeat}]"
         text = mutant.applied_to(original.text)
         program = Program(
             study.lab, name, text, original.entry, original.steps * HEADROOM, overrun_counts=True

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from fmgui.audit.habits import EACH, Habits, is_closed, is_list, is_number, is_square, items_of
+from fmgui.audit.habits import EACH, Habits, is_closed, is_list, is_number, is_square, is_symmetric, items_of
 from fmgui.audit.inputs import Inputs, simplicity
 from fmgui.kinds.domain import without_each
 from fmgui.model.fixture import Call
@@ -48,7 +48,7 @@ class VariedInputs(Inputs):
         if isinstance(value, dict) and not habits.is_record and rng.random() < 0.3:
             pairs = [*value.items(), *items_of(rng.choice(habits.seen))]
             return dict(pair for pair in pairs if rng.random() < 0.7)
-        if items := [(key, item) for key, item in items_of(value) if item != {} or not habits.is_record]:
+        if items := [(key, item) for key, item in items_of(value) if key is not None]:
             key, item = rng.choice(items)
             if below := habits.at(key):
                 return _with_item(value, key, self._vary(rng, item, below), habits)
@@ -63,11 +63,13 @@ class VariedInputs(Inputs):
 
 
 def _packed(call: Call) -> Value:
-    return {"args": dict(enumerate(call.args)), "kwargs": dict(call.kwargs)}
+    """With a key that all calls share, they are records, and each argument has habits of its own."""
+    return {None: None, **dict(enumerate(call.args)), **call.kwargs}
 
 
 def _unpacked(value: Value) -> Call:
-    return Call(tuple(value["args"].values()), value["kwargs"])
+    args = tuple(item for key, item in value.items() if isinstance(key, int))
+    return Call(args, {key: item for key, item in value.items() if isinstance(key, str)})
 
 
 def _vary_text(rng: Random, text: str, habits: Habits) -> str:
@@ -111,6 +113,11 @@ def _with_item(container: Value, key: Value, item: Value, habits: Habits) -> Val
     items = [*container[:key], item, *container[key + 1 :]]
     if is_closed in habits.kept and key in (0, len(items) - 1):
         items[0] = items[-1] = item
+    if is_symmetric in habits.kept and is_square(items):
+        items = [
+            type(row)((*row[:key], cell, *row[key + 1 :])) for row, cell in zip(items, item, strict=True)
+        ]
+        items[key] = item
     return type(container)(items)
 
 

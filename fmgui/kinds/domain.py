@@ -178,7 +178,7 @@ class Domain(ABC):
     @classmethod
     def learn(cls, calls: Sequence[Call], contract: str) -> Self | None:
         layout = Layout.find(calls, cls.roles)
-        return layout and cls(layout, calls, contract)
+        return cls(layout, calls, contract) if layout else None
 
     def subject_of(self, call: Call) -> Subject | None:
         """None for an input of another shape."""

@@ -55,8 +55,8 @@ class PairwiseDomain(Domain):
     normal_form_name = "as a win/tie/loss pattern"
     affirming = r"condorcet|\b(beat|defeat)\w* (every|each|all)\b"
     objecting = (
-        r"\bweak|\bor (ties?|tying|tied|equal)|at least|margin|threshold|quorum|loser|copeland|schulze"
-        r"|minimax|smith|\bmost\b|fall.?back|tie.?break|majority of|percent|%"
+        r"\bweak|\bor (ties?|tying|tied|equal)|at least (?!\w+ (row|candidate))|margin|threshold|quorum"
+        r"|loser|copeland|schulze|minimax|smith|\bmost\b|fall.?back|tie.?break|majority of|percent|%"
     )
     roles = (_is_matrix,)
     restrictions = (

@@ -1,0 +1,162 @@
+import ast
+
+import pytest
+
+from fmgui.audit import audit_case
+from fmgui.audit.mutants import mutants_of
+from fmgui.intake import with_repair
+from fmgui.kinds import KINDS, Kind
+from fmgui.model.fixture import Call
+from fmgui.running import Cancelled, Ticket, verify_case
+from tests.audit.samples import MATRICES, WINNER, WINNER_CONTRACT, accusations, audited, case_of, found
+from tests.support import make_case
+
+FEE = "def solve(age):\n    return 5 if age < 18 else 9\n"
+AGES = [(4,), (40,)]
+
+
+def trial_named(audit, words):
+    return next(trial for trial in audit.trials if words in trial.name)
+
+
+def test_a_surviving_mutant_is_named_with_a_witness_and_a_fixture_that_kills_it(runner):
+    audit = audited(runner, case_of(FEE, AGES))
+    [finding] = audit.findings
+    assert finding.message.startswith("The edit `<` to `<=` in `age < 18`")
+    assert (finding.witness.call.args, finding.witness.expected) == ((18,), 9)
+    assert finding.witness.maybe_outside_contract
+    assert [each.witness.call.args for each in finding.alike] == [(18,), (17,)]
+    assert trial_named(audit, "`5` to `6`").killed_by == ("f0",)
+    assert trial_named(audit, "`<` to `>`").killed_by == ("f0", "f1")
+    assert len(audit.proposals) == 2
+    assert audited(runner, case_of(FEE, AGES + [each.call.args for each in audit.proposals])).findings == ()
+
+
+def test_a_survivor_with_no_witness_is_not_called_wrong(runner):
+    audit = audited(runner, case_of("def solve(n):\n    return n if n > 0 else -n\n", [(3,), (-3,), (1,)]))
+    trial = trial_named(audit, "`>` to `>=`")
+    assert audit.findings == ()
+    assert trial.searched > 20
+    assert trial.fate == f"no difference found in {trial.searched} inputs"
+
+
+def test_a_mutant_that_loops_is_killed_by_its_step_budget(runner):
+    code = "def solve(n):\n    while n > 1:\n        n -= 2\n    return n\n"
+    audit = audited(runner, case_of(code, [(0,), (7,), (2,)]))
+    assert trial_named(audit, "`n -= 2` left out").killed_by == ("f1",)
+
+
+def test_costly_code_gets_the_steps_that_it_needs(runner):
+    code = "def solve(n):\n    return sum(1 for _ in range(n))\n"
+    assert trial_named(audited(runner, case_of(code, [(9000,), (2,)])), "`1` to `2`").killed_by
+
+
+def test_the_same_seed_gives_the_same_audit(runner):
+    case = case_of(WINNER, MATRICES, WINNER_CONTRACT)
+    first = audited(runner, case, seed=7)
+    assert first.findings and first.seed == 7
+    assert audited(runner, case, seed=7) == first
+
+
+def test_with_no_repair_the_rules_are_held_against_the_oracle(runner):
+    audit = audited(runner, case_of(WINNER, MATRICES, WINNER_CONTRACT, published=False))
+    lead = audit.findings[0]
+    assert "most wins, None if tied" in lead.message
+    assert not lead.witness.maybe_outside_contract
+    assert all(trial.line is None for trial in audit.trials)
+    assert any("there is no repair" in sentence for sentence in audit.not_checked)
+
+
+def test_a_local_repair_is_mutated_once_it_passes(runner):
+    case = case_of(FEE, AGES, published=False)
+    assert "of the local repair" in audited(runner, with_repair(case, FEE)).findings[0].message
+    for code, why in (
+        ("def solve(age):\n    return 5\n", "misses 1 fixture"),
+        ("def solve(", "local repair"),
+    ):
+        audit = audited(runner, with_repair(case, code))
+        assert (audit.trials, accusations(audit)) == ((), [])
+        assert any(why in sentence for sentence in audit.not_checked)
+
+
+@pytest.mark.parametrize(
+    ("checks", "why"),
+    [
+        ("check('wrapped', str(solve(4)), '5')\n", "does not give what its harness reports"),
+        ("check('a', solve(4), 5)\ncheck('b', 9, 9)\n", "cannot be run without the harness"),
+    ],
+)
+def test_direct_calls_are_not_trusted_where_the_harness_does_more(runner, checks, why):
+    audit = audited(runner, make_case(fixed=FEE, checks=checks, variants=(1,)))
+    assert (audit.findings, audit.trials) == ((), ())
+    assert any(why in sentence for sentence in audit.not_checked)
+
+
+def test_an_exception_that_the_harness_catches_kills_mutants_too(runner):
+    code = "def solve(n):\n    if n < 0:\n        raise ValueError(n)\n    return n\n"
+    checks = (
+        "def tried(n):\n    try:\n        return solve(n)\n    except ValueError:\n        return 'refused'\n"
+        "check('low', tried(-1), 'refused')\ncheck('zero', tried(0), 0)\n"
+    )
+    audit = audited(runner, make_case(fixed=code, checks=checks, variants=(1,)))
+    assert found(audit, "wrong-solution-survives") == []
+    assert trial_named(audit, "`<` to `>`").killed_by == ("low",)
+
+
+def test_a_difference_that_needs_earlier_calls_is_no_witness(runner):
+    code = "seen = []\ndef solve(n):\n    seen.append(n)\n    return n if len(seen) < 9 else n + 1\n"
+    audit = audited(runner, case_of(code, [(3,), (50,)]))
+    assert audit.findings == ()
+    assert not trial_named(audit, "`+` to `-`").killed_by
+
+
+def test_a_kind_with_no_domain_gets_varied_inputs(runner, tmp_path, monkeypatch):
+    (tmp_path / "ages").mkdir()
+    (tmp_path / "ages" / "recognise.py").write_text("def views(subject):\n    return {'Age': 1.0}\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    KINDS.append(Kind("ages", "ages"))
+    try:
+        assert audited(runner, case_of(FEE, AGES)).findings[0].witness.maybe_outside_contract
+    finally:
+        KINDS.pop()
+
+
+def test_findings_arrive_before_the_end_and_the_audit_can_be_stopped(runner):
+    run = verify_case(runner, make_case(attempt="def solve(n):\n    return n\n"), all_variants=True)
+    ticket, seen = Ticket(), []
+    with pytest.raises(Cancelled):
+        audit_case(runner, run, ticket, progress=lambda audit: (seen.append(audit), ticket.cancel()))
+    [partial] = seen
+    assert ([finding.code for finding in partial.findings], partial.complete) == (["stages-alike"], False)
+
+
+AWKWARD = '''\
+import math
+def solve(x: "é", *rest) -> tuple[int, 2]:
+    """Naïve."""
+    é, y = "ü" * 2, -x; z = abs(*rest)
+    if x is None: return 0
+    elif not (0 <= x <
+              9):
+        return f"{x + 1}"
+    match x:
+        case 1 | -2:
+            y //= math.floor(x ** 2)
+    return [k for k in sorted(rest) if k][1:], True and é
+print(solve(1) + 1)
+'''
+
+
+def test_every_mutant_compiles_and_differs_only_under_study():
+    mutants = mutants_of(AWKWARD, range(2, 13))
+    trees = {ast.dump(ast.parse(mutant.applied_to(AWKWARD))) for mutant in mutants}
+    assert len(trees) == len(mutants) > 20
+    assert ast.dump(ast.parse(AWKWARD)) not in trees
+    assert all(mutant.applied_to(AWKWARD).endswith("\nprint(solve(1) + 1)\n") for mutant in mutants)
+    assert {2, 3, 8, 10}.isdisjoint(mutant.line for mutant in mutants)
+
+
+def test_a_mutant_keeps_the_precedence_of_what_it_replaces(runner):
+    text = "def solve(n):\r\n    return 100 - n * 3\r\n"
+    [mutant] = (each for each in mutants_of(text, range(1, 3)) if "`*` to `+`" in each.name)
+    assert runner.call(mutant.applied_to(text), "solve", [Call((10,))])[0].value == 87

@@ -1,0 +1,122 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+
+from fmgui.intake import with_repair
+from fmgui.model.case import Stage
+from fmgui.model.fixture import Call, Fixture
+from tests.audit.samples import MATRICES, MOST_WINS, WINNER, WINNER_CONTRACT, case_of
+
+FEE = "def solve(age):\n    return 5 if age < 18 else 9\n"
+PATIENCE = 60_000
+
+
+@pytest.fixture
+def panel(window):
+    window.tabs.focus(window.findings)
+    return window.findings
+
+
+@pytest.fixture
+def audit(panel, qtbot):
+    """Opens a case, if given one, and waits for its audit."""
+
+    def wait(case=None):
+        if case:
+            panel.state.set_case(case)
+        qtbot.waitUntil(lambda: bool(panel.state.audit and panel.state.audit.complete), timeout=PATIENCE)
+        return panel.state.audit
+
+    return wait
+
+
+def lines(panel):
+    return [panel.list.topLevelItem(row).text(1) for row in range(panel.list.topLevelItemCount())]
+
+
+def added(state):
+    return [row.call.args for row in state.rows if not row.variants]
+
+
+def test_one_click_draws_a_witness_and_one_more_keeps_it(panel, audit, qtbot):
+    state = panel.state
+    first = audit(case_of(WINNER, MATRICES, WINNER_CONTRACT))
+    assert "most wins, None if tied" in lines(panel)[0]
+    assert state.scratch is None
+    spot = panel.list.visualItemRect(panel.list.topLevelItem(0)).center()
+    qtbot.mouseClick(panel.list.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    matrix = [[0, 0, 0], [0, 0, 0], [0, 1, 0]]
+    assert (state.scratch.call.args, state.scratch.expected, state.scratch.has_expected) == (
+        (matrix,),
+        None,
+        True,
+    )
+    assert [answer.value for answer in state.scratch.others.values()] == [2]
+    assert str(matrix) in panel.detail.toPlainText()
+    qtbot.mouseClick(panel.keep_button, Qt.MouseButton.LeftButton)
+    qtbot.waitUntil(lambda: added(state) == [(matrix,)] and state.result is not None, timeout=PATIENCE)
+    assert not panel.keep_button.isEnabled()
+    assert (state.audit is first, panel.auditing.busy) == (True, False)
+
+
+def test_the_fixtures_that_kill_all_survivors_are_offered_until_they_are_kept(panel, audit, qtbot):
+    audit(case_of(FEE, [(4,), (40,)]))
+    assert panel.keep_all_button.text().startswith("Keep 2")
+    panel.keep_all_button.click()
+    qtbot.waitUntil(lambda: sorted(added(panel.state)) == [(17,), (18,)], timeout=PATIENCE)
+    assert not panel.keep_all_button.isVisible()
+    panel.view.setCurrentIndex(1)
+    assert any("5 to 6" in line and line.endswith("by f0") for line in lines(panel))
+    panel.view.setCurrentIndex(2)
+    assert any("there is no oracle" in line for line in lines(panel))
+
+
+def test_the_oracle_is_named_and_can_be_switched_off_or_replaced(window, panel, audit, qtbot, tmp_path):
+    assert audit(case_of(MOST_WINS, MATRICES, WINNER_CONTRACT)).findings[0].code == "repair-counterexample"
+    assert "Condorcet winner, applied because" in panel.status.text()
+    window.commands.find("Use the built-in oracle").trigger()
+    assert "repair-counterexample" not in [finding.code for finding in audit().findings]
+    assert panel.oracle.currentText() == "No oracle"
+    oracle = tmp_path / "truth.py"
+    panel.auditing.set_oracle(oracle)
+    qtbot.waitUntil(lambda: "truth.py" in panel.status.text(), timeout=PATIENCE)
+    oracle.write_text(WINNER)
+    panel.run_button.click()
+    assert audit().oracle.name == "truth.py"
+
+
+def test_a_stopped_audit_stays_stopped_until_it_is_asked_for(panel, audit, qtbot):
+    with qtbot.waitSignal(panel.state.finished, timeout=PATIENCE):
+        panel.state.set_case(case_of(FEE, [(4,), (40,)]))
+    panel.auditing.start()
+    assert panel.run_button.text() == "Stop"
+    panel.run_button.click()
+    with qtbot.waitSignal(panel.state.finished, timeout=PATIENCE):
+        panel.state.propose_requested.emit([Fixture("mine", Call((1,)), 5)])
+    assert (panel.auditing.busy, panel.state.audit) == (False, None)
+    assert "stopped" in panel.status.text()
+    panel.run_button.click()
+    assert audit().findings
+
+
+def test_an_audit_never_outlives_its_case_or_repair(panel, audit):
+    case = case_of(FEE, [(4,), (40,)], published=False)
+    assert audit(case).trials == ()
+    panel.state.set_repair(with_repair(case, FEE))
+    assert panel.state.audit is None
+    assert "local repair" in audit().findings[0].message
+    panel.state.set_repair(case)
+    assert audit().trials == ()
+    panel.state.set_case(replace(case, id="T-2"))
+    assert (panel.state.audit, lines(panel)) == (None, [])
+
+
+def test_a_difference_between_two_stages_is_listed_and_drawn(window, panel, audit, qtbot):
+    audit(case_of(FEE, [(4,), (40,)]))
+    window.tabs.focus(window.code)
+    with qtbot.waitSignal(panel.auditing.compared, timeout=PATIENCE):
+        panel.auditing.compare(Stage.BROKEN, Stage.FIXED)
+    assert panel.isVisible()
+    assert lines(panel)[0].startswith("They differ")
+    assert (panel.state.scratch.call.args, panel.state.scratch.has_expected) == ((0,), False)
