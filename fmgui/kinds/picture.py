@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from fmgui.kinds.parts import replaced
 from fmgui.kinds.scene import Ink, Mark, Point, Role, Scene
 from fmgui.kinds.subject import Subject
 from fmgui.model.activity import Activity
 from fmgui.model.fixture import Call, Part
 from fmgui.model.run import Answer
+from fmgui.model.values import Value
 
 
 class Span(NamedTuple):
@@ -37,6 +39,10 @@ class Result:
     def answered(self) -> Answer | None:
         return self.answer if self.answer and not self.answer.fault else None
 
+    @property
+    def stepping(self) -> bool:
+        return bool(self.activity and self.activity.stepping)
+
     def touches(self) -> Iterator[tuple[set[Part], bool]]:
         """For each moment: its parts with all that contain them, and whether the stage acted on them."""
         for moment in self.activity.moments if self.activity else ():
@@ -52,12 +58,14 @@ class Overlay:
 class Edit(NamedTuple):
     text: str
     call: Call
+    removes: bool = False  # the Delete key does this one
 
 
 class Probe(NamedTuple):
     """A place on the disagreement map, and the input that asks about it."""
 
     at: Point
+    name: str
     call: Call
 
 
@@ -68,6 +76,8 @@ class Picture:
     legend = ""
     problems: Sequence[str] = ()  # what is degenerate about the input
     how_to_edit = ""
+    has_wkt = False
+    mappable = False  # it has probes for a disagreement map
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
@@ -83,12 +93,15 @@ class Picture:
         """The input after an arrow key."""
         return None
 
+    def retyped(self, part: Part, value: Value) -> Call:
+        return replaced(self.subject.call, part, value)
+
     def edits(self, mark: Mark | None, at: Point) -> list[Edit]:
         """What can be done to `mark`, or at an empty place. A double click does the first."""
         return []
 
-    def probes(self) -> Sequence[Probe]:
-        return ()
+    def probes(self) -> Iterator[Probe]:
+        return iter(())
 
     def wkt(self) -> str:
         return ""

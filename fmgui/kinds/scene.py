@@ -39,6 +39,7 @@ class Symbol(Enum):
     RING = auto()
     DIAMOND = auto()
     CROSS = auto()
+    SPECK = auto()  # one of very many, which is never dropped
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
@@ -80,7 +81,7 @@ class Label(Mark):
     toward: Point | None = None  # the side of `at` that it prefers; None is centred on it
     gap: float = 4.0
     bold: bool = False
-    small: bool = False
+    size: int = 10
     badge: bool = False  # in a filled pill
     rank: int = 0  # where labels would overlap, the higher rank stays
     zoom: tuple[float, float] = (0.0, math.inf)  # shown between these scales, in pixels a unit

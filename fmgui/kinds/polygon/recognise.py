@@ -192,5 +192,5 @@ def _is_box(value: Value, subject: Subject) -> bool:
         isinstance(value, SEQUENCES)
         and len(value) == 4
         and all(map(is_number, value))
-        and subject.mentions(r"x_?min, ?y_?min|min_?x, ?min_?y|left, bottom|x0, ?y0, ?x1")
+        and subject.mentions(r"x_?min, ?y_?min|min_?x, ?min_?y|left, bottom|west, south|x0, ?y0, ?x1")
     )

@@ -1,0 +1,91 @@
+"""The marks for a laid-out graph."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from fmgui.kinds.arcnode.layout import PADDING, Component
+from fmgui.kinds.arcnode.recognise import Listing
+from fmgui.kinds.parts import brief, counted, name_of
+from fmgui.kinds.scene import Area, Dot, Grip, Ink, Label, Line, Mark, Point, Role, between, signed_area
+from fmgui.model.fixture import Part
+from fmgui.model.values import Value
+
+NODE_RADIUS = 9.0
+_LONGEST_INSIDE = 3
+# How large a thing must be on screen to earn its label.
+_ARC_PIXELS, _FACE_PIXELS, _NODE_PIXELS = 38, 17, 30
+
+
+def plate(component: Component, number: int) -> Iterator[Mark]:
+    """A tinted, rounded ground that sets a component apart."""
+    left, bottom, right, top = component.bounds
+    radius = PADDING * 0.92
+    corners = [(right, top), (left, top), (left, bottom), (right, bottom)]
+    ring = [
+        (x + radius * math.cos(turn), y + radius * math.sin(turn))
+        for quarter, (x, y) in enumerate(corners)
+        for turn in ((quarter + step / 6) * math.pi / 2 for step in range(7))
+    ]
+    name = f"component {number + 1}: {counted(len(component.nodes), 'node')}, "
+    yield Area([ring], 0.09, ink=number, name=name + counted(len(component.curves), "arc"))
+
+
+def face_marks(face: list[Point], number: int, ink: Ink) -> Iterator[Mark]:
+    # Neighbouring faces mostly differ in shade, so that a map reads as a map.
+    yield Area([face], (0.22, 0.13, 0.3)[(number - 1) % 3], ink=ink, name=f"bounded face {number}")
+    at, width = _inside(face)
+    if size := min(width, math.sqrt(abs(signed_area(face))) * 1.2):
+        yield Label(at, f"F{number}", bold=True, rank=3, zoom=(_FACE_PIXELS / size, math.inf))
+
+
+def _inside(face: list[Point]) -> tuple[Point, float]:
+    """The middle and width of the widest level stretch across a face."""
+    y = sum(point[1] for point in face) / len(face) + 1e-9
+    sides = (pair for pair in pairwise([*face, face[0]]) if (pair[0][1] > y) != (pair[1][1] > y))
+    xs = sorted(between(a, b, (y - a[1]) / (b[1] - a[1]))[0] for a, b in sides)
+    stretches = zip(xs[::2], xs[1::2], strict=True)
+    left, right = max(stretches, key=lambda stretch: stretch[1] - stretch[0], default=(0, 0))
+    return ((left + right) / 2, y), right - left
+
+
+def arc_marks(
+    mentions: Sequence[Listing], curve: list[Point], centre: Point, ink: Ink, *, directed: bool
+) -> Iterator[Mark]:
+    first = mentions[0]
+    repeated = len(mentions) > 1
+    title = "arc" if first.id is None else f"arc {brief(first.id)}"
+    name = f"{title}: {brief(first.tail)} {'→' if directed else '–'} {brief(first.head)}"
+    name += "" if first.weight is None else f", weight {brief(first.weight)}"
+    name += f", listed {len(mentions)} times" if repeated else ""
+    name += "\n" + ", ".join(name_of(mention.part) for mention in mentions[:4])
+    arrow = NODE_RADIUS + 1 if directed else None
+    yield Line(curve, 3.2 if repeated else 1.5, arrow=arrow, ink=ink, name=name, part=first.part)
+    words = [brief(it) for it in (first.id, first.weight) if it is not None]
+    text = ": ".join(words) + (f" ×{len(mentions)}" if repeated else "")
+    length = sum(map(math.dist, curve, curve[1:]))
+    if text and length:
+        chord = between(curve[0], curve[-1])
+        at = chord if len(curve) == 2 else curve[len(curve) // 2]
+        if math.dist(at, chord) > length * 1e-6:
+            toward = at[0] - chord[0], at[1] - chord[1]
+        else:
+            across = curve[0][1] - curve[-1][1], curve[-1][0] - curve[0][0]
+            inward = across[0] * (centre[0] - at[0]) + across[1] * (centre[1] - at[1]) > 0
+            toward = (-across[0], -across[1]) if inward else across
+        zoom = (_ARC_PIXELS / length, math.inf)
+        role = Role.TEXT if repeated else Role.MUTED
+        yield Label(at, text.strip(), toward, 3, bold=repeated, rank=1 + repeated, zoom=zoom, ink=role)
+
+
+def node_marks(
+    node: Value, part: Part | None, at: Point, room: float, ink: Ink, degree: int
+) -> Iterator[Mark]:
+    text = brief(node)
+    name = f"node {brief(node, 60)}: {counted(degree, 'arc end') if degree else 'isolated'}"
+    name += f"\n{name_of(part)}" if part else ""
+    inside = text if len(text) <= _LONGEST_INSIDE else ""
+    radius = NODE_RADIUS + 2 * (len(inside) == _LONGEST_INSIDE) if inside else 4.5
+    yield Dot(at, radius, text=inside, room=room, ink=ink, name=name, part=part, grip=Grip.JOIN)
+    if not inside and room:
+        yield Label(at, text, (0, 1), 6, rank=4, zoom=(_NODE_PIXELS / room, math.inf))

@@ -1,0 +1,175 @@
+"""The picture of shapes: the input, a stage's work on it, and its answer where that is a shape too."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import groupby, islice
+
+from fmgui.kinds.parts import EXPECTED, replaced
+from fmgui.kinds.picture import Edit, Note, Overlay, Picture, Probe, Result, Span
+from fmgui.kinds.polygon import editing
+from fmgui.kinds.polygon.activity import EdgeActivity
+from fmgui.kinds.polygon.frame import Exact, drawable, frame_for
+from fmgui.kinds.polygon.marks import answer_marks, input_marks
+from fmgui.kinds.polygon.outline import Outline, Vertex, coordinates, crossings_of, outlines_of, problems_of
+from fmgui.kinds.polygon.recognise import Form, Shape, input_shapes, shapes_in
+from fmgui.kinds.polygon.wkt import to_wkt
+from fmgui.kinds.scene import Bounds, Dot, Line, Mark, Point, Role, Scene, Symbol, bounds_of
+from fmgui.kinds.subject import Subject
+from fmgui.model.fixture import Call, Part
+from fmgui.model.values import Value
+
+_MOST_CROSSINGS = 50
+# The map has at most this many points a side, and fewer where each call carries a long ring.
+_MAP_SIDE, _MAP_LEAST_SIDE, _MAP_VERTICES = 33, 12, 300_000
+
+
+def draw(subject: Subject, view: str) -> Picture:
+    return ShapePicture(subject)
+
+
+def _points(shapes: Sequence[Shape]) -> list[Exact]:
+    return [it for shape in shapes for chain in shape.chains for it in chain.points if it and drawable(it)]
+
+
+class ShapePicture(Picture):
+    how_to_edit = "Drag the point or a vertex. Double-click an edge to add a vertex; right-click for more."
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject)
+        self._shapes = input_shapes(subject)
+        wanted = list(shapes_in(subject.expected, EXPECTED, subject))
+        given = _points(self._shapes)
+        self._frame, extent = frame_for(given or _points(wanted))
+        self._grid = editing.Grid(given, extent)
+        self._outlines = outlines_of(self._shapes, self._frame)
+        self._wanted = outlines_of(wanted, self._frame)
+        self._vertices = {v.part: (outline, v) for outline in self._outlines for v in outline.vertices}
+        self._query = self._query_point()
+        self._bounds = self._find_bounds()
+        forms = [outline.shape.form for outline in self._outlines if outline.vertices]
+        self.has_wkt = bool(self._shapes)
+        self.mappable = forms.count(Form.POINT) == 1 and len(forms) > 1
+        crossings = list(islice(self._crossing_marks(), _MOST_CROSSINGS))
+        self.problems = [
+            *problems_of(self._outlines),
+            *(["Edges cross at each ✕."] if crossings else []),
+            *filter(None, [self._frame.describe()]),
+        ]
+        if self._query:
+            self.legend = "◆ the point    ⇢ its ray    e0, e1… edges in the order of the input"
+        elif self._wanted:
+            self.legend = "dashed, with rings: expected    solid, with dots: the answer"
+        placed = any(outline.vertices for outline in (*self._outlines, *self._wanted))
+        marks = [*input_marks(self._outlines), *crossings]
+        whole = self._grid.whole and not self._frame.power
+        message = "" if placed else "No point here can be drawn."
+        self.scenes = [Scene(marks, self._bounds, axes=placed, whole=whole, message=message)]
+
+    def _query_point(self) -> Vertex | None:
+        """Only one point, some polygon and a verdict for an answer make this point location."""
+        lone = [outline for outline in self._outlines if outline.shape.form is Form.POINT]
+        verdict = isinstance(self.subject.expected, bool | str) or (
+            isinstance(self.subject.expected, int | None)
+            and self.subject.mentions(r"inside|interior|winding number|crossing.number|point.in.polygon")
+        )
+        has_polygon = any(shape.form is Form.POLYGON for shape in self._shapes)
+        return (
+            lone[0].vertices[0] if verdict and has_polygon and len(lone) == 1 and lone[0].vertices else None
+        )
+
+    def _find_bounds(self) -> Bounds:
+        left, bottom, right, top = bounds_of(p for it in (*self._outlines, *self._wanted) for p in it.points)
+        extent = max(right - left, top - bottom)
+        if not extent:
+            return left - 1, bottom - 1, right + 1, top + 1
+        # Room for the ray to be seen leaving the shape.
+        return left, bottom, right + extent * 0.14 * bool(self._query), top
+
+    def _crossing_marks(self) -> Iterator[Mark]:
+        rings = (outline for outline in self._outlines if outline.shape.form is Form.POLYGON)
+        for _, group in groupby(rings, lambda ring: ring.shape.part):
+            for at, one, other in crossings_of([edge for ring in group for edge in ring.edges]):
+                yield Dot(at, 4.5, Symbol.CROSS, ink=Role.WARN, name=f"e{one.number} crosses e{other.number}")
+
+    def overlay(self, result: Result) -> Overlay:
+        activity = EdgeActivity(self._outlines, result)
+        marks = list(activity.marks())
+        notes = activity.notes(self._query)
+        if self._query:
+            left, bottom, right, top = self._bounds
+            marks += activity.ray(self._query, (left - (right - left) / 20, bottom, right, top))
+        if result.answered:
+            shapes = list(shapes_in(result.answered.value, EXPECTED, self.subject))
+            # Two numbers are a point only beside an expected shape.
+            if self._wanted or any(shape.form is not Form.POINT for shape in shapes):
+                actual = outlines_of(shapes, self._frame)
+                marks += answer_marks(actual, result.ink, "the answer", dashed=False)
+                notes = [*self._compare(actual), *notes] if result.passed is False else notes
+        marks += answer_marks(self._wanted, Role.TEXT, "expected", dashed=True)
+        return Overlay({0: marks}, notes)
+
+    def _compare(self, actual: Sequence[Outline]) -> Iterator[Note]:
+        got, wanted = (
+            dict.fromkeys(vertex.exact for outline in outlines for vertex in outline.vertices)
+            for outlines in (actual, self._wanted)
+        )
+        for lead, these, those in (("Lacks ", wanted, got), ("Also has ", got, wanted)):
+            if odd := [coordinates(point) for point in these if point not in those]:
+                more = f" and {len(odd) - 2} more" if odd[2:] else ""
+                yield [Span(lead, Role.BAD, bold=True), Span(", ".join(odd[:2]) + more)]
+
+    def _snapped(self, at: Point) -> Exact:
+        return self._grid.snap(*self._frame.value(at))
+
+    def _moved(self, vertex: Vertex, to: Exact) -> Call:
+        return editing.moved(self.subject.call, self._vertices[vertex.part][0], vertex.part, to)
+
+    def dragged(self, mark: Mark, to: Point, onto: Mark | None) -> Call | None:
+        return self._moved(self._vertices[mark.part][1], self._snapped(to)) if mark.part else None
+
+    def nudged(self, mark: Mark, right: int, up: int) -> Call | None:
+        if mark.part not in self._vertices:
+            return None
+        _, vertex = self._vertices[mark.part]
+        x, y = map(Fraction, vertex.exact)
+        snapped = self._grid.snap(x + right * self._grid.step, y + up * self._grid.step)
+        return self._moved(
+            vertex, (snapped[0] if right else vertex.exact[0], snapped[1] if up else vertex.exact[1])
+        )
+
+    def retyped(self, part: Part, value: Value) -> Call:
+        call = self.subject.call
+        for each in editing.twins(self._vertices[part][0], part) if part in self._vertices else [part]:
+            call = replaced(call, each, value)
+        return call
+
+    def edits(self, mark: Mark | None, at: Point) -> list[Edit]:
+        call, here = self.subject.call, self._snapped(at)
+        edits = []
+        if mark and mark.part in self._vertices:
+            outline, vertex = self._vertices[mark.part]
+            if outline.shape.form in (Form.POINT, Form.BOX):
+                return []
+            if isinstance(mark, Line):
+                edits.append(Edit("Add a vertex here", editing.inserted(call, vertex.part, here)))
+            elif len(outline.chain.points) > 1 + outline.chain.closed:
+                return [Edit("Remove this vertex", editing.removed(call, outline, vertex.part), removes=True)]
+        if self._query:
+            edits.append(Edit(f"Move the point to {coordinates(here)}", self._moved(self._query, here)))
+        return edits
+
+    def probes(self) -> Iterator[Probe]:
+        corners = _points([shape for shape in self._shapes if shape.form is not Form.POINT])
+        [lone] = (vertex for outline, vertex in self._vertices.values() if outline.shape.form is Form.POINT)
+        side = max(_MAP_LEAST_SIDE, min(_MAP_SIDE, math.isqrt(_MAP_VERTICES // len(corners))))
+        xs, ys = (self._grid.spread(axis, side) for axis in zip(*corners, strict=True))
+        lattice = ((x, y) for y in ys for x in xs)
+        return (
+            Probe(at, coordinates(point), self._moved(lone, point))
+            for point in lattice
+            if (at := self._frame.place(point))
+        )
+
+    def wkt(self) -> str:
+        return to_wkt(self._shapes)

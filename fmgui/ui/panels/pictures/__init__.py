@@ -1,0 +1,5 @@
+"""The pictures of the selected fixture, and the scratch input that can be poked at in them."""
+
+from fmgui.ui.panels.pictures.panel import PicturePanel
+
+__all__ = ["PicturePanel"]

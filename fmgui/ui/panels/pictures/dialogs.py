@@ -1,0 +1,89 @@
+"""Forms for typing an input, and for keeping one as a proposed fixture."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from fmgui.model.fixture import Call, Fixture
+from fmgui.ui.panels.pictures.literals import BadText, arguments_text, parse_call, parse_value
+from fmgui.ui.text import label
+from fmgui.ui.theme import GAP, WIDE, code_font
+
+
+class _Form(QDialog):
+    """Stays open, saying why, while what was typed cannot be read."""
+
+    def __init__(self, parent: QWidget, title: str, lead: str, verb: str, rows: dict[str, QWidget]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.problem = label(role="bad", wrap=True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout = QFormLayout(self)
+        layout.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
+        layout.setSpacing(GAP)
+        layout.addRow(label(lead, "muted", wrap=True))
+        for name, field in rows.items():
+            field.setAccessibleName(name.replace("&", ""))
+            layout.addRow(name, field)
+        layout.addRow(self.problem)
+        layout.addRow(buttons)
+        self.setMinimumWidth(480)
+        next(iter(rows.values())).setFocus()
+
+    def submit(self) -> None:
+        """Acts on the form, or raises BadText."""
+
+    def accept(self) -> None:
+        try:
+            self.submit()
+        except BadText as error:
+            self.problem.setText(str(error))
+        else:
+            super().accept()
+
+
+class InputDialog(_Form):
+    def __init__(self, parent: QWidget, entry: str, call: Call, then: Callable[[Call], None]) -> None:
+        # Qt lays out one very long line slowly, so a large input gets a line for each innermost list.
+        text = arguments_text(call)
+        self.text = QPlainTextEdit(
+            text.replace("], [", "],\n[") if len(text) > 2000 and "'" not in text else text
+        )
+        self.text.setFont(code_font())
+        self.text.setTabChangesFocus(True)
+        self._entry, self._then = entry, then
+        lead = f"The arguments of {entry}, in Python or JSON. All stages run on them."
+        super().__init__(parent, "Type the input", lead, "&Run", {"&Arguments": self.text})
+
+    def submit(self) -> None:
+        self._then(parse_call(self.text.toPlainText(), self._entry))
+
+
+class KeepDialog(_Form):
+    def __init__(
+        self,
+        parent: QWidget,
+        name: str,
+        call: Call,
+        expected: str,
+        source: str,
+        then: Callable[[Fixture], None],
+    ) -> None:
+        self.name, self.expected = QLineEdit(name), QLineEdit(maxLength=2**30)
+        self.expected.setText(expected)
+        self.expected.setFont(code_font())
+        self.name.selectAll()
+        self._call, self._then = call, then
+        lead = f"It is kept on this computer, apart from the published fixtures. {source}"
+        rows: dict[str, QWidget] = {"&Label": self.name, "&Expected value": self.expected}
+        super().__init__(parent, "Keep as a proposed fixture", lead, "&Keep", rows)
+
+    def submit(self) -> None:
+        if not self.name.text().strip():
+            raise BadText("Give the fixture a label.")
+        self._then(Fixture(self.name.text().strip(), self._call, parse_value(self.expected.text())))

@@ -1,0 +1,121 @@
+"""The disagreement map: every stage is really run on a lattice of points around the shape."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from fmgui.kinds.picture import Overlay, Picture, Probe, Span
+from fmgui.kinds.scene import Dot, Mark, Role, Symbol
+from fmgui.model.case import Case, Stage
+from fmgui.model.run import Answer
+from fmgui.model.values import show
+from fmgui.running import RunnerError
+from fmgui.ui.context import Context
+from fmgui.ui.jobs import Lane, Task
+
+LEGEND = (
+    "✕ differs from the repair    ○ another stage differs    ◆ they differ, with no repair    · all agree"
+)
+# A stage that loops would otherwise cost a whole time limit at each of a thousand points.
+_STEPS, _STEPS_A_CHARACTER = 20_000, 50
+
+
+class DisagreementMap(QObject):
+    changed = Signal()
+
+    def __init__(self, context: Context, parent: QObject) -> None:
+        super().__init__(parent)
+        self._context = context
+        self._lane = Lane(context.jobs)
+        self._key: object = None
+        self.on = False
+        self.overlays: Mapping[Stage, Overlay] = {}
+
+    @property
+    def busy(self) -> bool:
+        return self._lane.busy
+
+    def toggle(self) -> None:
+        self.on = not self.on
+        self.forget()
+        self.changed.emit()
+
+    def forget(self) -> None:
+        self._lane.cancel()
+        self._key, self.overlays = None, {}
+
+    def holds(self, key: object) -> bool:
+        return key is not None and key == self._key
+
+    def follow(self, case: Case, picture: Picture | None, key: object) -> None:
+        """Map `picture`, unless that is the shape which is mapped already."""
+        if not self.holds(key):
+            self.forget()
+            if self.on and picture and key is not None and self._context.consent.allows(case):
+                self._key = key
+                self._lane.start(partial(self._run, case, picture), self._arrived, failed=self._failed)
+
+    def _run(self, case: Case, picture: Picture, task: Task) -> dict[Stage, Overlay]:
+        probes = list(picture.probes())
+        calls = [probe.call for probe in probes]
+        steps = _STEPS + _STEPS_A_CHARACTER * len(calls[0].key)
+        call = partial(self._context.runner.call, comparison=case.comparison, steps=steps)
+        answers = {it: call(case.lineup[it].program, case.entry, calls, task.ticket) for it in case.runnable}
+        return {stage: _overlay(case, stage, probes, answers) for stage in answers}
+
+    def _arrived(self, overlays: dict[Stage, Overlay]) -> None:
+        self.overlays = overlays
+        self.changed.emit()
+
+    def _failed(self, error: Exception) -> None:
+        if not isinstance(error, RunnerError):
+            raise error
+        self._context.state.complained.emit(f"The disagreement map could not be made: {error}")
+        self.toggle()
+
+
+def map_key(case: Case, picture: Picture) -> object:
+    """The same for the same code and shape, wherever the point is. None where there is nothing to map."""
+    first = next(picture.probes(), None) if picture.mappable else None
+    return first and (first.call.key, [(stage, case.lineup[stage].sha256) for stage in case.runnable])
+
+
+def _overlay(
+    case: Case, stage: Stage, probes: Sequence[Probe], answers: Mapping[Stage, list[Answer]]
+) -> Overlay:
+    def same(one: Answer, other: Answer) -> bool:
+        if one.fault or other.fault:
+            return bool(one.fault and other.fault)
+        return case.comparison.matches(one.value, other.value)
+
+    xs = sorted({probe.at[0] for probe in probes})
+    room = (xs[-1] - xs[0]) / len(xs) * 1.5 or math.inf
+    marks: list[Mark] = []
+    split = wrong = 0
+    for index, probe in enumerate(probes):
+        here = {each: results[index] for each, results in answers.items()}
+        if all(same(answer, here[stage]) for answer in here.values()):
+            marks.append(Dot(probe.at, symbol=Symbol.SPECK))
+            continue
+        split += 1
+        said = (f"{case.stage_name(each)}: {_said(answer)}" for each, answer in here.items())
+        name = "\n".join([f"the stages differ at {probe.name}", *said])
+        if Stage.FIXED not in here:
+            marks.append(Dot(probe.at, 3, Symbol.DIAMOND, room=room, ink=Role.WARN, name=name))
+        elif same(here[stage], here[Stage.FIXED]):
+            marks.append(Dot(probe.at, 3, Symbol.RING, room=room, ink=Role.GOOD, name=name))
+        else:
+            wrong += 1
+            marks.append(Dot(probe.at, 4, Symbol.CROSS, room=room, ink=Role.BAD, name=name))
+    total = f" of {len(probes):,} points"
+    if Stage.FIXED in answers and stage is not Stage.FIXED:
+        note = [Span(f"Differs at {wrong:,}", Role.BAD if wrong else Role.GOOD, bold=True), Span(total)]
+    else:
+        note = [Span(f"Stages part at {split:,}", bold=True), Span(total)]
+    return Overlay({0: marks}, [note])
+
+
+def _said(answer: Answer) -> str:
+    return answer.fault.message if answer.fault else show(answer.value, 40)

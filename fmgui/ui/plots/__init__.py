@@ -1,0 +1,1 @@
+"""Draws scenes: on screen through pyqtgraph, and into PNG and SVG."""

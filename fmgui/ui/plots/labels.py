@@ -1,0 +1,97 @@
+"""Places labels so that none overlaps another, a dot or a line. What finds no place is left out."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from PySide6.QtCore import QRectF
+
+from fmgui.kinds.scene import Label
+from fmgui.ui.plots.inks import width_of
+from fmgui.ui.plots.viewport import Floats
+
+IMPORTANT = 4  # the least rank of a label that tries every side
+_CELL = 40
+_MOST = 600
+# The turns away from its preferred side that a label tries, if it matters enough.
+_TURNS = (0.0, 0.8, -0.8, 1.6, -1.6, 2.4, -2.4, math.pi)
+_Box = tuple[float, float, float, float]
+
+
+class _Taken:
+    def __init__(self) -> None:
+        self._cells: dict[tuple[int, int], list[_Box]] = defaultdict(list)
+
+    def _near(self, box: _Box) -> Iterator[list[_Box]]:
+        for column in range(int(box[0] // _CELL), int(box[2] // _CELL) + 1):
+            for row in range(int(box[1] // _CELL), int(box[3] // _CELL) + 1):
+                yield self._cells[column, row]
+
+    def add(self, box: _Box) -> None:
+        for cell in self._near(box):
+            cell.append(box)
+
+    def meets(self, box: _Box) -> bool:
+        left, top, right, bottom = box
+        return any(
+            left < it[2] and it[0] < right and top < it[3] and it[1] < bottom
+            for cell in self._near(box)
+            for it in cell
+        )
+
+
+def _crossed(box: _Box, middles: Floats, halves: Floats) -> bool:
+    """Whether a segment, given by its middle and half its span, passes through `box`."""
+    across, down = (box[2] - box[0]) / 2 - 0.5, (box[3] - box[1]) / 2 - 1
+    dx, dy = (middles - ((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)).T
+    hx, hy = halves.T
+    near = (abs(dx) < across + abs(hx)) & (abs(dy) < down + abs(hy))
+    return bool((near & (abs(dx * hy - dy * hx) < across * abs(hy) + down * abs(hx))).any())
+
+
+def place_labels(
+    labels: Iterable[tuple[Label, float, float]],
+    dots: Iterable[tuple[float, float, float]],
+    segments: Floats,
+    room: QRectF,
+) -> list[tuple[Label, QRectF]]:
+    taken = _Taken()
+    for x, y, radius in dots:
+        taken.add((x - radius * 0.7, y - radius * 0.7, x + radius * 0.7, y + radius * 0.7))
+    middles, halves = (segments[:, 2:] + segments[:, :2]) / 2, (segments[:, 2:] - segments[:, :2]) / 2
+    placed = []
+    anchors = set()
+    for label, x, y in sorted(labels, key=lambda entry: -entry[0].rank)[:_MOST]:
+        # A stage's own, stronger label replaces the shared one.
+        if (label.text, x, y) in anchors:
+            continue
+        free = [box for box in _places(label, x, y) if room.contains(_rect(box)) and not taken.meets(box)]
+        clear = (box for box in free if not (label.toward and _crossed(box, middles, halves)))
+        # An important label would rather lie on a line than be left out.
+        if box := next(clear, free[0] if free and label.rank >= IMPORTANT else None):
+            taken.add(box)
+            placed.append((label, _rect(box)))
+            anchors.add((label.text, x, y))
+    return placed
+
+
+def _rect(box: _Box) -> QRectF:
+    return QRectF(box[0], box[1], box[2] - box[0], box[3] - box[1])
+
+
+def _places(label: Label, x: float, y: float) -> Iterator[_Box]:
+    across = width_of(label.text, label.size, label.bold or label.badge) / 2 + (3.5 if label.badge else 0.5)
+    down = label.size / 2 + (1.5 if label.badge else 0)
+    if label.toward is None:
+        yield x - across, y - down, x + across, y + down
+        return
+    preferred = math.atan2(-label.toward[1], label.toward[0])
+    for turn in _TURNS if label.rank >= IMPORTANT else (0.0, math.pi) if label.rank else (0.0,):
+        dx, dy = math.cos(preferred + turn), math.sin(preferred + turn)
+        # Far enough that the whole box is past a line through the anchor.
+        reach = label.gap + abs(dx) * across + abs(dy) * down
+        middle_x, middle_y = x + dx * reach, y + dy * reach
+        if label.rank >= IMPORTANT and label.gap > 4:
+            middle_x = x + dx * label.gap + max(-1, min(1, dx * 1.5)) * across
+            middle_y = y + dy * label.gap + max(-1, min(1, dy * 1.5)) * down
+        yield middle_x - across, middle_y - down, middle_x + across, middle_y + down

@@ -1,0 +1,133 @@
+"""Marks sorted into arrays and paths, so that thousands can be culled, painted and pointed at quickly."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainterPath
+
+from fmgui.kinds.scene import Area, Dot, Ink, Label, Line, Mark, Point, Symbol, bounds_of
+from fmgui.ui.plots.viewport import Floats, Viewport
+
+_REACH = 5.0  # how near the pointer must come, in pixels
+# Past this many dots in view, those that have shrunk to specks are dropped.
+_CROWD, _SPECK = 300, 1.6
+
+
+class Stroke(NamedTuple):
+    ink: Ink
+    width: float
+    opacity: float
+    dashed: bool
+
+
+def path_of(runs: Iterable[Sequence[Point]]) -> QPainterPath:
+    path = QPainterPath()
+    for run in runs:
+        if run:
+            path.moveTo(*run[0])
+            for x, y in run[1:]:
+                path.lineTo(x, y)
+    return path
+
+
+def _array(rows: Iterable[Sequence[float]], width: int) -> Floats:
+    return np.array(list(rows), dtype=float).reshape(-1, width)
+
+
+class Layer:
+    """May be built on a job's thread: a QPainterPath is a plain value that belongs to no thread."""
+
+    def __init__(self, marks: Sequence[Mark]) -> None:
+        self.marks = marks
+        self._areas = [(it, path_of(it.rings)) for it in marks if isinstance(it, Area) and any(it.rings)]
+        self._boxes = _array((bounds_of(p for ring in it.rings for p in ring) for it, _ in self._areas), 4)
+        lines = [it for it in marks if isinstance(it, Line)]
+        batches: dict[Stroke, list[Sequence[Point]]] = defaultdict(list)
+        for line in lines:
+            # Inks repeat after a while, and a map of 1,440 islands should not be 1,440 batches.
+            ink = line.ink % 60 if isinstance(line.ink, int) else line.ink
+            batches[Stroke(ink, line.width, line.opacity, line.dashed)].append(line.points)
+        self.strokes = [(stroke, path_of(runs)) for stroke, runs in batches.items()]
+        self.arrows = [line for line in lines if line.arrow is not None]
+        self._owners = [line for line in lines for _ in line.points[1:]]
+        self._segments = _array(((*a, *b) for line in lines for a, b in pairwise(line.points)), 4)
+        self._named = np.array([bool(line.name) for line in self._owners], dtype=bool)
+        dots = [it for it in marks if isinstance(it, Dot)]
+        self.specks = _array((it.at for it in dots if it.symbol is Symbol.SPECK), 2)
+        self._dots = [it for it in dots if it.symbol is not Symbol.SPECK]
+        self._dot_table = _array(((*it.at, it.radius, it.room) for it in self._dots), 4)
+        self._labels = [it for it in marks if isinstance(it, Label)]
+        self._label_table = _array(((*it.at, *it.zoom) for it in self._labels), 4)
+
+    @property
+    def dot_places(self) -> Floats:
+        return self._dot_table[:, :2]
+
+    def areas_in(self, bounds: tuple[float, float, float, float]) -> list[tuple[Area, QPainterPath]]:
+        seen = ((self._boxes[:, 2:] >= bounds[:2]) & (self._boxes[:, :2] <= bounds[2:])).all(1)
+        return [self._areas[index] for index in np.flatnonzero(seen).tolist()]
+
+    @property
+    def segment_count(self) -> int:
+        return len(self._segments)
+
+    def segments_in(self, view: Viewport) -> Floats:
+        """In pixels, a row of four numbers each: those with an end in or near the view."""
+        ends = view.to_pixels(self._segments.reshape(-1, 2))
+        near = view.holds(ends, max(view.width, view.height)).reshape(-1, 2).any(1)
+        segments: Floats = ends.reshape(-1, 4)[near]
+        return segments
+
+    def dots_in(self, view: Viewport) -> list[tuple[Dot, float, float, float]]:
+        """Each with its place and radius in pixels."""
+        pixels = view.to_pixels(self.dot_places)
+        radii = np.minimum(self._dot_table[:, 2], self._dot_table[:, 3] * view.scale * 0.3)
+        seen = view.holds(pixels, 16)
+        if seen.sum() > _CROWD:
+            seen &= radii >= _SPECK
+        table = np.column_stack([pixels, np.maximum(radii, 1.2)])[seen].tolist()
+        return [
+            (self._dots[i], x, y, r)
+            for i, (x, y, r) in zip(np.flatnonzero(seen).tolist(), table, strict=True)
+        ]
+
+    def labels_in(self, view: Viewport) -> list[tuple[Label, float, float]]:
+        pixels = view.to_pixels(self._label_table[:, :2])
+        least, most = self._label_table[:, 2:].T
+        seen = view.holds(pixels, 4) & (least <= view.scale) & (view.scale < most)
+        indices = np.flatnonzero(seen).tolist()
+        return [(self._labels[i], x, y) for i, (x, y) in zip(indices, pixels[seen].tolist(), strict=True)]
+
+    def dot_at(self, pixel: QPointF, view: Viewport) -> Mark | None:
+        near = [
+            # The one drawn on top wins a tie.
+            (round(gap), -order, dot)
+            for order, (dot, x, y, radius) in enumerate(self.dots_in(view))
+            if dot.name and (gap := abs(complex(x - pixel.x(), y - pixel.y()))) <= max(radius + 2, _REACH + 2)
+        ]
+        return min(near)[2] if near else None
+
+    def line_at(self, pixel: QPointF, view: Viewport) -> Mark | None:
+        if not self._named.any():
+            return None
+        starts, spans = self._segments[:, :2], self._segments[:, 2:] - self._segments[:, :2]
+        offsets = np.array(view.to_scene(pixel)) - starts
+        share = np.clip((offsets * spans).sum(1) / np.maximum((spans * spans).sum(1), 1e-300), 0, 1)
+        gaps = np.where(self._named, np.hypot(*(offsets - share[:, None] * spans).T), np.inf)
+        nearest = int(gaps.argmin())
+        return self._owners[nearest] if gaps[nearest] * view.scale <= _REACH else None
+
+    def area_at(self, pixel: QPointF, view: Viewport) -> Mark | None:
+        at = view.to_scene(pixel)
+        found = reversed(self.areas_in((*at, *at)))
+        return next((area for area, path in found if area.name and path.contains(QPointF(*at))), None)
+
+
+def mark_at(layers: Sequence[Layer], pixel: QPointF, view: Viewport) -> Mark | None:
+    """Small things come before large ones, and an earlier layer before a later."""
+    finders = (Layer.dot_at, Layer.line_at, Layer.area_at)
+    return next((mark for find in finders for layer in layers if (mark := find(layer, pixel, view))), None)

@@ -1,0 +1,157 @@
+"""The one renderer: paints the layers of any scene into a viewport."""
+
+import cmath
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from fmgui.kinds.scene import Area, Dot, Label, Line, Mark, Role, Scene, Symbol
+from fmgui.ui.colours import Colours
+from fmgui.ui.plots import axes
+from fmgui.ui.plots.inks import colour, font, pen, width_of
+from fmgui.ui.plots.labels import IMPORTANT, place_labels
+from fmgui.ui.plots.layer import Layer, path_of
+from fmgui.ui.plots.viewport import Viewport
+
+# Past this many segments, lines are hairlines: wide ones would blot, and are far slower to paint.
+DENSE = 700
+_ARROW = 7.5
+
+
+class Renderer:
+    def __init__(self, painter: QPainter, view: Viewport, colours: Colours) -> None:
+        self._painter, self._view, self._colours = painter, view, colours
+        self._ground = QColor(colours.base)
+
+    def scene(
+        self, scene: Scene, shared: Layer, own: Layer, backdrop: Callable[[], None] | None = None
+    ) -> None:
+        """`backdrop` may stand in for `self.backdrop` with a picture of it."""
+        painter, view = self._painter, self._view
+        painter.save()
+        painter.setClipRect(view.rect, Qt.ClipOperation.IntersectClip)
+        if backdrop:
+            backdrop()
+        else:
+            self.backdrop(scene, shared)
+        self._areas(own)
+        painter.setPen(pen(colour(self._colours, Role.MUTED, 0.5), 1.6))
+        painter.drawPoints([QPointF(x, y) for x, y in view.to_pixels(own.specks).tolist()])
+        self._lines(own)
+        # What can be dragged stays on top of what only explains.
+        dots = [*shared.dots_in(view), *own.dots_in(view)]
+        for dot, x, y, radius in sorted(dots, key=lambda entry: entry[0].symbol is Symbol.DIAMOND):
+            self._dot(dot, QPointF(x, y), radius)
+        labels = [*shared.labels_in(view), *own.labels_in(view)]
+        obstacles = (entry[1:] for entry in dots if entry[3] > 2.5) if labels else ()
+        segments = np.concatenate([shared.segments_in(view), own.segments_in(view)])
+        for label, rect in place_labels(labels, obstacles, segments, view.rect):
+            self._label(label, rect)
+        if scene.message:
+            painter.setFont(font(11))
+            painter.setPen(colour(self._colours, Role.MUTED))
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(view.rect.adjusted(8, 0, -8, 0), flags, scene.message)
+        painter.restore()
+
+    def backdrop(self, scene: Scene, shared: Layer) -> None:
+        if scene.axes:
+            axes.paint_grid(self._painter, scene, self._view, self._colours)
+        self._areas(shared)
+        self._lines(shared)
+
+    def highlight(self, mark: Mark, *, selected: bool) -> None:
+        painter, view = self._painter, self._view
+        ink = colour(self._colours, Role.TEXT, 0.9 if selected else 0.45)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(pen(ink, 1.5, dashed=selected))
+        if isinstance(mark, Dot):
+            radius = min(mark.radius, mark.room * view.scale * 0.3) + 4
+            painter.drawEllipse(view.to_pixel(mark.at), radius, radius)
+        elif isinstance(mark, Line):
+            painter.setPen(pen(colour(self._colours, Role.TEXT, 0.4 if selected else 0.25), 7))
+            painter.drawPath(view.transform.map(path_of([mark.points])))
+        elif isinstance(mark, Area) and sum(map(len, mark.rings)) < DENSE:
+            painter.drawPath(view.transform.map(path_of([*ring, *ring[:1]] for ring in mark.rings)))
+
+    def _areas(self, layer: Layer) -> None:
+        painter, transform = self._painter, self._view.transform
+        for area, path in layer.areas_in(self._view.bounds):
+            if area.opacity:
+                # The same tint is fainter on a dark ground.
+                opacity = area.opacity * (1.2 if self._colours.dark else 1)
+                painter.fillPath(transform.map(path), colour(self._colours, area.ink, opacity))
+
+    def _lines(self, layer: Layer) -> None:
+        painter, view = self._painter, self._view
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for stroke, path in layer.strokes:
+            width = 1.0 if layer.segment_count > DENSE and path.elementCount() > 40 else stroke.width
+            painter.setPen(
+                pen(colour(self._colours, stroke.ink, stroke.opacity), width, dashed=stroke.dashed)
+            )
+            painter.drawPath(view.transform.map(path))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for line in layer.arrows if len(layer.arrows) < DENSE * 4 else ():
+            self._arrowhead(line)
+
+    def _arrowhead(self, line: Line) -> None:
+        pixels = [complex(it.x(), it.y()) for it in map(self._view.to_pixel, line.points)]
+        end, gap = pixels[-1], line.arrow or 0
+        size = _ARROW + line.width
+        before = next((it for it in reversed(pixels) if abs(it - end) > gap + size), None)
+        if before is None:
+            return
+        back = (before - end) / abs(before - end)
+        tip = end + back * gap
+        corners = (tip, *(tip + back * cmath.rect(size, turn) for turn in (0.4, -0.4)))
+        self._painter.setBrush(colour(self._colours, line.ink))
+        self._painter.drawPolygon(QPolygonF([QPointF(it.real, it.imag) for it in corners]))
+
+    def _dot(self, dot: Dot, at: QPointF, radius: float) -> None:
+        painter, ink = self._painter, colour(self._colours, dot.ink)
+        x, y = at.x(), at.y()
+        if dot.symbol is Symbol.CROSS:
+            painter.setPen(pen(ink, max(1.2, radius / 2.2)))
+            reach = radius * 0.8
+            painter.drawLines([QLineF(x - reach, y - s * reach, x + reach, y + s * reach) for s in (1, -1)])
+        elif dot.symbol is Symbol.RING:
+            painter.setPen(pen(ink, min(1.8, radius / 3.5)))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(at, radius, radius)
+        elif dot.symbol is Symbol.DIAMOND:
+            painter.setPen(pen(self._ground, 1.2))
+            painter.setBrush(ink)
+            reach = radius * 1.3
+            painter.drawPolygon([at + QPointF(*step) * reach for step in ((1, 0), (0, 1), (-1, 0), (0, -1))])
+        elif (
+            dot.text
+            and radius >= 5.5
+            and width_of(dot.text, size := 10 if radius > 8 else 8) < 2 * radius - 1
+        ):
+            painter.setPen(pen(ink, 1.6))
+            painter.setBrush(self._ground)
+            painter.drawEllipse(at, radius, radius)
+            painter.setFont(font(size))
+            painter.setPen(colour(self._colours, Role.TEXT))
+            painter.drawText(QRectF(x - 20, y - 10, 40, 20), Qt.AlignmentFlag.AlignCenter, dot.text)
+        else:
+            radius = max(min(radius, 1.6), min(radius * 0.55, 4)) if dot.text else radius
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(ink)
+            painter.drawEllipse(at, radius, radius)
+
+    def _label(self, label: Label, rect: QRectF) -> None:
+        painter, ink = self._painter, colour(self._colours, label.ink)
+        if label.badge or (label.toward and label.rank >= IMPORTANT):
+            # Important labels get a ground, so that a line through them does no harm.
+            ground = QColor(ink if label.badge else self._ground)
+            ground.setAlphaF(1 if label.badge else 0.72)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(ground)
+            painter.drawRoundedRect(rect if label.badge else rect.adjusted(-1, -1, 1, 1), 4, 4)
+        painter.setFont(font(label.size, label.bold or label.badge))
+        painter.setPen(self._ground if label.badge else ink)
+        painter.drawText(rect.adjusted(-4, -4, 4, 4), Qt.AlignmentFlag.AlignCenter, label.text)
