@@ -13,7 +13,7 @@ real library panel offscreen, with an empty FMGUI_HOME:
   queries letter by letter. A query's first letter matches nearly every record.
 - stall: the longest gap between the ticks of a 2 ms timer on the GUI thread, while indexing, reopening,
   searching (with every grouping and order) and for five seconds of "Verify all".
-- memory: the peak of that process plus the peak of its largest child.
+- memory: the peak of that process plus the peak of its children together (the reader and the workers).
 """
 
 import json
@@ -24,7 +24,9 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 
@@ -195,20 +197,34 @@ def measure_verifying(driver, panel):
     return stall
 
 
-def peak_megabytes():
-    whose = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-    return sum(resource.getrusage(who).ru_maxrss for who in whose) // 1024
+class Memory:
+    """The operating system's own figure for children counts this process again, so they are sampled."""
+
+    def __init__(self):
+        self._children = 0
+        threading.Thread(target=self._sample, daemon=True).start()
+
+    def peak_megabytes(self):
+        return (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 + self._children) // 10**6
+
+    def _sample(self):
+        while True:
+            with suppress(OSError):  # one has just ended
+                lists = [path.read_text() for path in Path("/proc/self/task").glob("*/children")]
+                sizes = [Path(f"/proc/{pid}/statm").read_text().split()[1] for pid in " ".join(lists).split()]
+                self._children = max(self._children, sum(map(int, sizes)) * resource.getpagesize())
+            time.sleep(0.5)
 
 
 def measure(path, count):
     baseline(path)
-    plain, driver = baseline(path), Driver()
+    plain, driver, memory = baseline(path), Driver(), Memory()
     panel, first, whole, _ = measure_opening(driver, path, count)
     stalls = [driver.take_stall()]
     search = measure_search(driver, panel)
     stalls += [driver.take_stall(), measure_verifying(driver, panel)]
     close_panel(panel)
-    memory = peak_megabytes()
+    peak = memory.peak_megabytes()
     panel, _, reopen, recheck = measure_opening(driver, path, count)
     stalls.append(driver.take_stall())
     close_panel(panel)
@@ -219,7 +235,7 @@ def measure(path, count):
         "reopen / recheck s": f"{reopen:.2f} / {recheck:.2f}",
         "search ms, median / worst": search,
         "stall ms: index / search / verify / reopen": " / ".join(map(str, stalls)),
-        "memory MB": memory,
+        "memory MB": peak,
     }
     for name, figure in figures.items():
         print(f"  {name:<44}{figure}")

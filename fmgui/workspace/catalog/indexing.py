@@ -11,7 +11,7 @@ from fmgui.intake import LoadError
 from fmgui.workspace.catalog.connection import CatalogReset
 from fmgui.workspace.catalog.database import Catalog
 from fmgui.workspace.catalog.entry import FILE, NUMBER, Row, pack
-from fmgui.workspace.catalog.reader import ReaderError, scan_in_child
+from fmgui.workspace.catalog.reader import ReaderError, scan_in_children
 from fmgui.workspace.catalog.scan import Problem, is_small, scan, scopes
 
 _PRUNED_AT_ONCE = 1000  # keeps each turn of the write lock short, for another window's sake
@@ -42,7 +42,7 @@ def index(
 
 def _index(catalog: Catalog, roots: Sequence[Path], cancelled: Callable[[], bool]) -> Iterator[Progress]:
     small, tops = is_small(roots), scopes(roots)
-    old = catalog.rows(tops)
+    old = tuple(catalog.rows(tops))
     if old and not small:
         yield Progress(rows=old)
     stamps, problems = catalog.files(tops)
@@ -50,7 +50,7 @@ def _index(catalog: Catalog, roots: Sequence[Path], cancelled: Callable[[], bool
     replaced: set[bytes] = set()
     due = time.monotonic() + (_PATIENCE if small else 0)
     try:
-        with closing(scan(roots, stamps) if small else scan_in_child(roots, stamps, cancelled)) as batches:
+        with closing(scan(roots, stamps) if small else scan_in_children(roots, stamps, cancelled)) as batches:
             for batch in batches:
                 if cancelled():
                     return
@@ -87,11 +87,13 @@ def _real(path: Path) -> Path:
     return Path(real) if os.path.exists(real) else path.absolute()
 
 
-def _merged(old: list[Row], fresh: list[Row], replaced: set[bytes]) -> list[Row]:
-    return [row for row in old if row[FILE] not in replaced] + fresh
+def _merged(old: Sequence[Row], fresh: list[Row], replaced: set[bytes]) -> Sequence[Row]:
+    return (*(row for row in old if row[FILE] not in replaced), *fresh)
 
 
-def _barren(roots: Sequence[Path], rows: list[Row], problems: dict[bytes, list[Problem]]) -> Iterator[Path]:
+def _barren(
+    roots: Sequence[Path], rows: Sequence[Row], problems: dict[bytes, list[Problem]]
+) -> Iterator[Path]:
     """The roots that gave neither a case nor a reason why not."""
     files = {row[FILE] for row in rows} | problems.keys()
     for root in roots:

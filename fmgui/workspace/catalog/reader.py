@@ -1,6 +1,6 @@
-"""Scan in a child process, so that parsing never holds the window's interpreter lock.
+"""Scan in child processes, so that parsing never holds the window's interpreter lock.
 
-The child runs only fmgui's own code, never a case's, so what it sends can be a pickle.
+A child runs only fmgui's own code, never a case's, so what it sends can be a pickle.
 """
 
 import os
@@ -11,36 +11,54 @@ import threading
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty, Queue
 
 from fmgui.workspace.catalog.scan import Batch, scan
 
+_READERS = 2  # they bring cases about as fast as one connection can index them
+_POLL_SECONDS = 0.02
+
 
 class ReaderError(Exception):
-    """The child could not start, or ended before its work did."""
+    """A child could not start, or ended before its work did."""
 
 
-def scan_in_child(
+# From a reader's thread: whose news it is, and a batch, or how it ended (None for well).
+_News = tuple[int, Batch | ReaderError | None]
+
+
+def scan_in_children(
     roots: Sequence[Path], stamps: Mapping[bytes, int], cancelled: Callable[[], bool]
 ) -> Generator[Batch]:
-    """`scan`, cut short when `cancelled()` turns true. The child never outlasts this generator."""
-    child = _start()
-    assert child.stdin and child.stdout
-    over = threading.Event()
-    watcher = threading.Thread(target=_kill_when_over, args=(child, over, cancelled), daemon=True)
-    watcher.start()
+    """`scan`, cut short when `cancelled()` turns true. No child outlasts this generator."""
+    shares = _READERS if len(roots) > 1 or any(map(os.path.isdir, roots)) else 1
+    news: Queue[_News] = Queue(2 * shares)
+    fractions = [0.0] * shares
+    children: list[subprocess.Popen[bytes]] = []
+    ended = 0
     try:
-        with child.stdin:
-            pickle.dump((roots, stamps), child.stdin)
-        while batch := pickle.load(child.stdout):
-            yield batch
-    except (OSError, EOFError, pickle.UnpicklingError) as error:
-        if not cancelled():
-            raise ReaderError("the process that reads the files ended early") from error
+        for share in range(shares):
+            children.append(_start())
+            request = (roots, stamps, share, shares)
+            threading.Thread(target=_listen, args=(children[-1], request, share, news), daemon=True).start()
+        while ended < shares and not cancelled():
+            try:
+                share, item = news.get(timeout=_POLL_SECONDS)
+            except Empty:
+                continue
+            if isinstance(item, Batch):
+                fractions[share] = item.fraction
+                item.fraction = sum(fractions) / shares
+                yield item
+            else:
+                ended += 1
+                if item:
+                    raise item
     finally:
-        over.set()
-        watcher.join()
-        child.stdout.close()
-        child.wait()
+        for child in children:
+            child.kill()
+        while ended < len(children):
+            ended += not isinstance(news.get()[1], Batch)
 
 
 def _start() -> subprocess.Popen[bytes]:
@@ -57,12 +75,18 @@ def _start() -> subprocess.Popen[bytes]:
         raise ReaderError(f"the process that reads the files could not start: {error}") from error
 
 
-def _kill_when_over(
-    child: subprocess.Popen[bytes], over: threading.Event, cancelled: Callable[[], bool]
-) -> None:
-    while not (over.wait(0.02) or cancelled()):
-        pass
-    child.kill()
+def _listen(child: subprocess.Popen[bytes], request: object, share: int, news: Queue[_News]) -> None:
+    assert child.stdin and child.stdout
+    ending: ReaderError | None = ReaderError("the process that reads the files ended early")
+    try:
+        with suppress(OSError, EOFError, pickle.UnpicklingError), child:
+            pickle.dump(request, child.stdin)
+            child.stdin.close()
+            while batch := pickle.load(child.stdout):
+                news.put((share, batch))
+            ending = None
+    finally:
+        news.put((share, ending))
 
 
 def _serve() -> None:

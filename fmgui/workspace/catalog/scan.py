@@ -3,7 +3,8 @@
 import os
 import stat
 import time
-from collections.abc import Generator, Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -36,11 +37,20 @@ class _Changed:
     size: int
 
 
-def scan(roots: Sequence[Path], stamps: Mapping[bytes, int]) -> Generator[Batch]:
-    """`stamps` holds the files under `roots` as they were when last read."""
+def scan(
+    roots: Sequence[Path], stamps: Mapping[bytes, int], share: int = 0, shares: int = 1
+) -> Generator[Batch]:
+    """`stamps` holds the files under `roots` as they were when last read.
+
+    Several scans can divide the files between them, each taking its own `share`.
+    """
+
+    def is_mine(name: bytes) -> bool:
+        return zlib.crc32(name) % shares == share
+
     seen: set[bytes] = set()
     batch, due, done = Batch(), 0.0, 0
-    for file, total in _with_total(_changed_files(roots, stamps, seen)):
+    for file, total in _with_total(_changed_files(roots, stamps, is_mine, seen)):
         name, count, offset = pack(file.path), 0, 0
         problems: list[Problem] = []
         for found in summaries(file.path, named=file.named):
@@ -55,7 +65,7 @@ def scan(roots: Sequence[Path], stamps: Mapping[bytes, int]) -> Generator[Batch]
             count, offset = count + 1, found.location.offset or 0
         batch.finished[name] = (file.stamp, count, problems)
         done += file.size
-    batch.gone = [name for name in stamps if name not in seen]
+    batch.gone = [name for name in stamps if is_mine(name) and name not in seen]
     batch.fraction = 1.0
     yield batch
 
@@ -94,13 +104,13 @@ def _with_total(files: Iterator[_Changed]) -> Iterator[tuple[_Changed, float]]:
 
 
 def _changed_files(
-    roots: Sequence[Path], stamps: Mapping[bytes, int], seen: set[bytes]
+    roots: Sequence[Path], stamps: Mapping[bytes, int], is_mine: Callable[[bytes], bool], seen: set[bytes]
 ) -> Iterator[_Changed]:
     named = set(map(pack, scopes(roots)))
     for root in roots:
         for path in walk(root):
             name = pack(path)
-            if name not in seen:
+            if is_mine(name) and name not in seen:
                 seen.add(name)
                 stamp, size = _stamp(path)
                 if not stamp or stamps.get(name) != stamp:

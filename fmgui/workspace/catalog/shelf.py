@@ -1,5 +1,6 @@
 """The open cases at one moment, each once, arranged for listing."""
 
+import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -28,11 +29,11 @@ _GROUP_FIELDS = {
     Grouping.EVALUATION_GROUP: EVALUATION_GROUP,
 }
 _SORT_KEYS: dict[Order, Callable[[Row], Any]] = {
-    Order.ID: lambda row: row[RANK],
+    Order.ID: lambda row: row[RANK].encode() + b"\0" + row[FILE],
     Order.TITLE: lambda row: f"{row[TITLE].casefold()}\0{row[RANK]}",
     Order.FILE: lambda row: row[FILE],  # the sort is stable, so a file's cases keep their order
 }
-_SORTED_AT_ONCE = 4000
+_SORTED_AT_ONCE = 5000
 
 
 class Shelf:
@@ -77,8 +78,7 @@ class Shelf:
     def _take(self, rows: Iterable[Row]) -> None:
         for row in rows:
             if (twin := self.by_key.get(row[KEY])) is not None:
-                # Of two forms of one case, keep the one that names its family: a page does not.
-                if self.rows[twin][FAMILY] or not row[FAMILY]:
+                if _preference(self.rows[twin]) <= _preference(row):
                     continue
                 del self.rows[twin]
             elif row[ID] in self.by_id:
@@ -90,20 +90,28 @@ class Shelf:
 
     def _arrange(self, grouping: Grouping, order: Order) -> list[Group]:
         field = _GROUP_FIELDS.get(grouping)
-        members: dict[str, list[int]] = {}
-        for row in _sorted_gently(list(self.rows.values()), _SORT_KEYS[order]):
-            members.setdefault("" if field is None else row[field], []).append(row[NUMBER])
+        members: dict[str, list[Row]] = {}
+        for row in self.rows.values():
+            members.setdefault("" if field is None else row[field], []).append(row)
 
         def place(name: str) -> str:
             """Families stand together by category, and the nameless group comes last."""
-            return f"0{self.rows[members[name][0]][CATEGORY]}\0{name}".casefold() if name else "1"
+            return f"0{members[name][0][CATEGORY]}\0{name}".casefold() if name else "1"
 
-        return [(name, tuple(members[name])) for name in _sorted_gently(list(members), place)]
+        return [
+            (name, tuple(row[NUMBER] for row in _sorted_gently(members[name], _SORT_KEYS[order])))
+            for name in _sorted_gently(list(members), place)
+        ]
 
 
-def _sorted_gently(items: Sequence[Any], key: Callable[[Any], Any]) -> list[Any]:
-    """One long sort holds the interpreter lock throughout. Merging sorted runs holds it far less."""
-    runs: list[Any] = []
-    for start in range(0, len(items), _SORTED_AT_ONCE):
-        runs += sorted(items[start : start + _SORTED_AT_ONCE], key=key)
-    return sorted(runs, key=key)
+def _preference(row: Row) -> tuple[bool, bool, bytes]:
+    """Of two copies of a case, the lesser is kept. A record names its family, and a page does not."""
+    return not row[FAMILY], not row[FILE], row[FILE]
+
+
+def _sorted_gently(items: Sequence[Any], key: Callable[[Any], Any]) -> Iterable[Any]:
+    """One long sort would hold the interpreter lock throughout, and stall the window."""
+    if len(items) <= _SORTED_AT_ONCE:
+        return sorted(items, key=key)
+    starts = range(0, len(items), _SORTED_AT_ONCE)
+    return heapq.merge(*(sorted(items[at : at + _SORTED_AT_ONCE], key=key) for at in starts), key=key)

@@ -171,20 +171,31 @@ def test_cancelling_ends_the_child_and_the_next_index_finishes_the_work(library,
     reports = []
     reports.extend(index(library.catalog, [tmp_path], lambda: bool(reports)))
     assert reports[-1].problems is None
-    assert children[0].poll() is not None
+    assert [child.poll() is None for child in children] == [False, False]
     shelf, report = read(library, tmp_path)
     assert len(shelf) == LARGE
     assert report.read == LARGE - reports[-1].read
 
 
+def test_readers_that_share_a_folder_miss_no_change(library, later, tmp_path):
+    for record in numbered(400):
+        (tmp_path / f"{record['id']}.json").write_text(json.dumps(record))
+    assert read(library, tmp_path)[1].read == 400
+    for number in range(1, 21):
+        (tmp_path / f"T-{number}.json").unlink()
+        write_record(tmp_path / f"T-{number + 20}.json", id=f"T-{number + 20}", title="Renamed")
+    shelf, report = read(later, tmp_path)
+    assert (len(shelf), report.read, len(ids(later, shelf, "renamed"))) == (380, 20, 20)
+
+
 def test_a_reader_that_dies_is_reported_and_its_file_is_not_taken_for_read(library, tmp_path, children):
-    path = write_lines(tmp_path / "all.jsonl", numbered(LARGE))
+    path = write_lines(tmp_path / "all.jsonl", numbered(4 * LARGE))  # more than fits in the queue
     reports = index(library.catalog, [path])
     next(reports)
     children[0].kill()
     *_, last = reports
     assert "ended early" in last.problems[0].cause
-    assert len(read(library, path)[0]) == LARGE
+    assert len(read(library, path)[0]) == 4 * LARGE
 
 
 def test_the_reader_imports_nothing_from_the_folder_that_it_is_run_in(library, tmp_path, monkeypatch):

@@ -97,6 +97,13 @@ def test_orders(library, shelf, order, expected):
     assert groups(library, shelf, grouping=Grouping.NONE, order=order) == [("", expected)]
 
 
+def test_a_list_too_long_to_sort_at_once_is_in_order_too(library, shelf):
+    first = shelf.entry(shelf.by_id["FA-9"])
+    names = [f"{number * 7919 % 12_007:05}" for number in range(12_000)]
+    rows = [first._replace(number=at, key=name, rank=name, id=name) for at, name in enumerate(names)]
+    assert ids(library, library.shelve(rows)) == sorted(names)
+
+
 def test_filters_combine_with_each_other_and_with_a_search(library, shelf):
     assert ids(library, shelf, withheld=True) == ["FA-11"]
     assert ids(library, shelf, withheld=False, category="Ballots") == ["FA-10"]

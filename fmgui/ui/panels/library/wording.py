@@ -38,8 +38,7 @@ def group_name(name: str, grouping: Grouping) -> str:
 def complaints(problems: Sequence[LoadError]) -> list[str]:
     if len(problems) <= _PROBLEMS_SHOWN:
         return [str(problem) for problem in problems]
-    where = "File ▸ Files that could not be read lists them all"
-    return [f"{len(problems):,} problems in reading ({where}). The first: {problems[0]}"]
+    return [f"{problems[0]} ({len(problems) - 1:,} more are under File ▸ Files that could not be read)"]
 
 
 def filters_in_force(only: Filter) -> list[str]:

@@ -54,7 +54,9 @@ def test_many_problems_make_one_complaint_and_a_full_list(desk, folder):
     desk.open(folder)
     desk.do("Read the open files again")
     assert len(desk.ids) == 4
-    assert [complaint[:10] for complaint in desk.complaints] == ["6 problems"]
+    (complaint,) = desk.complaints
+    assert complaint.startswith(f"{folder / 'cut0.json'}: ")
+    assert "5 more" in complaint
     desk.panel.footer.problems.click()
     dialog = desk.panel.findChild(ProblemList)
     dialog.copy.click()
