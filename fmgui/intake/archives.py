@@ -14,7 +14,7 @@ from typing import IO
 from fmgui.intake import limits
 from fmgui.intake.errors import NotACase, Unreadable
 from fmgui.intake.folder import CASE_FILES, case_from_folder, is_case_folder
-from fmgui.intake.found import Findings, Found, guarded
+from fmgui.intake.found import Findings, best_described, guarded
 from fmgui.intake.streams import Reading, metered, read_stream
 from fmgui.intake.text import read_whole
 from fmgui.intake.tree import is_clutter
@@ -28,6 +28,7 @@ _DAMAGE = (
     ValueError,
     OverflowError,
     RecursionError,
+    MemoryError,
 )
 
 
@@ -81,12 +82,9 @@ def _zip_members(stream: IO[bytes]) -> dict[str, _Opener]:
 def _open_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     if info.flag_bits & 1:
         raise Unreadable("it is protected by a password: unpack the archive first")
-    # zipfile unpacks these without a bound on memory, so only its stated size can be held to a limit.
-    if (
-        info.compress_type in (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
-        and info.file_size > limits.INNER_ARCHIVE_BYTES
-    ):
-        raise Unreadable("it is too large to read in place with this compression: unpack the archive first")
+    # zipfile unpacks the other methods with no bound on memory.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Unreadable("it is zipped with another method than deflate: unpack the archive first")
     return archive.open(info)
 
 
@@ -129,10 +127,13 @@ def _contents(
 ) -> Iterator[tuple[str, Findings]]:
     """Each file and case folder, to be read only if it is asked for."""
     folders: dict[str, dict[str, _Opener]] = defaultdict(dict)
+    beside: dict[str, list[str]] = defaultdict(list)
     for name, opener in members.items():
         folder, file = posixpath.split(name)
         if file in CASE_FILES:
             folders[folder][file] = opener
+        else:
+            beside[folder].append(name)
     for name, opener in members.items():
         folder, file = posixpath.split(name)
         files = folders.get(folder, {})
@@ -140,7 +141,12 @@ def _contents(
             if _is_wanted(_inside(location, name), reading):
                 yield name, _file(opener, _inside(location, name), reading)
         elif file == next(iter(files)) and _is_wanted(_inside(location, folder), reading):
-            yield folder, _folder(files, _inside(location, folder), reading)
+            neighbours = (
+                guarded(_file(members[other], place, reading), place, named=False)
+                for other in beside[folder]
+                if (place := _inside(location, other))
+            )
+            yield folder, _folder(files, neighbours, _inside(location, folder), reading)
 
 
 def _is_wanted(location: Location, reading: Reading) -> bool:
@@ -158,9 +164,11 @@ def _file(opener: _Opener, location: Location, reading: Reading) -> Findings:
         yield from read_stream(stream, location, reading)
 
 
-def _folder(files: Mapping[str, _Opener], location: Location, reading: Reading) -> Findings:
+def _folder(
+    files: Mapping[str, _Opener], neighbours: Iterator[Findings], location: Location, reading: Reading
+) -> Findings:
     contents = {}
     for name, opener in files.items():
         with _opened(opener, reading) as stream:
             contents[name] = read_whole(stream)
-    yield Found(location, case_from_folder(contents, contents.__getitem__, location))
+    yield best_described(case_from_folder(contents, contents.__getitem__, location), location, neighbours)

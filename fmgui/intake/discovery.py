@@ -7,18 +7,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import IO
 
 from fmgui.intake import limits
 from fmgui.intake.errors import LoadError, NotACase, Unreadable
 from fmgui.intake.folder import case_from_folder, is_case_folder
-from fmgui.intake.found import Findings, Found, guarded
+from fmgui.intake.found import Findings, Found, best_described, guarded
+from fmgui.intake.jsons import lone_record
 from fmgui.intake.streams import Allowance, Reading, read_stream
-from fmgui.intake.summary import Summary, content_key
+from fmgui.intake.summary import CLASH, Summary, content_key
 from fmgui.intake.text import read_bytes
-from fmgui.intake.tree import own_files, walk
+from fmgui.intake.tree import is_clutter, own_files, walk
 from fmgui.model.case import Case, Integrity, Location
 
-CLASH = "Another case with this id, but other content, was loaded before this one. Both are kept."
+_SMALL_FILE = 2**18
+_BUFFER = 2**16
 
 
 def discover(paths: Iterable[Path]) -> Iterator[Case | LoadError]:
@@ -43,8 +46,8 @@ def summaries(path: Path, *, named: bool) -> Iterator[Summary | LoadError]:
     for item in _findings(path, named=named):
         try:
             yield item if isinstance(item, LoadError) else item.summary()
-        except Unreadable as fault:
-            yield LoadError(str(item.location if isinstance(item, Found) else path), str(fault))
+        except LoadError as error:
+            yield error
 
 
 def load(location: Location) -> Case:
@@ -90,24 +93,37 @@ def _read(location: Location, wanted: Location | None) -> Findings:
     if stat.S_ISDIR(status.st_mode):
         yield from _read_folder(location)
         return
-    with open(path, "rb") as stream:
-        reading = Reading(Allowance(status.st_size), wanted)
-        if stat.S_ISREG(status.st_mode):
-            yield from read_stream(stream, location, reading)
-            return
-        piped = stream.read(limits.FREE_EXPANSION + 1)
-    if len(piped) > limits.FREE_EXPANSION:
-        raise Unreadable(f"a pipe may carry at most {limits.FREE_EXPANSION // limits.MIB} MiB: name a file")
-    yield from read_stream(io.BytesIO(piped), location, reading)
+    # A pipe cannot be read twice, and a small file is quicker to read at once.
+    in_memory = status.st_size < _SMALL_FILE
+    with open(path, "rb", buffering=0 if in_memory else _BUFFER) as file:
+        stream: IO[bytes] = file
+        if in_memory:
+            data = file.read() if stat.S_ISREG(status.st_mode) else _drained(file)
+            if len(data) <= limits.RECORD_BYTES and (record := lone_record(data)):
+                yield Found(location, record)
+                return
+            stream = io.BytesIO(data)
+        yield from read_stream(stream, location, Reading(Allowance(status.st_size), wanted))
+
+
+def _drained(pipe: IO[bytes]) -> bytes:
+    data = bytearray()
+    while chunk := pipe.read(_BUFFER):
+        data += chunk
+        if len(data) > limits.PIPED_BYTES:
+            raise Unreadable(f"a pipe may carry at most {limits.PIPED_BYTES // limits.MIB} MiB: name a file")
+    return bytes(data)
 
 
 def _read_folder(location: Location) -> Findings:
     folder = location.path
-    os.scandir(folder).close()  # says why, if it cannot be listed
+    listing = os.listdir(folder)
     names = own_files(folder)
     if not is_case_folder(names):
         raise NotACase("there is no case in this folder")
-    yield Found(location, case_from_folder(names, lambda name: read_bytes(folder / name), location))
+    case = case_from_folder(names, lambda name: read_bytes(folder / name), location)
+    others = (folder / name for name in sorted(listing) if name not in names and not is_clutter(name))
+    yield best_described(case, location, (_findings(path, named=False) for path in others if path.is_file()))
 
 
 class _Seen:

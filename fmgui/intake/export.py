@@ -3,6 +3,7 @@
 from fmgui.intake.record import OURS, RUN_FIELDS, TEXTS, Record, all_passed, is_withheld
 from fmgui.intake.settings import FORMAT
 from fmgui.intake.sources import own_variant, variants_of
+from fmgui.intake.summary import CLASH
 from fmgui.model.case import Case, Origin, Recording, Source, Stage, sha256_of
 
 
@@ -54,7 +55,7 @@ def _ours(case: Case) -> Record:
         "tolerance": case.comparison.tolerance,
         "sequences_alike": case.comparison.sequences_alike,
         "variants": case.variants != usual_variants and list(case.variants),
-        "notices": list(case.notices),
+        "notices": [notice for notice in case.notices if notice != CLASH],
     }
     settings = {name: value for name, value in unusual.items() if value}
     return settings and {"format": FORMAT, **settings}

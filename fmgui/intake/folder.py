@@ -18,7 +18,7 @@ from fmgui.intake.record import OURS, TEXTS
 from fmgui.intake.settings import check_format, read_comparison, read_entry
 from fmgui.intake.sources import own_variant, variants_of
 from fmgui.intake.syntax import bound_names, statements, terminated, without_main_block, words
-from fmgui.intake.text import decode, decode_code, plain_indents, unix_lines
+from fmgui.intake.text import decode, decode_code, plain_indents, storable, unix_lines
 from fmgui.model.case import CASE_STAGES, Case, Location, Origin, Source, Stage
 from fmgui.model.values import Value, show
 
@@ -119,11 +119,14 @@ def case_from_folder(names: Collection[str], read: Callable[[str], bytes], locat
 
 def has_harness(code: str) -> bool:
     """Whether `code` reports its own checks, as the archive's programs do."""
-    return bool(re.search(r"""["']observations["']|\bobservations=""", code)) and "print(" in code
+    listed = re.search(r"""(?m)^observations *=|dumps\(\s*(?:\{\s*["']|dict\()observations""", code)
+    return bool(listed) and "passed" in code and "print(" in code
 
 
 def _folder_name(location: Location) -> str:
-    return Path(location.member).name or location.path.resolve().name.partition(".")[0] or "case"
+    name = Path(location.member).name or location.path.resolve().name
+    is_archive = not location.member and location.path.is_file()
+    return storable(name.partition(".")[0] if is_archive else name) or "case"
 
 
 def _described(settings: Mapping[str, Any], location: Location) -> Case:

@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
+from fmgui.intake import limits
+from fmgui.intake.errors import Unreadable
 from fmgui.intake.syntax import bound_names, statements, words
 from fmgui.model.fixture import Comparison, Fixture
 from fmgui.model.values import Value
@@ -73,7 +75,7 @@ def write_harness(
     variants: Mapping[int, Sequence[Fixture]], entry: str, comparison: Comparison, codes: Sequence[str]
 ) -> str:
     """One harness for all of `codes`, so that the stages differ only where their files do."""
-    table = ", ".join(f"[{', '.join(map(_row, fixtures))}]" for fixtures in variants.values())
+    table = _table(variants)
     rules = _EXACT if comparison == Comparison() else _LENIENT.format(**vars(comparison))
     if comparison.sequences_alike:
         rules += _UNROLL
@@ -117,6 +119,17 @@ def _rename(harness: str, names: Mapping[str, str]) -> str:
                 new = token.string if line[start - 1 : start] == "." else names[token.string]
             lines[row - 1] = line[:start] + new + line[end:]
     return "\n".join(lines)
+
+
+def _table(variants: Mapping[int, Sequence[Fixture]]) -> str:
+    lists, size = [], 0
+    for fixtures in variants.values():
+        lists.append(f"[{', '.join(map(_row, fixtures))}]")
+        size += len(lists[-1])
+        if size > limits.HARNESS_CHARACTERS:
+            most = limits.HARNESS_CHARACTERS // limits.MIB
+            raise Unreadable(f"the fixtures of all variants come to more than the limit of {most} MiB")
+    return ", ".join(lists)
 
 
 def _row(fixture: Fixture) -> str:

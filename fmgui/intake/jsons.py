@@ -10,16 +10,15 @@ from typing import IO
 from fmgui.intake import limits
 from fmgui.intake.errors import LoadError, NotACase, Unreadable
 from fmgui.intake.found import Findings, Found
-from fmgui.intake.record import is_record
+from fmgui.intake.record import Record, is_record
 from fmgui.intake.text import JSON_FAULTS, OR_WINDOWS_1252, json_cause
 from fmgui.model.case import Location
 from fmgui.model.values import Value
 
 _NO_RECORD = "this JSON is not a case record (it has no implementations.broken)"
-_PATIENCE = 100  # items without a record, after which a file is taken for something else
+_TOO_FAR = "the distance to the next record is over the limit"
 _CHUNK = 2**18
 _FIELD = re.compile(r'"(abstract|category|contract|root_cause|failed_approach|implementations|broken)"\s*:')
-_WHOLE_LINE = re.compile(rb'^[\xef\xbb\xbf]*\{\s*".*\}[ \t\r]*\n\s*\{|\n\{ *".*(?:\}[ \t\r]*\n|\Z)')
 _GAP = re.compile(r"[\s\ufeff]*")
 _DECODER = json.JSONDecoder()
 
@@ -29,15 +28,23 @@ _Item = tuple[Location, Value]
 
 def read_json(stream: IO[bytes], head: bytes, location: Location) -> Findings:
     """`head` is the start of `stream`, which is in UTF-8 or Windows-1252."""
-    items = _lines(stream, location) if is_json_lines(head) else _Values(stream, location).items()
-    return _records(items)
+    return _records(_lines(stream, location) if _is_json_lines(head) else _Values(stream, location).items())
 
 
-def is_json_lines(head: bytes) -> bool:
-    """A second object starts at the margin, as no part of one pretty-printed record or array would."""
-    if head.lstrip(codecs.BOM_UTF8 + b" \t\r\n").startswith(b"["):
-        return False
-    return bool(re.search(rb'\S[ \t\r\n]*\n[ \t]*\{[ \t]*"', head) and _WHOLE_LINE.search(head))
+def _is_json_lines(head: bytes) -> bool:
+    """A later line starts an object at the margin, and the first does not open what holds it."""
+    first, _, rest = head.lstrip(codecs.BOM_UTF8 + b" \t\r\n").partition(b"\n")
+    opens = first.startswith(b"[") or (len(first) < 200 and first.rstrip().endswith((b"[", b"{", b",")))
+    return not opens and bool(re.search(rb'(?m)^\{ *"', rest))
+
+
+def lone_record(data: bytes) -> Record | None:
+    """The quick way through for the usual file, which is one sound record and nothing else."""
+    try:
+        value = json.loads(data.decode()) if data.startswith(b"{") else None
+    except JSON_FAULTS:
+        return None
+    return value if is_record(value) else None
 
 
 def read_line(stream: IO[bytes], location: Location) -> Findings:
@@ -48,22 +55,25 @@ def read_line(stream: IO[bytes], location: Location) -> Findings:
 def _records(items: Iterable[_Item]) -> Findings:
     """Once a file has shown that it holds records, whatever else is in it is an error."""
     strays: list[LoadError] = []
-    ours = False
+    ours, misses = False, 0
     for location, value in items:
         if is_record(value):
             found: list[Found | LoadError] = [Found(location, value)]
-        elif isinstance(value, Unreadable) and not isinstance(value, NotACase):
-            found = [LoadError(str(location), str(value))]
+            misses = 0
         else:
             found = list(_wrapped(value, location)) if location.item is None else []
-        ours = ours or bool(found)
+            misses += 1
         if not found:
-            strays.append(LoadError(str(location), str(value) if isinstance(value, NotACase) else _NO_RECORD))
+            cause = str(value) if isinstance(value, Unreadable) else _NO_RECORD
+            strays.append(LoadError(str(location), cause))
+        ours = ours or bool(found) or type(value) is Unreadable
         if ours:
             yield from strays
             yield from found
             strays.clear()
-        elif len(strays) > _PATIENCE:
+        if misses >= limits.STRAYS:
+            if ours:
+                raise Unreadable(f"stopped after {limits.STRAYS:,} items in a row that are not records")
             break
     if not ours:
         raise NotACase(strays[0].cause if strays else "the JSON holds no record")
@@ -85,14 +95,18 @@ def _fault(cause: str, text: str) -> Unreadable:
 
 
 def _lines(stream: IO[bytes], location: Location) -> Iterator[_Item]:
-    number = offset = 0
+    number = offset = blanks = 0
     while line := stream.readline(limits.RECORD_BYTES + 1):
         number += 1
-        if not line.isspace() and not line.startswith((b"#", b"//")):
+        blanks = blanks + 1 if line.isspace() or line.startswith((b"#", b"//")) else 0
+        if not blanks:
             yield Location(location.path, location.member, number, offset), _parsed(line)
+        end = offset + limits.PASSED_OVER_BYTES
         offset += len(line)
-        while not line.endswith(b"\n") and (line := stream.readline(_CHUNK)):
+        while not line.endswith(b"\n") and offset < end and (line := stream.readline(_CHUNK)):
             offset += len(line)
+        if offset >= end or blanks > limits.STRAYS:
+            raise Unreadable(f"stopped at line {number}: {_TOO_FAR}")
 
 
 def _parsed(line: bytes) -> Value:
@@ -143,10 +157,11 @@ class _Values:
         return bool(data)
 
     def _peek(self) -> str:
-        while True:
+        for _ in range(limits.PASSED_OVER_BYTES // _CHUNK):
             self._place = gap.end() if (gap := _GAP.match(self._text, self._place)) else self._place
             if self._place < len(self._text) or not self._more(_CHUNK):
                 return self._text[self._place : self._place + 1]
+        raise Unreadable(_TOO_FAR)
 
     def _take(self, sign: str) -> bool:
         there = self._peek() == sign

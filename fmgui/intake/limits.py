@@ -7,12 +7,17 @@ from fmgui.model.values import Value
 
 MIB = 2**20
 RECORD_BYTES = 8 * MIB  # one record, page, program or fixtures file
+PIPED_BYTES = 64 * MIB
 NESTING = 64
 FIXTURE_VALUES = 2_000_000  # in one fixtures file, once its names are written out
+HARNESS_CHARACTERS = 32 * MIB
 VARIANTS = 100
+PAGE_LINES = 200_000
+STRAYS = 1000  # lines or items in a row that are no record
+PASSED_OVER_BYTES = 64 * MIB  # of one line that is too long, or of white space
 # Compressed data may always grow to the first size, and beyond it by the ratio, up to the last.
 FREE_EXPANSION = 256 * MIB
-EXPANSION_RATIO = 1000
+EXPANSION_RATIO = 500
 MOST_EXPANSION = 16 * 1024 * MIB
 ARCHIVE_MEMBERS = 500_000
 ARCHIVE_DEPTH = 2

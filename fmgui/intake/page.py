@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from fmgui.intake import limits
+from fmgui.intake.errors import NotACase
 from fmgui.intake.sources import Listing, confirm, own_variant, variants_of
 from fmgui.intake.tables import is_table_head, read_table
 from fmgui.model.case import CASE_STAGES, Case, Location, Origin, Recording, Source, Stage
@@ -32,6 +34,7 @@ _RECORDED = re.compile(r"observations recorded using python (\S+) at (\S+?)\.?(?
 _APPROACH = re.compile(r"\**unsuccessful approach:\** *", re.I)
 _BADGES = re.compile(r"verified by execution|variant \d+ \W|download source bundle|json ?\W?$", re.I)
 _FENCE = re.compile(r"\s*(?:`{3,}|~{3,})\s*\w*\s*")
+_TITLE_MARKS = re.compile(r"^#+ |^\*\*(.*)\*\*$")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 
 
@@ -47,8 +50,13 @@ class Page:
 
     @property
     def is_case(self) -> bool:
-        described = len(self.sections) > 1
-        return bool(self.hashes or (described and (self.header or Stage.BROKEN in self.stages)))
+        if self.hashes:
+            return True
+        # A table of contents has the headings too, but nothing under them.
+        described = any("".join(self.sections.get(name, ())).strip() for name in ("root_cause", "contract"))
+        return bool(self.header and described) or any(
+            "def solve" in line for line in self.stages.get(Stage.BROKEN, ())
+        )
 
 
 def _plain(line: str) -> str:
@@ -74,6 +82,8 @@ def split_pages(text: str) -> list[Page]:
     """The pages in `text`, without the site's navigation around them."""
     if not re.search(r"(?i)root\s+cause|case\s+contract|the\s+failure|unsuccessful\s+fix", text):
         return []
+    if text.count("\n") > limits.PAGE_LINES:
+        raise NotACase(f"longer than the limit of {limits.PAGE_LINES:,} lines for a page")
     pages = [page := Page()]
     lines: list[str] = []
     for line in _unquoted(text.split("\n")):
@@ -94,10 +104,17 @@ def split_pages(text: str) -> list[Page]:
             lines = page.sections["top"]
         elif section and (not page.cut_in or section in ("withheld", "limitations") or not any(lines)):
             page.cut_in = None
-            lines = [] if any(page.sections.get(section, ())) else page.sections.setdefault(section, [])
+            lines = []
+            # A heading that comes twice is also in a table of contents, before the page or after it.
+            if not (section in page.sections and page.hashes and _is_settled(page, section)):
+                page.sections[section] = lines
         else:
             lines.append(line)
     return [page for page in pages if page.is_case]
+
+
+def _is_settled(page: Page, section: str) -> bool:
+    return section != "limitations" or any(map(_DIGEST.search, page.sections.get(section, ())))
 
 
 def _unquoted(lines: list[str]) -> list[str]:
@@ -109,9 +126,9 @@ def _unquoted(lines: list[str]) -> list[str]:
 def case_from_page(page: Page, location: Location | None, fallback_id: str) -> Case:
     notices: list[str] = []
     listings = {stage: one for stage in page.stages if (one := _listing(page, stage, notices))}
-    published = confirm(listings)
+    published = confirm(listings, copied=True)
     texts = _texts(page)
-    scope = " ".join(map(_plain, page.sections.get("limitations", ())))
+    scope = " ".join(_prose(page.sections.get("limitations", []))).replace("**", "")
     own = next((own_variant(source.text) for source in published.values()), None)
     withheld = "withheld" in page.sections
     missing = [
@@ -157,12 +174,12 @@ def _texts(page: Page) -> dict[str, Any]:
     top = [line for line in sections["top"] if not _BADGES.match(_plain(line))]
     approach = ""
     for name in ("root_cause", "failure", "repair_text"):
-        sections[name] = _APPROACH.split(" ".join(sections.get(name, ())), 1)
+        sections[name] = _APPROACH.split(" ".join(sections.get(name, ())), maxsplit=1)
         approach += "".join(sections[name][1:])
     scope = " ".join(sections.get("limitations", ()))
     ends = [found.start() for pattern in (_RECORDED, _DIGEST) if (found := pattern.search(scope))]
     return {
-        "title": _plain(top[0]) or top[0] if top else "",
+        "title": _TITLE_MARKS.sub(r"\1", top[0]) if top else "",
         "abstract": " ".join(top[1:]),
         "root_cause": (sections["root_cause"][0] or sections["failure"][0]).strip(),
         "repair_text": sections["repair_text"][0].strip(),

@@ -8,6 +8,7 @@ from fmgui.intake import limits
 from fmgui.intake.errors import Unreadable
 from fmgui.intake.settings import check_format, read_comparison, read_entry
 from fmgui.intake.sources import Listing, confirm, own_variant, variants_of
+from fmgui.intake.text import storable
 from fmgui.model.case import CASE_STAGES, Case, Location, Observation, Origin, Recording, Source, Stage
 from fmgui.model.values import Value, show
 
@@ -55,7 +56,7 @@ def record_id(record: Record) -> str:
     name = record.get("id")
     if name is not None and type(name) not in (str, int):
         raise Unreadable(f"id must be text, not {show(name, 40)}")
-    return "" if name is None else str(name).strip()
+    return "" if name is None else storable(str(name).strip())
 
 
 def programs_of(record: Record) -> dict[Stage, tuple[str, str | None]]:
@@ -109,8 +110,10 @@ def case_from_record(record: Record, location: Location | None, fallback_id: str
         stage: Listing(text, claim, _recording(results.get(stage), stage))
         for stage, (text, claim) in programs_of(record).items()
     }
-    published = confirm(listings)
-    texts: dict[str, Any] = {name: record[key] for name, key in TEXTS.items() if type(record.get(key)) is str}
+    published = confirm(listings, copied=False)
+    texts: dict[str, Any] = {
+        name: storable(record[key]) for name, key in TEXTS.items() if type(record.get(key)) is str
+    }
     own = own_variant(published[Stage.BROKEN].text)
     variant, variants = _variants(ours, own)
     notices = [str(notice) for notice in _list(ours, "notices")]

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -27,8 +28,10 @@ def with_repair(case: Case, code: str, note: str = "") -> Case:
     elif BANNER in broken.text:
         text, harness = text + clear_of(broken.text[broken.text.rindex(BANNER) :], [text]), ""
     else:
-        text, harness = _spliced(outline(broken.text, case.entry), text, case.entry), ""
-    source = Source(Origin.LOCAL, text, harness, note=f"{_LOCAL} {note}".strip())
+        whole = outline(broken.text, case.entry)
+        note += _warning_of_clashes(whole, text)
+        text, harness = _spliced(whole, text, case.entry), ""
+    source = Source(Origin.LOCAL, text, harness, note=f"{_LOCAL} {note.strip()}".strip())
     return replace(case, local_repair=Repair(code, source))
 
 
@@ -44,6 +47,16 @@ def _prepared(code: str, entry: str) -> str:
 
 def _defines(code: str, name: str) -> bool:
     return bool(re.search(rf"^(?:def {name}\b|{name} *=)", code, re.MULTILINE))
+
+
+def _warning_of_clashes(broken: Outline, code: str) -> str:
+    def names(pieces: Iterable[Piece]) -> set[str]:
+        return {name for piece in pieces if not isinstance(piece.node, IMPORTS) for name in piece.binds}
+
+    harness = names(piece for piece in broken.pieces if piece.lines.start not in broken.study)
+    study = names(piece for piece in broken.pieces if piece.lines.start in broken.study)
+    shared = sorted(names(pieces_of(code)) & harness - study)
+    return f" Rename its {', '.join(shared)}: the harness uses that name too." if shared else ""
 
 
 def _spliced(broken: Outline, code: str, entry: str) -> str:
@@ -68,12 +81,7 @@ def _still_needed(broken: Outline, users: str, replaced: set[str]) -> list[Piece
     while found := [piece for piece in spare if piece.binds & needed - kept]:
         kept.update(*(piece.binds for piece in found))
         needed |= words("".join(piece.text for piece in found)) - replaced
-    # A statement such as `TABLE.update(...)` binds nothing, and goes with the name that it works on.
-    return [piece for piece in old if (piece.binds - replaced or _subject(piece)) & kept]
-
-
-def _subject(piece: Piece) -> set[str]:
-    return set() if piece.binds else set(re.findall(r"^\w+", piece.text))
+    return [piece for piece in old if piece.subjects & kept - replaced]
 
 
 def _with_imports_once(broken: Outline, head: str, code: str, pieces: list[Piece]) -> tuple[str, str]:

@@ -22,7 +22,7 @@ class Listing:
     recording: Recording | None = None
 
 
-def confirm(listings: Mapping[Stage, Listing]) -> dict[Stage, Source]:
+def confirm(listings: Mapping[Stage, Listing], *, copied: bool) -> dict[Stage, Source]:
     claimed = {stage: (one.text, one.sha256) for stage, one in listings.items() if one.sha256}
     exact = {stage: text for stage, (text, sha256) in claimed.items() if sha256_of(text) == sha256}
     damaged = {stage: claim for stage, claim in claimed.items() if stage not in exact}
@@ -30,7 +30,7 @@ def confirm(listings: Mapping[Stage, Listing]) -> dict[Stage, Source]:
     if damaged:
         from fmgui.intake.recovery import recover_all
 
-        recovered = recover_all(damaged, list(exact.values()))
+        recovered = recover_all(damaged, list(exact.values()), copied=copied)
     return {stage: _source(one, stage in exact, recovered.get(stage)) for stage, one in listings.items()}
 
 

@@ -16,7 +16,8 @@ from fmgui.model.case import Location
 
 _HEAD = 2**16
 _JSON_START = re.compile(rb'(?:\xef\xbb\xbf|\xc2?\xa0|\s)*+(?:\{|\[(?:\xc2?\xa0|\s)*+(?:[\[\]{"\d]|null|\Z))')
-_RECORD_LINE = re.compile(rb'^\{ *".*"implementations"', re.MULTILINE)
+# JSON Lines whose first line or two are damaged.
+_RECORD_LINE = re.compile(rb'(?:[^`\n].*+\n+){1,2}\{ *".*"implementations"')
 
 
 class Allowance:
@@ -48,7 +49,7 @@ class Reading:
     layers: int = 0  # of compression
 
 
-class Metered(io.RawIOBase):
+class _Metered(io.RawIOBase):
     """Unpacked bytes, counted against an allowance the first time that they are reached."""
 
     def __init__(self, stream: IO[bytes], allowance: Allowance) -> None:
@@ -83,8 +84,16 @@ class Metered(io.RawIOBase):
         self._place, self._reached = place, max(place, self._reached)
 
 
+class _Modest(io.BufferedReader):
+    def read(self, size: int | None = -1) -> bytes:
+        # tarfile reads as much into memory as a header asks for.
+        if size and size > limits.INNER_ARCHIVE_BYTES + 1:
+            raise Unreadable("the archive is damaged: a header is far too large")
+        return super().read(size)
+
+
 def metered(stream: IO[bytes], allowance: Allowance) -> IO[bytes]:
-    return io.BufferedReader(Metered(stream, allowance), _HEAD)
+    return _Modest(_Metered(stream, allowance), _HEAD)
 
 
 def _decompressor(head: bytes) -> Callable[[IO[bytes]], Any] | None:
@@ -131,8 +140,10 @@ def _read_text(stream: IO[bytes], location: Location, reading: Reading) -> Findi
     head = _head(stream)
     stream.seek(0)
     if not head.strip(codecs.BOM_UTF8 + b" \t\r\n"):
-        raise NotACase("the file is empty")
-    if _JSON_START.match(head) or (_RECORD_LINE.search(head) and b"```" not in head[:200]):
+        raise NotACase(
+            "the file is empty" if len(head) < _HEAD else "the file starts with far too much white space"
+        )
+    if _JSON_START.match(head) or _RECORD_LINE.match(head):
         return read_json(stream, head, location)
     from fmgui.intake.documents import read_document
 

@@ -30,6 +30,11 @@ class Piece:
     text: str
     binds: set[str]
 
+    @property
+    def subjects(self) -> set[str]:
+        """`TABLE.update(...)` binds nothing, and goes with the name that it works on."""
+        return self.binds or set(re.findall(r"^\w+", self.text))
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -41,6 +46,7 @@ class Outline:
         return "".join(self.lines[start - 1 : stop and stop - 1])
 
 
+@lru_cache(maxsize=16)
 def pieces_of(code: str) -> list[Piece]:
     lines = lines_of(code)
     spans = ((node, span(node)) for node in statements(code) or ())
@@ -61,35 +67,39 @@ def outline(program: str, entry: str) -> Outline:
 
 def _by_syntax(pieces: list[Piece], lines: list[str], entry: str) -> range | None:
     """The entry function and its neighbours, as far as the harness on either side."""
-    first = last = next((place for place, piece in enumerate(pieces) if entry in piece.binds), -1)
-    if first < 0:
+    middle = next((place for place, piece in enumerate(pieces) if entry in piece.binds), None)
+    if middle is None:
         return None
-    while first > 0 and not _is_harness(pieces[first - 1], entry):
+    first = last = middle
+    while first > 0 and not _is_harness(pieces[first - 1]):
         first -= 1
-    while last + 1 < len(pieces) and not _is_harness(pieces[last + 1], entry):
+    while last + 1 < len(pieces) and (entry in pieces[last + 1].binds or not _is_harness(pieces[last + 1])):
         last += 1
-    while _is_preamble(pieces[first].node):
-        first += 1
-    # What follows the entry function may be the harness's data, unless the code refers to it.
-    while not isinstance(pieces[last].node, DEFINITIONS) and entry not in pieces[last].binds:
-        if pieces[last].binds & words("".join(piece.text for piece in pieces[first:last])):
-            break
-        last -= 1
+    # At either end there may be imports, and data that is only the harness's.
+    used = words("".join(piece.text for piece in pieces[first : last + 1] if _is_code(piece, entry)))
+    for piece in reversed(pieces[first : last + 1]):
+        used |= words(piece.text) if piece.binds & used and not isinstance(piece.node, IMPORTS) else set()
+    own = [
+        place
+        for place, piece in enumerate(pieces[first : last + 1], first)
+        if _is_code(piece, entry) or (piece.subjects & used and not isinstance(piece.node, IMPORTS))
+    ]
+    first, last = own[0], own[-1]
     start, floor = pieces[first].lines.start, pieces[first - 1].lines.stop if first else 1
     while start > floor and lines[start - 2].startswith("#"):
         start -= 1
     return range(start, pieces[last].lines.stop)
 
 
-def _is_preamble(node: ast.stmt) -> bool:
-    return isinstance(node, IMPORTS) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+def _is_code(piece: Piece, entry: str) -> bool:
+    return isinstance(piece.node, DEFINITIONS) or entry in piece.binds
 
 
-def _is_harness(piece: Piece, entry: str) -> bool:
+def _is_harness(piece: Piece) -> bool:
     if isinstance(piece.node, DEFINITIONS):
-        return bool(re.search(r"\bobservations\.append\(", piece.text)) and entry not in piece.binds
+        return bool(re.search(r"\bobservations\.append\(", piece.text))
     reports = re.search(r"\b(?:check|print|exit)\(|\bSystemExit\b|\bobservations\b", piece.text)
-    return bool(piece.binds & _STATE or reports) and entry not in piece.binds
+    return bool(piece.binds & _STATE or reports)
 
 
 def _by_text(lines: list[str], entry: str) -> range:

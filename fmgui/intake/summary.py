@@ -4,9 +4,11 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from fmgui.intake.record import Record, case_from_record, is_withheld, programs_of, record_id
+from fmgui.intake.record import Record, case_from_record, is_withheld, programs_of
+from fmgui.intake.text import storable
 from fmgui.model.case import Case, Location, Origin, Stage, sha256_of
 
+CLASH = "Another case with this id, but other content, was loaded before this one. Both are kept."
 _SHOWN = ("title", "category", "family", "evaluation_group", "contract", "root_cause")
 
 
@@ -40,29 +42,23 @@ def _key(name: str, texts: Iterable[str], hashes: Mapping[Stage, str]) -> str:
 
 
 def summary_of_case(case: Case, location: Location) -> Summary:
-    texts = {name: _storable(getattr(case, name)) for name in ("id", *_SHOWN)}
+    texts = {name: getattr(case, name) for name in ("id", *_SHOWN)}
     withheld = case.sources[Stage.FIXED].origin is Origin.WITHHELD
     return Summary(location, **texts, withheld=withheld, content_key=content_key(case))
 
 
-def summary_of_record(record: Record, location: Location, fallback_id: str) -> Summary:
+def summary_of_record(record: Record, location: Location, name: str) -> Summary:
     """The same as `summary_of_case` gives, without building the case unless a source needs recovering."""
     hashes = {}
     for stage, (text, claim) in programs_of(record).items():
         hashes[stage] = sha256_of(text)
         if hashes[stage] != claim:
-            return summary_of_case(case_from_record(record, location, fallback_id), location)
-    name = record_id(record) or fallback_id
-    texts = {field: text if type(text := record.get(field)) is str else "" for field in _SHOWN}
+            return summary_of_case(case_from_record(record, location, name), location)
+    texts = {field: storable(text) if type(text := record.get(field)) is str else "" for field in _SHOWN}
     return Summary(
         location,
-        _storable(name),
-        **{field: _storable(text) for field, text in texts.items()},
+        name,
+        **texts,
         withheld=Stage.FIXED not in hashes and is_withheld(record, Stage.FIXED),
         content_key=_key(name, (texts["title"], texts["contract"], texts["root_cause"]), hashes),
     )
-
-
-def _storable(text: str) -> str:
-    """JSON can hold half of a surrogate pair, which UTF-8 cannot."""
-    return text if text.isascii() else text.encode("utf-8", "replace").decode()

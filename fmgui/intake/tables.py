@@ -13,7 +13,7 @@ _SEPARATORS = (r" *\t *", r"(?<= )\|(?= )", r"(?<!\\)\|", r" {2,}", r"\n")
 
 
 def is_table_head(lines: list[str], place: int) -> bool:
-    return "oundary" in lines[place][:30].lower() and bool(_HEAD.match("\n".join(lines[place : place + 8])))
+    return "boundary" in lines[place][:30].lower() and bool(_HEAD.match("\n".join(lines[place : place + 8])))
 
 
 def read_table(lines: list[str]) -> tuple[Observation, ...]:

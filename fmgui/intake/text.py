@@ -9,7 +9,6 @@ from typing import IO
 
 from fmgui.intake import limits
 from fmgui.intake.errors import Unreadable, reading
-from fmgui.model.values import Value
 
 ODD_SPACES = "\xa0\u2007\u202f"
 _ODD_INDENT = re.compile(f"^[ \t{ODD_SPACES}]+", re.MULTILINE)
@@ -67,6 +66,11 @@ def plain_indents(code: str) -> str:
     return code if code.isascii() else _ODD_INDENT.sub(lambda indent: plain_spaces(indent[0]), code)
 
 
+def storable(text: str) -> str:
+    """JSON can hold half of a surrogate pair, which UTF-8 cannot."""
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
+
+
 def read_whole(stream: IO[bytes]) -> bytes:
     data = stream.read(limits.RECORD_BYTES + 1)
     if len(data) > limits.RECORD_BYTES:
@@ -109,10 +113,3 @@ def json_cause(fault: Exception, *, one_line: bool = False, lines_before: int = 
     line = "" if one_line else f"line {fault.lineno + lines_before}, "
     problem = fault.msg.removesuffix(" at")
     return f"not valid JSON at {line}column {fault.colno}: {problem[0].lower()}{problem[1:]}"
-
-
-def parse_json(text: str, *, one_line: bool = False) -> Value:
-    try:
-        return json.loads(text)
-    except JSON_FAULTS as fault:
-        raise Unreadable(json_cause(fault, one_line=one_line)) from fault

@@ -23,12 +23,19 @@ class _Effort(NamedTuple):
     work: int  # in bytes hashed, so that the outcome does not depend on the machine
 
 
+_GLANCE = _Effort(12, 15_000_000)
 _BRIEF = _Effort(12, 60_000_000)
 _THOROUGH = _Effort(100, 1_000_000_000)
 
 
-def recover_all(damaged: Mapping[Stage, tuple[str, str]], whole: list[str]) -> dict[Stage, str]:
-    """From stages' texts and hashes, the texts that could be restored. `whole` are intact siblings."""
+def recover_all(
+    damaged: Mapping[Stage, tuple[str, str]], whole: list[str], *, copied: bool
+) -> dict[Stage, str]:
+    """From stages' texts and hashes, the texts that could be restored.
+
+    `whole` are their intact siblings. `copied` is for text from a page, which is far more often damaged
+    than edited; in a JSON record it is the other way round.
+    """
     found = {stage: text for stage, claim in damaged.items() if (text := _at_once(*claim)) is not None}
     scans = {
         stage: [scan(reading) for reading in _readings(text)]
@@ -41,9 +48,9 @@ def recover_all(damaged: Mapping[Stage, tuple[str, str]], whole: list[str]) -> d
         sibling = next(filter(_is_searchable, (*found.values(), *whole)), None)
         attempts = (
             (stage, effort, sibling is not None)
-            for effort in (_BRIEF, _THOROUGH)
+            for effort in (_GLANCE, _BRIEF, _THOROUGH)
             for stage in scans
-            if stage not in found and (effort is _BRIEF or scans[stage][0].flattened)
+            if stage not in found and effort in _efforts(scans[stage][0], copied, sibling is not None)
         )
         if not (attempt := next((attempt for attempt in attempts if attempt not in tried), None)):
             return found
@@ -52,6 +59,12 @@ def recover_all(damaged: Mapping[Stage, tuple[str, str]], whole: list[str]) -> d
         text = _by_search(scans[stage], damaged[stage][1], scan(sibling) if sibling else None, effort)
         if text is not None:
             found[stage] = text
+
+
+def _efforts(text: Scan, copied: bool, has_sibling: bool) -> tuple[_Effort, ...]:
+    if text.flattened or (copied and not has_sibling):
+        return _BRIEF, _THOROUGH
+    return (_BRIEF if copied else _GLANCE,)
 
 
 def _is_searchable(text: str) -> bool:

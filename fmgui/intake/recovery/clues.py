@@ -33,7 +33,8 @@ _HARNESS = re.compile(
     r"|for .* in fixtures|if __name__"
 )
 
-# Each clue's weight against a place: the odds of it fall by e for each unit.
+# How far each clue speaks against a depth, in log-odds; one that is not listed says nothing. They were
+# fitted to the standard library's and networkx's code, and only order the search: the hash decides.
 WEIGHTS: dict[str, float] = {
     "block in class": 1.0,
     "block in def": -1.0,
@@ -62,7 +63,7 @@ WEIGHTS: dict[str, float] = {
     "exit in module": 1.0,
     "exit in try": -0.5,
     "harness in a block": 9.5,
-    "leaves after 1 blank": -2.0,
+    "leaves after a blank line": -2.0,
     "like the block before": -0.5,
     "method in class": -4.5,
     "method in def": 0.5,
@@ -134,10 +135,8 @@ class Clues:
         parent = self.facts[blocks[depth - 1]].kind if depth else "module"
         left = [block for block in blocks[depth:] if self.facts[block].opens]
         if this.word in _FOLLOWS:
-            yield f"{'elif' if this.word == 'elif' else 'else'} after {self.facts[blocks[depth]].kind}"
-            yield from ["clause passes over a block"] * len(blocks[depth + 1 :])
-            if last.word in _EXITS and len(blocks) == depth + 1:
-                yield "clause right after an exit"
+            if this.word == "else":
+                yield f"else after {self.facts[blocks[depth]].kind}"
             left = [block for block in left if block != blocks[depth]]
         else:
             yield f"{_sort(this)} in {parent}"
@@ -147,10 +146,10 @@ class Clues:
                 yield from self._staying(this, last, parent, number - blocks[depth - 1] if depth else 0)
         if depth and _HARNESS.match(this.code):
             yield "harness in a block"
-        if self._spaced and (depth or not this.gap):
-            yield f"{'leaves' if left else 'stays'} after {min(this.gap, 2)} blank"
+        if self._spaced and left and this.gap:
+            yield "leaves after a blank line"
         for block in left:
-            yield from self._closing(number, block, last)
+            yield from self._closing(number, block)
         for block in blocks[:depth]:
             if self.facts[block].name in this.reads:
                 yield "calls its own function"
@@ -166,12 +165,10 @@ class Clues:
             yield "unreachable"
         elif last.word == "pass" and length == 2:
             yield "stays after pass"
-        if this.word == last.word:
-            yield "starts like the line before"
         if length == 2 and not last.kind:
             yield f"second line of {parent}"
 
-    def _closing(self, number: int, block: int, last: Facts) -> Iterator[str]:
+    def _closing(self, number: int, block: int) -> Iterator[str]:
         head, body = self.facts[block], self.facts[block + 1 : number]
         kind = head.kind if head.kind in ("loop", "def", "class") else "branch"
         yield f"closes {head.kind}"
@@ -184,10 +181,8 @@ class Clues:
             yield f"closes {kind} whose locals are read later"
         if self._setters[number].intersection([block, *fresh]):
             yield f"reads from the {kind} that it closes"
-        if body and all(facts.sets and facts.read_until < 0 for facts in body[-1:]):
+        if body and body[-1].sets and body[-1].read_until < 0:
             yield f"closes {kind} on an unused name"
-        if kind == "def" and last.word not in _EXITS and any(f.code.startswith("return ") for f in body):
-            yield "function ends without its result"
         if kind == "loop" and head.word == "while" and not head.reads & _touched(body):
             yield "closes a while that cannot end"
 

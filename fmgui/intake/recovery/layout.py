@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fmgui.intake.recovery.nesting import Blocks, as_indented, guessed
+from fmgui.intake.recovery.clues import Blocks
+from fmgui.intake.recovery.nesting import as_indented, guessed
 from fmgui.intake.recovery.scan import Line, Role, Scan
 from fmgui.intake.recovery.search import Step
 from fmgui.intake.recovery.spacing import Habit, Spacing
@@ -69,7 +70,7 @@ class Layouts:
         styles = dict(_INDENTS)
         if not self._scan.flattened:
             tabbed = any("\t" in line.indent for line in self._scan.lines)
-            styles = {indents: cost + 5 for indents, cost in styles.items()}
+            styles = {indents: cost + 7 for indents, cost in styles.items()}
             styles |= {Indents(tab, given=True): _TABS[tab] for tab in (_TABS if tabbed else ["\t"])}
         for indents, cost in styles.items() if self._nesting else ():
             for habit, more in self._spacing.habits().items():
@@ -121,7 +122,9 @@ class Layouts:
             ]
         else:
             guesses = list(self._continued(place, line))
-        if twin and self._sibling.statements[twin.statement].depth == depth:
+        # A sibling's indent on one line and a style's on the next could move a statement to another block.
+        borrows = self._scan.flattened or line.role is not Role.FIRST
+        if twin and borrows and self._sibling.statements[twin.statement].depth == depth:
             guesses = [(twin.indent, 0.0), *((indent, cost + 6) for indent, cost in guesses)]
         least = min(cost for _, cost in guesses)
         return {indent: cost - least for indent, cost in sorted(guesses, key=lambda guess: -guess[1])}
@@ -166,7 +169,7 @@ def _after_first_word(text: str) -> int:
 
 
 def _spellings(text: str) -> dict[str, float]:
-    """Trailing, no-break and single spaces are more likely damage than not, or the other way round."""
+    """Trailing and no-break spaces are usually damage, and HTML squeezes the two before a comment."""
     plain = plain_spaces(text).rstrip()
     return {text: 6.0, text.rstrip(): 3.0, re.sub(r"(?<=\S) # ", "  # ", plain, count=1): 3.0, plain: 0.0}
 
