@@ -95,7 +95,10 @@ def brief(value: Value, limit: int = 14) -> str:
     if isinstance(value, float) and len(repr(value)) > limit:
         return f"{value:.6g}"
     if isinstance(value, Fraction):
-        value = f"{show(value.numerator, limit)}/{show(value.denominator, limit)}"
+        return f"{brief(value.numerator, limit)}/{brief(value.denominator, limit)}".removesuffix("/1")
+    if isinstance(value, int) and len(digits := show(value, 5000)) > limit:
+        # Large integers that are close differ only at the end.
+        return f"{digits[: limit // 3]}…{digits[limit // 3 + 1 - limit :]}"
     text = " ".join(str(value).split()) if isinstance(value, str | Decimal) else show(value, limit)
     return text if len(text) <= limit else text[: limit - 1] + "…"
 

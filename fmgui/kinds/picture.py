@@ -75,6 +75,7 @@ class Picture:
     scenes: Sequence[Scene] = ()
     legend = ""
     problems: Sequence[str] = ()  # what is degenerate about the input
+    activity_sign = "━"  # like the marks of what a stage acted on, to key them to its condition
     how_to_edit = ""
     has_wkt = False
     mappable = False  # it has probes for a disagreement map

@@ -69,7 +69,11 @@ class Router:
         first, last = max(pairwise([*taken, taken[0] + math.tau]), key=lambda gap: gap[1] - gap[0])
         share = (last - first) / count
         half = min(share * 0.4, 0.85)
-        facing_out = last - first > math.pi * 1.2 and len(self._places) < 4
+        outward = cmath.rect(1, (first + last) / 2)
+        # Beyond the rim of the drawing there is nothing to run into.
+        facing_out = (
+            count == 1 and ((self._points - self._points[node]) @ [outward.real, outward.imag]).max() <= 0
+        )
         length = min(0.75, self._clearance(node) * (0.7 if facing_out else 0.47))
 
         def petal(middle: float) -> list[complex]:

@@ -7,14 +7,14 @@ from itertools import pairwise
 from fmgui.kinds.arcnode.layout import PADDING, Component
 from fmgui.kinds.arcnode.recognise import Listing
 from fmgui.kinds.parts import brief, counted, name_of
-from fmgui.kinds.scene import Area, Dot, Grip, Ink, Label, Line, Mark, Point, Role, between, signed_area
+from fmgui.kinds.scene import Area, Dot, Grip, Ink, Label, Line, Mark, Point, Role, between
 from fmgui.model.fixture import Part
 from fmgui.model.values import Value
 
 NODE_RADIUS = 9.0
-_LONGEST_INSIDE = 3
-# How large a thing must be on screen to earn its label.
-_ARC_PIXELS, _FACE_PIXELS, _NODE_PIXELS = 38, 17, 30
+LONGEST_INSIDE = 3
+# How large a thing must be on screen to earn its label; for a face, each character of it.
+_ARC_PIXELS, _FACE_PIXELS, _NODE_PIXELS = 38, 9, 30
 
 
 def plate(component: Component, number: int) -> Iterator[Mark]:
@@ -34,19 +34,26 @@ def plate(component: Component, number: int) -> Iterator[Mark]:
 def face_marks(face: list[Point], number: int, ink: Ink) -> Iterator[Mark]:
     # Neighbouring faces mostly differ in shade, so that a map reads as a map.
     yield Area([face], (0.22, 0.13, 0.3)[(number - 1) % 3], ink=ink, name=f"bounded face {number}")
-    at, width = _inside(face)
-    if size := min(width, math.sqrt(abs(signed_area(face))) * 1.2):
-        yield Label(at, f"F{number}", bold=True, rank=3, zoom=(_FACE_PIXELS / size, math.inf))
+    at, size = _inside(face)
+    if size:
+        text = f"F{number}"
+        yield Label(at, text, bold=True, rank=3, zoom=(_FACE_PIXELS * len(text) / size, math.inf))
 
 
 def _inside(face: list[Point]) -> tuple[Point, float]:
-    """The middle and width of the widest level stretch across a face."""
+    """A place well within a face, and the room there: the middle of the widest stretch, across and down."""
     y = sum(point[1] for point in face) / len(face) + 1e-9
+    left, right = max(_stretches(face, y), key=lambda it: it[1] - it[0], default=(0, 0))
+    x = (left + right) / 2
+    upright = _stretches([(b, a) for a, b in face], x)
+    bottom, top = next((it for it in upright if it[0] <= y <= it[1]), (y, y))
+    return (x, (bottom + top) / 2), min(right - left, (top - bottom) * 1.5)
+
+
+def _stretches(face: list[Point], y: float) -> Iterator[tuple[float, float]]:
     sides = (pair for pair in pairwise([*face, face[0]]) if (pair[0][1] > y) != (pair[1][1] > y))
     xs = sorted(between(a, b, (y - a[1]) / (b[1] - a[1]))[0] for a, b in sides)
-    stretches = zip(xs[::2], xs[1::2], strict=True)
-    left, right = max(stretches, key=lambda stretch: stretch[1] - stretch[0], default=(0, 0))
-    return ((left + right) / 2, y), right - left
+    return zip(xs[::2], xs[1::2], strict=True)
 
 
 def arc_marks(
@@ -73,19 +80,20 @@ def arc_marks(
             across = curve[0][1] - curve[-1][1], curve[-1][0] - curve[0][0]
             inward = across[0] * (centre[0] - at[0]) + across[1] * (centre[1] - at[1]) > 0
             toward = (-across[0], -across[1]) if inward else across
-        zoom = (_ARC_PIXELS / length, math.inf)
+        zoom = (max(_ARC_PIXELS, 9 * len(text)) / length, math.inf)
         role = Role.TEXT if repeated else Role.MUTED
         yield Label(at, text.strip(), toward, 3, bold=repeated, rank=1 + repeated, zoom=zoom, ink=role)
 
 
 def node_marks(
-    node: Value, part: Part | None, at: Point, room: float, ink: Ink, degree: int
+    node: Value, part: Part | None, at: Point, room: float, ink: Ink, degree: int, *, short: bool
 ) -> Iterator[Mark]:
+    """`short` names go inside their nodes, and others beside them."""
     text = brief(node)
     name = f"node {brief(node, 60)}: {counted(degree, 'arc end') if degree else 'isolated'}"
     name += f"\n{name_of(part)}" if part else ""
-    inside = text if len(text) <= _LONGEST_INSIDE else ""
-    radius = NODE_RADIUS + 2 * (len(inside) == _LONGEST_INSIDE) if inside else 4.5
+    inside = text if short else ""
+    radius = NODE_RADIUS + 2 * (len(inside) == LONGEST_INSIDE) if inside else 4.5
     yield Dot(at, radius, text=inside, room=room, ink=ink, name=name, part=part, grip=Grip.JOIN)
     if not inside and room:
         yield Label(at, text, (0, 1), 6, rank=4, zoom=(_NODE_PIXELS / room, math.inf))

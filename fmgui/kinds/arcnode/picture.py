@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from fmgui.kinds.arcnode import editing
 from fmgui.kinds.arcnode.layout import PADDING, Component, lay_out
-from fmgui.kinds.arcnode.marks import NODE_RADIUS, arc_marks, face_marks, node_marks, plate
+from fmgui.kinds.arcnode.marks import LONGEST_INSIDE, NODE_RADIUS, arc_marks, face_marks, node_marks, plate
 from fmgui.kinds.arcnode.recognise import Graph, Listing, find_graph
 from fmgui.kinds.parts import EXPECTED, SEQUENCES, brief, counted, is_name, listed, members
 from fmgui.kinds.picture import Edit, Note, Overlay, Picture, Result, Span
@@ -102,6 +102,7 @@ class GraphPicture(Picture):
 
     def _marks(self, components: list[Component], has_faces: bool) -> Iterator[Mark]:
         degrees = Counter(node for ends in self._ends for node in ends)
+        short = all(len(brief(name)) <= LONGEST_INSIDE for name in self._names)
         faces = 0
         for ink, component in enumerate(components):
             if 1 < len(components) <= _MOST_PLATES:
@@ -116,7 +117,7 @@ class GraphPicture(Picture):
             for index, at in component.nodes.items():
                 node = self._names[index]
                 yield from node_marks(
-                    node, self._node_parts[node], at, self._rooms[node], ink, degrees[index]
+                    node, self._node_parts[node], at, self._rooms[node], ink, degrees[index], short=short
                 )
 
     def overlay(self, result: Result) -> Overlay:
@@ -199,7 +200,7 @@ class GraphPicture(Picture):
                 )
             else:
                 marks.append(self._ring(which, ink))
-        for lead, these, those in (("Lacks ", wanted, got), ("Also has ", got, wanted)):
+        for lead, these, those in (("Lacks (dashed) ", wanted, got), ("Also has ", got, wanted)):
             if odd := [name for key, name in these.items() if key not in those]:
                 notes.append([Span(lead, Role.BAD, bold=True), Span(listed(odd, 4))])
 

@@ -57,11 +57,12 @@ def _upright(points: Floats, edges: Indices) -> Floats:
     places = points @ np.array([1, 1j])
     spans = places[edges[:, 1]] - places[edges[:, 0]]
 
-    def merit(turn: complex) -> tuple[int, float, bool]:
+    def merit(turn: complex) -> tuple[int, float, bool, bool]:
         turned = places * turn
         square = int((np.abs(np.sin(2 * np.angle(spans * turn))) < 0.04).sum()) if len(points) < 40 else 0
         size = max(np.ptp(turned.real) / 1.15, np.ptp(turned.imag))
-        return square, -round(float(size), 1), bool(turned[0].real < turned[-1].real)
+        standing = turned.imag.mean() < turned.imag.min() + np.ptp(turned.imag) * 0.51
+        return square, -round(float(size), 1), bool(standing), bool(turned[0].real < turned[-1].real)
 
     levels = [abs(span) / span for span in spans[:24].tolist() if span]
     turned = places * max((level * 1j**quarter for level in levels for quarter in range(4)), key=merit)

@@ -48,7 +48,7 @@ class Contests:
 
     def _sentence(self, i: int, j: int) -> str:
         ours, theirs = (brief(self.matrix.cells.get(place)) for place in ((i, j), (j, i)))
-        return f"{self.names[i]} {self._outcomes[i][j].verb} {self.names[j]}, {ours}\u00a0to\u00a0{theirs}"
+        return f"{self.names[i]} {self._outcomes[i][j].verb} {self.names[j]} ({ours}–{theirs})"
 
     @property
     def in_cycles(self) -> list[str]:
@@ -92,12 +92,12 @@ class Contests:
                 Dot(self._seats[i], _NODE, text=self.names[i][:2], room=room, name=name, ink=Role.MUTED)
             )
             if len(self.names[i]) > 2:
-                marks.append(Label(self._seats[i], self.names[i], self._seats[i], _NODE + 4, rank=3))
+                marks.append(Label(self._seats[i], self.names[i], self._seats[i], _NODE + 4, rank=4))
         if self.in_cycles and count <= 4:
             marks.append(Label((0, 0), "↻", bold=True, rank=1, ink=Role.WARN))
         xs, ys = zip(*self._seats, strict=True)
         bounds = min(xs), min(ys), max(xs), max(ys)
-        return Scene(marks, bounds, margin=_NODE + 7, largest=90 + 8 * count, least=44 + 9 * count)
+        return Scene(marks, bounds, margin=_NODE + 7, largest=90 + 8 * count, least=38 + 8 * count)
 
     def _link(self, i: int, j: int) -> Iterator[Mark]:
         ends, name = [self._seats[i], self._seats[j]], self._sentence(i, j)
@@ -152,7 +152,7 @@ class Contests:
         elif result.answered.value is None and sweeper is None:
             best = max(map(len, self._beats))
             notes.append(
-                [Span("Returned nobody:", result.ink, bold=True), Span(f" the best wins {best} of {needed}")]
+                [Span("Returned None:", result.ink, bold=True), Span(f" best is {best} of {needed}")]
             )
         if wanted is not None and wanted != chosen:
             on_table.append(table.frame(wanted, 0, Role.GOOD, 1.5, across=table.columns, dashed=True))

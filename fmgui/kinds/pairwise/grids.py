@@ -7,7 +7,7 @@ from fmgui.kinds.pairwise.recognise import Matrix, first_matrix, matrix_at
 from fmgui.kinds.pairwise.table import Table
 from fmgui.kinds.parts import brief, counted, follow, is_finite, listed, name_of
 from fmgui.kinds.picture import Note, Result, Span
-from fmgui.kinds.scene import Area, Dot, Mark, Role, Scene, rectangle
+from fmgui.kinds.scene import Area, Mark, Role, Scene, rectangle
 from fmgui.kinds.subject import Subject
 from fmgui.model.values import Value, show
 
@@ -39,9 +39,8 @@ def headers(table: Table, matrix: Matrix) -> Iterator[Mark]:
 
 
 def problems_of(matrix: Matrix) -> Iterator[str]:
-    if matrix.ragged:
-        missing = len(matrix.names) * len(matrix.columns) - len(matrix.cells)
-        yield f"The matrix is ragged: {counted(missing, 'cell')} missing, marked ∅."
+    if matrix.missing:
+        yield f"The matrix is ragged: {counted(matrix.missing, 'cell')} missing, marked ∅."
     elif not matrix.square:
         yield f"The matrix is not square: {len(matrix.names)} × {len(matrix.columns)}."
     if odd := sum(value != value for value in matrix.cells.values() if isinstance(value, float)):
@@ -52,7 +51,7 @@ def problems_of(matrix: Matrix) -> Iterator[str]:
 
 def missing_cell(table: Table, row: int, column: int) -> Iterator[Mark]:
     yield table.frame(row, column, Role.WARN, 1, dashed=True)
-    yield from table.text(row, column, "∅", Role.WARN, sign="")
+    yield from table.text(row, column, "∅", Role.WARN)
 
 
 def shaded(matrix: Matrix, table: Table) -> Iterator[Mark]:
@@ -70,7 +69,7 @@ def shaded(matrix: Matrix, table: Table) -> Iterator[Mark]:
 
 
 def lit_cells(matrix: Matrix, table: Table, result: Result) -> Iterator[Mark]:
-    """A frame on the cells of the current step; otherwise a dot on each cell that the stage acted on."""
+    """A frame on the cells of the current step; otherwise a corner on each cell that the stage acted on."""
     cell_at = {matrix.part_of(*place): place for place in places_of(matrix)}
     places = {
         cell_at[part]
@@ -83,8 +82,8 @@ def lit_cells(matrix: Matrix, table: Table, result: Result) -> Iterator[Mark]:
             yield Area([rectangle(*table.box(row, column))], 0.25, ink=Role.ACTIVE)
             yield table.frame(row, column, Role.ACTIVE, 2.5)
         else:
-            _, _, right, top = table.box(row, column, inset=0.2)
-            yield Dot((right, top), 2.2, room=0.4, ink=Role.ACTIVE, name="the stage acted on this cell")
+            _, _, right, top = table.box(row, column)
+            yield Area([[(right, top), (right - 0.34, top), (right, top - 0.34)]], 0.8, ink=Role.ACTIVE)
 
 
 class MatrixAnswer:

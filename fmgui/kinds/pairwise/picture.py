@@ -16,6 +16,7 @@ def draw(subject: Subject, view: str) -> Picture:
 
 
 class MatrixPicture(Picture):
+    activity_sign = "◥"
     how_to_edit = "Double-click a cell to type in it, or click it and press the up and down keys."
 
     def __init__(self, subject: Subject, view: str) -> None:
@@ -39,7 +40,7 @@ class MatrixPicture(Picture):
         elif matrix := matrix or (None if self._answer else first_matrix(subject.result_places)):
             self._table = grids.table_for(matrix)
             scenes["table"] = self._table.scene(list(grids.shaded(matrix, self._table)), title=title)
-            self.legend = "row 0 on top    darker is larger"
+            self.legend = "row 0 on top    a stronger tint is a larger number"
         self._places = {name: place for place, name in enumerate(scenes)}
         self.scenes = list(scenes.values())
         self.problems = list(grids.problems_of(matrix)) if matrix else []

@@ -17,14 +17,17 @@ class Matrix:
     names: list[Value]  # of the rows: their indices, or a dict's keys
     columns: list[Value]
     cells: dict[tuple[int, int], Value]  # by row and column; a ragged matrix lacks some
+    keyed: bool  # it is a dict of dicts
 
     @property
     def square(self) -> bool:
         return self.names == self.columns
 
     @property
-    def ragged(self) -> bool:
-        return len(self.cells) < len(self.names) * len(self.columns)
+    def missing(self) -> int:
+        """How many cells a ragged matrix lacks. A dict may leave out its diagonal."""
+        spared = sum((i, i) not in self.cells for i in range(len(self.names))) if self.keyed else 0
+        return len(self.names) * len(self.columns) - len(self.cells) - spared
 
     def part_of(self, row: int, column: int) -> Part:
         return (*self.part, self.names[row], self.columns[column])
@@ -49,7 +52,7 @@ def views(subject: Subject) -> dict[str, float]:
         fits[CONTESTS] = 0.96 if voting else 0.66 if bare else 0.34
         fits[BEATS] = fits[CONTESTS] - 0.01
     if matrix := matrix or first_matrix(subject.result_places):
-        whole = matrix.square and not matrix.ragged
+        whole = matrix.square and not matrix.missing
         if subject.mentions(r"matri[xc]"):
             fits[MATRIX] = 0.8 if whole else 0.6
         else:
@@ -84,12 +87,12 @@ def matrix_at(part: Part, value: Value) -> Matrix | None:
             if key not in place or not (item is None or is_number(item)):
                 return None
             cells[row, place[key]] = item
-    return Matrix(part, list(rows), columns, cells) if cells else None
+    return Matrix(part, list(rows), columns, cells, isinstance(value, dict)) if cells else None
 
 
 def _could_be_counts(matrix: Matrix) -> bool:
     """Square but for missing cells, with an empty diagonal and nothing negative."""
-    if len(matrix.names) < len(matrix.columns) or not (matrix.square or matrix.ragged):
+    if len(matrix.names) < len(matrix.columns) or not (matrix.square or matrix.missing):
         return False
     numbers = ((i == j, value) for (i, j), value in matrix.cells.items() if value and is_finite(value))
     return not any(diagonal or value < 0 for diagonal, value in numbers)

@@ -19,10 +19,9 @@ class Table:
     def __init__(self, rows: int, columns: int, characters: int, names: Iterable[Value] = ()) -> None:
         self.rows, self.columns = rows, columns
         self._characters = characters
-        # A table of few columns has width to spare.
-        self._width = min(
-            3.4, max(1.0, 0.42 * characters) + (1.0 if columns < 6 else 0.5 if columns < 8 else 0)
-        )
+        # A small table has width to spare, and a large one needs its height.
+        roomy = min(3.0, max(1.0, 0.42 * characters) + 1.0)
+        self._width = roomy if columns < 6 else max(1.5 if columns == 6 else 1.15, 0.36 * characters)
         self._margin = 0.5 + 0.36 * max((len(brief(name, 8)) for name in names), default=1)
 
     def box(self, row: int, column: int, *, across: int = 1, inset: float = _GAP) -> Bounds:

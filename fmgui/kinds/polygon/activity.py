@@ -72,7 +72,8 @@ class EdgeActivity:
         if len(crossings) == 1 and on_ray:
             [at_point] = crossings
             corner = next((end for end in (edges[0].start, edges[0].end) if end.at == at_point), None)
-            detail += f", at vertex {coordinates(corner.exact)}" if corner else ""
+            detail = f" at {coordinates(corner.exact)}" if corner else detail
+        detail += ", so far" if activity.cut else ""
         return [[Span(lead, Role.ACTIVE, bold=True), Span(detail)]]
 
     def _crossings(self, origin: Vertex) -> dict[Point, list[Edge]]:

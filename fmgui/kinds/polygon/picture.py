@@ -14,7 +14,7 @@ from fmgui.kinds.polygon.marks import answer_marks, input_marks
 from fmgui.kinds.polygon.outline import Outline, Vertex, coordinates, crossings_of, outlines_of, problems_of
 from fmgui.kinds.polygon.recognise import Form, Shape, input_shapes, shapes_in
 from fmgui.kinds.polygon.wkt import to_wkt
-from fmgui.kinds.scene import Bounds, Dot, Line, Mark, Point, Role, Scene, Symbol, bounds_of
+from fmgui.kinds.scene import Bounds, Dot, Line, Mark, Point, Role, Scene, Symbol, bounds_of, signed_area
 from fmgui.kinds.subject import Subject
 from fmgui.model.fixture import Call, Part
 from fmgui.model.values import Value
@@ -57,9 +57,15 @@ class ShapePicture(Picture):
             *filter(None, [self._frame.describe()]),
         ]
         if self._query:
-            self.legend = "◆ the point    ⇢ its ray    e0, e1… edges in the order of the input"
+            self.legend = (
+                "◆ the point and its ray    e0, e1… edges    pale band: met the condition, but not counted"
+            )
         elif self._wanted:
             self.legend = "dashed, with rings: expected    solid, with dots: the answer"
+        elif rings := [it for it in self._outlines if it.shape.form is Form.POLYGON and it.edges]:
+            self.legend = "e0, e1… edges in the order of the input"
+            if len(rings) == 1 and not crossings and (area := signed_area(rings[0].points)):
+                self.legend += f"    the ring runs {'anticlockwise' if area > 0 else 'clockwise'}"
         placed = any(outline.vertices for outline in (*self._outlines, *self._wanted))
         marks = [*input_marks(self._outlines), *crossings]
         whole = self._grid.whole and not self._frame.power

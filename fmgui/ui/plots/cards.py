@@ -72,7 +72,7 @@ def _share(scenes: Sequence[Scene], body: QRectF) -> dict[int, QRectF]:
     """Two scenes split the long side of the body, and the second gives way where that is too tight."""
     first, *rest = scenes
     rects = [body]
-    if rest and body.width() > body.height() * 1.45:
+    if rest and body.width() > max(320, body.height() * 1.3):
         if body.width() * 0.42 >= rest[0].least:
             cut = round(body.width() * 0.58)
             rects = [body.adjusted(0, 0, cut - body.width(), 0), body.adjusted(cut, 0, 0, 0)]

@@ -11,15 +11,12 @@ from fmgui.ui.colours import Colours
 from fmgui.ui.plots.inks import colour, font, width_of
 
 LINE = 14.0
+_SIZE = 11
 _WORD = re.compile(r"[^ ]+ *| +")
 
 
-def _size(span: Span) -> int:
-    return 10 if span.code else 11
-
-
 def _width(span: Span, text: str) -> float:
-    return width_of(text, _size(span), span.bold, span.code)
+    return width_of(text, _SIZE, span.bold, span.code)
 
 
 def line_width(line: Iterable[Span]) -> float:
@@ -63,7 +60,7 @@ def paint_lines(painter: QPainter, lines: Sequence[Sequence[Span]], rect: QRectF
     for index, line in enumerate(lines):
         x = rect.left()
         for span in line:
-            painter.setFont(font(_size(span), span.bold, span.code))
+            painter.setFont(font(_SIZE, span.bold, span.code))
             painter.setPen(colour(colours, span.ink))
             painter.drawText(QPointF(x, rect.top() + index * LINE + 11), span.text)
             x += _width(span, span.text)

@@ -55,6 +55,7 @@ class Layer:
         self.arrows = [line for line in lines if line.arrow is not None]
         self._owners = [line for line in lines for _ in line.points[1:]]
         self._segments = _array(((*a, *b) for line in lines for a, b in pairwise(line.points)), 4)
+        self.ink_length = float(np.hypot(*(self._segments[:, 2:] - self._segments[:, :2]).T).sum())
         self._named = np.array([bool(line.name) for line in self._owners], dtype=bool)
         dots = [it for it in marks if isinstance(it, Dot)]
         self.specks = _array((it.at for it in dots if it.symbol is Symbol.SPECK), 2)

@@ -1,6 +1,7 @@
 """The one renderer: paints the layers of any scene into a viewport."""
 
 import cmath
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -15,7 +16,7 @@ from fmgui.ui.plots.labels import IMPORTANT, place_labels
 from fmgui.ui.plots.layer import Layer, path_of
 from fmgui.ui.plots.viewport import Viewport
 
-# Past this many segments, lines are hairlines: wide ones would blot, and are far slower to paint.
+# Past this many segments, lines are hairlines: wide ones are far slower to paint.
 DENSE = 700
 _ARROW = 7.5
 
@@ -87,11 +88,16 @@ class Renderer:
     def _lines(self, layer: Layer) -> None:
         painter, view = self._painter, self._view
         painter.setBrush(Qt.BrushStyle.NoBrush)
+        # Wide lines would blot where the segments are many, or short on screen.
+        count = layer.segment_count
+        length = layer.ink_length * view.scale / count if count > 60 else math.inf
+        fade = max(0.4, min(1.0, length / 5)) if count > DENSE * 8 else 1
         for stroke, path in layer.strokes:
-            width = 1.0 if layer.segment_count > DENSE and path.elementCount() > 40 else stroke.width
-            painter.setPen(
-                pen(colour(self._colours, stroke.ink, stroke.opacity), width, dashed=stroke.dashed)
+            thin = (count > DENSE or length < 7) and (
+                stroke.ink is not Role.ACTIVE or path.elementCount() > DENSE
             )
+            ink = colour(self._colours, stroke.ink, stroke.opacity * fade)
+            painter.setPen(pen(ink, 1.0 if thin else stroke.width, dashed=stroke.dashed))
             painter.drawPath(view.transform.map(path))
         painter.setPen(Qt.PenStyle.NoPen)
         for line in layer.arrows if len(layer.arrows) < DENSE * 4 else ():

@@ -177,7 +177,7 @@ def _card(
         and (why := explain_check(check, showing.case.comparison))
     ):
         notes.insert(0, [Span(why, Role.WARN if check.fault else Role.BAD)])
-    notes += activity_notes(activity) if activity else []
+    notes += _activity_notes(activity, drawing.picture.activity_sign if drawing else "") if activity else []
     answer = check.outcome.value.replace("_", " ") if check.fault else _text(check.actual)
     message = (
         ""
@@ -198,12 +198,13 @@ def _card(
     )
 
 
-def activity_notes(activity: Activity) -> list[Note]:
+def _activity_notes(activity: Activity, sign: str) -> list[Note]:
     notes: list[Note] = []
     if activity.expression:
         never = activity.conditional and not activity.moments and not activity.cut
-        # The dot is the key to the marks of the same colour.
-        lead = Span("never held: ", Role.MUTED) if never else Span("● ", Role.ACTIVE)
+        lead = (
+            Span("never held: ", Role.MUTED) if never else Span(f"{sign} ".lstrip(), Role.ACTIVE, bold=True)
+        )
         notes.append([*[lead] * activity.conditional, Span(activity.expression, Role.MUTED, code=True)])
     if activity.filled and activity.filled != activity.expression:
         notes.append([Span(activity.filled, Role.ACTIVE, bold=True, code=True)])

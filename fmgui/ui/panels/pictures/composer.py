@@ -13,7 +13,7 @@ from fmgui.model.run import StageRun
 from fmgui.model.values import identity
 from fmgui.ui.context import Context
 from fmgui.ui.jobs import Lane, Task
-from fmgui.ui.panels.pictures.disagreement import LEGEND, DisagreementMap, map_key
+from fmgui.ui.panels.pictures.disagreement import DisagreementMap, map_key, map_legend
 from fmgui.ui.plots.sheet import Drawing, Sheet, Showing, compose
 
 VALUES = "Values"
@@ -132,11 +132,7 @@ class Composer(QObject):
         key = map_key(case, drawing.picture) if drawing and self._map.on else None
         if key is not None:
             overlays = self._map.overlays if self._map.holds(key) else {}
-            showing = replace(
-                showing,
-                additions=overlays,
-                legend=LEGEND if overlays else "Running the stages on a lattice of points…",
-            )
+            showing = replace(showing, additions=overlays, legend=map_legend(case, overlays))
         elif drawing and editing:
             showing = replace(showing, legend=drawing.picture.how_to_edit)
         return Composed(showing, views, compose(showing, drawing), drawn, key)

@@ -10,6 +10,8 @@ from fmgui.ui.panels.pictures.literals import BadText, arguments_text, parse_cal
 from fmgui.ui.text import label
 from fmgui.ui.theme import GAP, WIDE, code_font
 
+_WIDTH = 520
+
 
 class _Form(QDialog):
     """Stays open, saying why, while what was typed cannot be read."""
@@ -32,7 +34,7 @@ class _Form(QDialog):
             layout.addRow(name, field)
         layout.addRow(self.problem)
         layout.addRow(buttons)
-        self.setMinimumWidth(480)
+        self.resize(_WIDTH, layout.totalHeightForWidth(_WIDTH))
         next(iter(rows.values())).setFocus()
 
     def submit(self) -> None:

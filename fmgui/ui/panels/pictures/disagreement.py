@@ -15,9 +15,6 @@ from fmgui.running import RunnerError
 from fmgui.ui.context import Context
 from fmgui.ui.jobs import Lane, Task
 
-LEGEND = (
-    "✕ differs from the repair    ○ another stage differs    ◆ they differ, with no repair    · all agree"
-)
 # A stage that loops would otherwise cost a whole time limit at each of a thousand points.
 _STEPS, _STEPS_A_CHARACTER = 20_000, 50
 
@@ -76,6 +73,14 @@ class DisagreementMap(QObject):
         self.toggle()
 
 
+def map_legend(case: Case, overlays: Mapping[Stage, Overlay]) -> str:
+    if not overlays:
+        return "Running the stages on a lattice of points…"
+    if Stage.FIXED not in overlays:
+        return "✕ the stages differ    · they agree"
+    return f"✕ differs from {case.stage_name(Stage.FIXED)}    ○ only another stage does    · all agree"
+
+
 def map_key(case: Case, picture: Picture) -> object:
     """The same for the same code and shape, wherever the point is. None where there is nothing to map."""
     first = next(picture.probes(), None) if picture.mappable else None
@@ -103,17 +108,19 @@ def _overlay(
         said = (f"{case.stage_name(each)}: {_said(answer)}" for each, answer in here.items())
         name = "\n".join([f"the stages differ at {probe.name}", *said])
         if Stage.FIXED not in here:
-            marks.append(Dot(probe.at, 3, Symbol.DIAMOND, room=room, ink=Role.WARN, name=name))
+            marks.append(Dot(probe.at, 4, Symbol.CROSS, room=room, ink=Role.WARN, name=name))
         elif same(here[stage], here[Stage.FIXED]):
             marks.append(Dot(probe.at, 3, Symbol.RING, room=room, ink=Role.GOOD, name=name))
         else:
             wrong += 1
             marks.append(Dot(probe.at, 4, Symbol.CROSS, room=room, ink=Role.BAD, name=name))
     total = f" of {len(probes):,} points"
-    if Stage.FIXED in answers and stage is not Stage.FIXED:
+    if Stage.FIXED not in answers:
+        note = [Span(f"They differ at {split:,}", Role.WARN, bold=True), Span(total)]
+    elif stage is not Stage.FIXED:
         note = [Span(f"Differs at {wrong:,}", Role.BAD if wrong else Role.GOOD, bold=True), Span(total)]
     else:
-        note = [Span(f"Stages part at {split:,}", bold=True), Span(total)]
+        note = [Span(f"Others differ at {split:,}", bold=True), Span(f" of {len(probes):,}")]
     return Overlay({0: marks}, [note])
 
 

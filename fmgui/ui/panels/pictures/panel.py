@@ -67,7 +67,9 @@ class PicturePanel(Panel):
         self.chooser = QComboBox(accessibleName="View", toolTip="How to draw this input")
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.chooser.textActivated.connect(self.composer.choose)
-        self._poke = button("Poke", self.pad.start, "Copy this input to a scratch input, to drag or type in")
+        self._poke = button(
+            "Scratch", self.pad.start, "Copy this input to a scratch input, to drag or type in"
+        )
         self._map_button = button(
             "Map", self.map.toggle, "Mark every point around the shape where stages differ"
         )

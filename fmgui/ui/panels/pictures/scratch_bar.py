@@ -29,6 +29,9 @@ class ScratchBar(QWidget):
         self.field.returnPressed.connect(self._typed)
         self._undo = button("↶", pad.undo, "Undo")
         self._redo = button("↷", pad.redo, "Redo")
+        close = button("✕", pad.leave, "Close the scratch input")
+        for small in (self._undo, self._redo, close):
+            small.setFixedWidth(small.sizeHint().height() + TIGHT)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(TIGHT)
@@ -38,7 +41,7 @@ class ScratchBar(QWidget):
             self._undo,
             self._redo,
             button("Keep…", keep, "Keep this input as a proposed fixture"),
-            button("✕", pad.leave, "Close the scratch input"),
+            close,
         ):
             layout.addWidget(widget, int(widget is self.field))
         pad.changed.connect(self._follow)
