@@ -52,7 +52,7 @@ def _run(store: Store, args: Namespace) -> Status:
             emit("\n".join(_as_lines(case_id, standing)))
     if args.export:
         say(f"exported to {args.export}: {export_reviews(store, args.export, signed)}")
-    if not total and not args.paths:
+    if not (total or args.paths or status):
         say("nothing has been signed yet")
     elif total and not args.json:
         caveat = "" if args.paths else " as last signed; name the cases to check that they have not changed"

@@ -11,6 +11,7 @@ from fmgui.compare.sources import AlignedRow, Line, Span, align
 
 _CONTEXT_LINES = 2
 _MOST_LINES = 300
+_REWRITTEN_LINES = 8  # so many changed in a row have only chance words in common
 _LONG_LINE = 240
 _CONTEXT_CHARACTERS = 60
 _MOST_PIECES = 13
@@ -68,7 +69,8 @@ def _changed_block(rows: Sequence[AlignedRow]) -> Iterator[DiffLine]:
     for sign, side in (("-", 0), ("+", 1)):
         for row in rows:
             if line := row[side]:
-                yield DiffLine(sign, line.number, _pieces(line.text, _spans(line, row[1 - side])))
+                spans = _spans(line, row[1 - side]) if len(rows) < _REWRITTEN_LINES else ()
+                yield DiffLine(sign, line.number, _pieces(line.text, spans))
 
 
 def _spans(line: Line, other: Line | None) -> Sequence[Span]:

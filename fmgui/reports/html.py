@@ -12,7 +12,7 @@ from fmgui.folders import RESOURCES
 from fmgui.reports.diffs import unified
 from fmgui.reports.dossier import DETAILED_CASES, Cover, Dossier
 from fmgui.reports.summary import state_counts, summarise
-from fmgui.reports.text import count, outcome_mark, visible
+from fmgui.reports.text import code_spans, count, outcome_mark, visible
 
 
 def write(stream: TextIO, dossiers: Iterable[Dossier], cover: Cover) -> None:
@@ -42,7 +42,9 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals.update(count=count, outcome_mark=outcome_mark, unified=unified, image=_image)
+    templates.globals.update(
+        code_spans=code_spans, count=count, outcome_mark=outcome_mark, unified=unified, image=_image
+    )
     return templates
 
 

@@ -74,7 +74,7 @@ def _line(case: Summary) -> Sequence[str]:
         case.title,
         holds,
         ", ".join(case.tallies),
-        case.findings,
+        ", ".join(case.findings),
         case.state.caption,
         case.reviewers,
     )

@@ -16,7 +16,7 @@ class Summary:
     title: str
     holds: bool
     tallies: tuple[str, ...]
-    findings: str
+    findings: tuple[str, ...]
     state: ReviewState
     reviewers: str
 
@@ -24,13 +24,13 @@ class Summary:
 def summarise(dossier: Dossier) -> Summary:
     evidence = dossier.evidence
     levels = Counter(finding.severity for finding in evidence.findings)
-    found = ", ".join(count(levels[level], level) for level in Severity if levels[level])
+    found = tuple(count(levels[level], level) for level in Severity if levels[level])
     return Summary(
         id=dossier.case.id,
         title=dossier.case.title,
         holds=bool(evidence.holds),
         tallies=tuple(f"{stage.name} {stage.passed}/{stage.checks}" for stage in dossier.stages),
-        findings="not audited" if evidence.audit_seed is None else found or "none",
+        findings=("not audited",) if evidence.audit_seed is None else found or ("none",),
         state=dossier.standing.state,
         reviewers=", ".join(review.reviewer for review in dossier.standing.counted),
     )

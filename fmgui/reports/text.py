@@ -14,6 +14,11 @@ def visible(text: object) -> str:
     return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], lines)
 
 
+def code_spans(message: str) -> list[str]:
+    """A finding's prose and the code that it quotes, turn about."""
+    return re.split("`([^`]+)`", message)
+
+
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 

@@ -23,6 +23,18 @@ EDITED = make_case(broken="def solve(n):\n    return n + 0\n")
 JUNK = b"not a database, whatever its name says"
 
 
+def focused(qtbot, window):
+    top = QApplication.activeModalWidget() or window
+    top.activateWindow()
+    qtbot.waitUntil(top.isActiveWindow, timeout=60_000)
+    return top.focusWidget() or top
+
+
+def press(qtbot, window, *keys):
+    for key in keys:
+        QTest.keySequence(focused(qtbot, window), QKeySequence(key))
+
+
 class Seat:
     """The panel in a bare window with its menus, driven by the keys that a reviewer would press."""
 
@@ -56,19 +68,12 @@ class Seat:
     def settle(self):
         self.qtbot.waitUntil(lambda: self.context.jobs.idle, timeout=60_000)
 
-    def _focused(self):
-        self.actions.refresh()
-        top = QApplication.activeModalWidget() or self.window
-        top.activateWindow()
-        self.qtbot.waitUntil(top.isActiveWindow)
-        return top.focusWidget() or top
-
     def press(self, *keys):
-        for key in keys:
-            QTest.keySequence(self._focused(), QKeySequence(key))
+        self.actions.refresh()
+        press(self.qtbot, self.window, *keys)
 
     def type(self, text):
-        QTest.keyClicks(self._focused(), text)
+        QTest.keyClicks(focused(self.qtbot, self.window), text)
 
     def history(self, case=CASE):
         self.settle()
@@ -151,7 +156,7 @@ def test_the_checklist_fills_in_while_the_dialog_is_open(seat):
     seat.finish_run()
     seat.state.set_audit(Audit(0, (Finding("stages-alike", Severity.WARNING, HOSTILE),)))
     shown = seat.dialog.page.toPlainText()
-    assert "The case holds" in shown and HOSTILE in shown and "had not finished" in shown
+    assert "The case holds" in shown and HOSTILE.replace("`", "") in shown and "had not finished" in shown
     seat.press("Ctrl+Return")
     evidence = seat.history()[0].evidence
     assert evidence.findings[0].code == "stages-alike" and "had not finished" in evidence.not_checked[-1]
@@ -331,3 +336,21 @@ def test_a_stopped_report_leaves_the_old_file(seat, tmp_path):
     seat.actions.find("Stop the report").trigger()
     seat.settle()
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
+
+
+def test_a_queue_is_signed_in_the_real_window_without_the_mouse(window, context, qtbot, tmp_path):
+    context.settings.setValue("reviews/reviewer", "reviewer-a")
+    verdicts = {"T-0": "A", "T-1": "C", "T-2": "R"}
+    for name in verdicts:
+        write_record(tmp_path / f"{name}.json", id=name)
+    state = context.state
+    state.open_requested.emit([tmp_path])
+    for name, key in verdicts.items():
+        qtbot.waitUntil(lambda name=name: bool(state.result) and state.case.id == name, timeout=60_000)
+        window.commands.refresh()
+        press(qtbot, window, "Ctrl+Return")
+        qtbot.waitUntil(lambda: window.reviews.signing.dialog is not None, timeout=60_000)
+        press(qtbot, window, key, "Ctrl+Return")
+        qtbot.waitUntil(lambda: window.reviews.signing.dialog is None, timeout=60_000)
+    states = [context.store.last_standing(name).state for name in verdicts]
+    assert states == ["accepted", "changes", "rejected"]

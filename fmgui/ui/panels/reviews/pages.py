@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTextBrowser
 from fmgui.model.review import Change, Evidence, GridCell, Note, Review, ReviewState, Standing
 from fmgui.model.run import Outcome
 from fmgui.reports.diffs import DiffLine, unified
-from fmgui.reports.text import count, outcome_mark, visible
+from fmgui.reports.text import code_spans, count, outcome_mark, visible
 from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
 
 _GRID_ROWS = 100
@@ -83,9 +83,13 @@ def findings(evidence: Evidence) -> str:
     if not evidence.findings:
         return ""
     return paragraph("Findings", "heading") + _table(
-        (f"<nobr>{_text(each.severity, _SEVERITY_TONES[each.severity])}</nobr>", _text(each.message))
+        (f"<nobr>{_text(each.severity, _SEVERITY_TONES[each.severity])}</nobr>", _message(each.message))
         for each in evidence.findings
     )
+
+
+def _message(message: str) -> str:
+    return "".join(_text(piece, "code" * (place % 2)) for place, piece in enumerate(code_spans(message)))
 
 
 def note_page(note: Note) -> str:
