@@ -18,3 +18,4 @@ check("control #15", solve([[1, 2, 3, 4, 5], [[1, 1, 2], [2, 2, 3], [3, 3, 4], [
 
 group("added")
 check("one arc listed both ways", solve([[1, 2], [[1, 1, 2], [1, 2, 1]]]), [2, 1, 1, 0])
+check("an arc that points at the first node", solve([[1, 2], [[1, 2, 1]]]), [2, 1, 1, 0])

@@ -1,24 +1,22 @@
 """The audit of one case, step by step from what is quick to what is slow."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
 from fmgui.audit import grid
 from fmgui.audit.between import find_difference
-from fmgui.audit.direct import STEP_BUDGETS, Direct
-from fmgui.audit.oracle import Oracle
+from fmgui.audit.direct import Direct
+from fmgui.audit.oracle import Oracle, choose_oracle
 from fmgui.audit.repeat import unsteady_results
-from fmgui.audit.solvers import Code, Remembered, Seconded, Solver
+from fmgui.audit.solvers import Code, Seconded, Solver
 from fmgui.audit.study import Study
 from fmgui.audit.survivors import Trials, survivor_findings
 from fmgui.audit.suspects import mutant_suspects, rule_suspects
-from fmgui.audit.wording import count, listing, title_of
+from fmgui.audit.wording import count, title_of
 from fmgui.model.case import Origin, Stage
 from fmgui.model.findings import Audit, Finding, OracleUse, Severity
-from fmgui.model.run import Answer, CaseRun
+from fmgui.model.run import CaseRun
 from fmgui.running import Runner, Ticket
-
-_MOST_FIXTURES_FOR_EVERY_KILLER = 100
 
 
 def audit_case(
@@ -57,38 +55,49 @@ class _Auditor:
         self._oracle: Oracle | None = None
         self._refuted: set[Stage] = set()  # repairs that the oracle found a counterexample to
 
-    def _add(self, results: Iterable[Finding | str]) -> None:
+    def _add(self, *results: Finding | str) -> None:
         """A string says what was not checked."""
-        findings, not_checked = list(self.audit.findings), list(self.audit.not_checked)
-        for result in results:
-            if isinstance(result, str):
-                not_checked.append(result)
-            else:
-                findings.append(result)
+        findings = [*self.audit.findings, *(each for each in results if isinstance(each, Finding))]
         findings.sort(key=lambda finding: list(Severity).index(finding.severity))
-        self.audit = replace(self.audit, findings=tuple(findings), not_checked=tuple(not_checked))
+        not_checked = *self.audit.not_checked, *(each for each in results if isinstance(each, str))
+        self.audit = replace(self.audit, findings=tuple(findings), not_checked=not_checked)
 
     def _read_grid(self) -> None:
-        study = self.study
-        if study.case.sources[Stage.FIXED].origin is Origin.WITHHELD:
-            self._add(["The published repair: it is withheld."])
-        silent = [
-            stage for stage in study.case.runnable if not any(stage in row.checks for row in study.rows)
-        ]
-        self._add(f"Anything of {title_of(study.case, stage)}: it reports no check." for stage in silent)
-        if grid.stages_alike(study.rows):
-            message = f"`broken` and `attempt` never differ in {count(len(study.rows), 'fixture')}."
-            self._add([Finding("stages-alike", Severity.WARNING, message)])
-        self._add(grid.mislabelled(study.case, study.rows))
-        self._add(grid.differing_fixtures(study.run))
+        case, rows = self.study.case, self.study.rows
+        if case.sources[Stage.FIXED].origin is Origin.WITHHELD:
+            self._add("The published repair: it is withheld.")
+        for stage in case.runnable:
+            if not any(stage in row.checks for row in rows):
+                self._add(f"Anything of {title_of(case, stage)}: it reports no check.")
+        if grid.stages_alike(rows):
+            message = f"`broken` and `attempt` never differ in {count(len(rows), 'fixture')}."
+            self._add(Finding("stages-alike", Severity.WARNING, message))
+        self._add(*grid.mislabelled(case, rows), *grid.differing_fixtures(self.study.run))
 
     def _compare_variants(self) -> None:
         study = self.study
         form = study.domain.normal_form_name if study.domain else ""
-        self._add(grid.redundant_variants(study.run, study.normal_form, form))
+        self._add(*grid.redundant_variants(study.run, study.normal_form, form))
 
-    def _repeat_runs(self) -> None:
-        self._add(unsteady_results(self.study.lab, self.study.run))
+    def _consult_oracle(self) -> None:
+        study = self.study
+        unchecked = "Expected values, and the repair on new inputs"
+        if study.basis is None:
+            self._add(f"{unchecked}: {next(iter(study.obstacles.values()), 'the case has no stage to run')}.")
+            return
+        oracle = choose_oracle(study, self._choice)
+        self.audit = replace(self.audit, oracle=oracle.use if isinstance(oracle, Oracle) else oracle)
+        if oracle is None:
+            self._add(f"{unchecked}: there is no oracle.")
+        elif isinstance(oracle, OracleUse):
+            self._add(f"{unchecked}: the oracle ({oracle.name}) was not applied, since {oracle.reason}.")
+        else:
+            self._oracle = oracle
+            self._add(*oracle.check_expected(study.basis), *oracle.blind_spots())
+            for repair in study.repairs:
+                if finding := oracle.check_repair(repair):
+                    self._refuted.add(repair.stage)
+                    self._add(finding)
 
     def _separate_stages(self) -> None:
         def searched(finding: Finding) -> Finding:
@@ -98,56 +107,8 @@ class _Auditor:
         findings = (searched(each) if each.code == "stages-alike" else each for each in self.audit.findings)
         self.audit = replace(self.audit, findings=tuple(findings))
 
-    def _consult_oracle(self) -> None:
-        study = self.study
-        if study.basis is None:
-            self._add([f"Expected values, and the repair on new inputs: {self._obstacle()}."])
-            return
-        use = self._choose_oracle()
-        self.audit = replace(self.audit, oracle=use)
-        if self._oracle is None:
-            why = (
-                f"the oracle ({use.name}) was not applied, since {use.reason}"
-                if use
-                else "there is no oracle"
-            )
-            self._add([f"Expected values, and the repair on new inputs: {why}."])
-            return
-        self._add(self._oracle.check_expected(study.basis, is_repair=bool(study.repairs)))
-        for repair in study.repairs:
-            if finding := self._oracle.check_repair(repair, study.inputs, study.bound):
-                self._refuted.add(repair.stage)
-                self._add([finding])
-        if study.bound.limit:
-            self._add([f"Numbers from {study.bound.limit:,} up, which the contract seems to rule out."])
-
-    def _choose_oracle(self) -> OracleUse | None:
-        study = self.study
-        if isinstance(self._choice, Code):
-            solver = Remembered(replace(study.program(self._choice), name="oracle"))
-            faults = [answer.fault for answer in solver.answers(study.calls)]
-            if all(faults) and faults[0]:
-                return OracleUse(self._choice.name, False, f"it answers no fixture ({faults[0].message})")
-            self._oracle = Oracle(
-                study.lab, solver, OracleUse(self._choice.name, True, "the reviewer chose it")
-            )
-            return self._oracle.use
-        fitted = study.kind_oracle
-        if fitted is None:
-            return None
-        if not self._choice:
-            return OracleUse(fitted.use.name, False, "the reviewer switched it off")
-        if fitted.use.applied:
-            usual = not (fitted.unsettled or (fitted.dialect and fitted.dialect.departure))
-            self._oracle = Oracle(study.lab, Remembered(fitted), fitted.use, fitted.worded, usual)
-            if fitted.unsettled:
-                self._add(
-                    [f"The answer for {listing(fitted.unsettled, 8)}: too little says that the oracle fits."]
-                )
-        return fitted.use
-
-    def _obstacle(self) -> str:
-        return next(iter(self.study.obstacles.values()), "the case has no stage to run")
+    def _repeat_runs(self) -> None:
+        self._add(*unsteady_results(self.study.lab, self.study.run))
 
     def _passing_repair(self) -> Direct | None:
         """The one to mutate, which is the reviewer's own where it passes."""
@@ -156,11 +117,11 @@ class _Auditor:
             if repair := study.direct(stage):
                 if not repair.missed:
                     return repair
-                self._add([f"Mutants of {repair.title}: it misses {count(repair.missed, 'fixture')} itself."])
+                self._add(f"Mutants of {repair.title}: it misses {count(repair.missed, 'fixture')} itself.")
             elif stage in study.obstacles:
-                self._add([f"Mutants, and the repair on new inputs: {study.obstacles[stage]}."])
+                self._add(f"Mutants of {title_of(study.case, stage)}: {study.obstacles[stage]}.")
             elif stage is Stage.FIXED:
-                self._add(["Mutants, and the repair on new inputs: there is no repair. Supply a local one."])
+                self._add("Mutants, and the repair on new inputs: there is no repair. Supply a local one.")
         return None
 
     def _try_wrong_solutions(self) -> None:
@@ -170,31 +131,26 @@ class _Auditor:
         if basis is None:
             return
         if untried := len(study.rows) - len(basis.examples):
-            why = f"{count(untried, 'fixture')} that might kill them cannot be run without the harness"
-            self._add([f"Wrong solutions: {why}."])
+            self._add(f"Wrong solutions: {count(untried, 'fixture')} cannot be run without the harness.")
             return
-        reference: Solver | None = oracle.solver if oracle else None
-        suspects = rule_suspects(study)
+        rules = rule_suspects(study) if repair or oracle else []
+        if not rules:
+            self._add("Plausible wrong rules: none is known to apply to this case.")
+        mutants, left_out = mutant_suspects(study, repair) if repair else ([], 0)
+        if left_out:
+            self._add(f"{count(left_out, 'more mutant')}, past the budget of {len(mutants)}.")
+        reference: Solver
         if repair:
             reference = Seconded(study.lab, repair.solver, oracle.solver) if oracle else repair.solver
-            mutants, left_out = mutant_suspects(study, repair)
-            suspects += mutants
-            if left_out:
-                self._add([f"{count(left_out, 'more mutant')}, past the budget of {len(mutants)}."])
-        if reference is None or not any(suspect.line is None for suspect in suspects):
-            self._add(["Plausible wrong rules: none is known to apply to this case."])
-        if reference is None:
+        elif oracle:
+            reference = oracle.solver
+        else:
             return
         # Only a repair that is right on large inputs can show others wrong on them.
         extreme = study.inputs.extreme if oracle and oracle.usual and basis.stage not in self._refuted else []
-        examples = (
-            basis.examples if repair else [replace(e, answer=Answer(e.expected)) for e in basis.examples]
-        )
-        cheap = study.steps <= STEP_BUDGETS[1] and len(examples) <= _MOST_FIXTURES_FOR_EVERY_KILLER
-        trials = Trials(
-            study.lab, study.inputs, examples, reference, [*study.inputs.ordinary, *extreme], cheap
-        )
+        trials = Trials(study, basis, reference, [*study.inputs.ordinary, *extreme])
+        suspects = [*rules, *mutants]
         results = study.lab.each(trials.run, suspects)
         wrong = [(suspect, trial) for suspect, trial in zip(suspects, results, strict=True) if trial.witness]
-        self._add(survivor_findings(wrong, basis.title, len(study.rows)))
+        self._add(*survivor_findings(wrong, repair.title if repair else "the oracle", len(study.rows)))
         self.audit = replace(self.audit, trials=tuple(results), proposals=trials.proposals(wrong))

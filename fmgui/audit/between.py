@@ -39,8 +39,8 @@ def find_difference(study: Study, one: Stage | Code, other: Stage | Code) -> Dif
         return Difference("No search was made: no fixture's input could be captured.")
     first, second = solvers
     for solver in solvers:
-        if all(faults := [answer.fault for answer in solver.answers(study.calls)]) and faults[0]:
-            return Difference(f"No search was made: {solver.name} answers no fixture ({faults[0].message}).")
+        if reason := study.why_unusable(solver):
+            return Difference(f"No search was made: {solver.name} {reason}.")
     inputs = study.inputs
     calls = [*inputs.ordinary, *study.calls, *inputs.extreme]
     # Both ways round, since a search passes over the inputs on which its reference raises.

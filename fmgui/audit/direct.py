@@ -71,7 +71,6 @@ class Direct:
             Example(label, call, check.expected, answer, check.outcome is Outcome.PASSED)
             for (label, call, check), answer in pairs
         ]
-        self.uncaptured = sum(row.call is None for row in rows)
         self.missed = sum(stage in row.missed_by or stage not in row.checks for row in rows)
 
     def refuses(self, answer: Answer) -> bool:

@@ -1,29 +1,54 @@
 """Holds the expected values, and the repair itself, against an oracle."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from fmgui.audit.contract import Bound, largest_number
+from fmgui.audit.contract import largest_number
 from fmgui.audit.direct import Direct, Example
-from fmgui.audit.inputs import Inputs
 from fmgui.audit.search import Search
-from fmgui.audit.solvers import Lab, Solver
+from fmgui.audit.solvers import Code, Remembered, Solver
+from fmgui.audit.study import Study
 from fmgui.audit.wording import does, listing, sentence
 from fmgui.model.findings import Finding, OracleUse, Severity, Witness
 from fmgui.model.run import Answer
 from fmgui.model.values import show
 
 
+def choose_oracle(study: Study, choice: Code | bool) -> "Oracle | OracleUse | None":
+    """An oracle to apply, or why one is not applied, or None where there is none."""
+    if isinstance(choice, Code):
+        solver = Remembered(replace(study.program(choice), name="oracle"))
+        if reason := study.why_unusable(solver):
+            return OracleUse(choice.name, False, f"it {reason}")
+        return Oracle(study, solver, OracleUse(choice.name, True, "the reviewer chose it"))
+    fitted = study.kind_oracle
+    if fitted is None:
+        return None
+    if not choice:
+        return OracleUse(fitted.use.name, False, "the reviewer switched it off")
+    if not fitted.use.applied:
+        return fitted.use
+    usual = not (fitted.unsettled or (fitted.dialect and fitted.dialect.departure))
+    return Oracle(study, Remembered(fitted), fitted.use, fitted.worded, usual, fitted.unsettled)
+
+
 @dataclass(frozen=True)
 class Oracle:
-    lab: Lab
+    study: Study
     solver: Solver
     use: OracleUse
     # The reviewer or the contract's words vouch for it, so it may overrule a repair and a fixture that agree.
     vouched: bool = True
     usual: bool = True  # the case's contract is the oracle's own, not a look-alike that it was adapted to
+    unsettled: Sequence[str] = ()
 
-    def check_expected(self, basis: Direct, *, is_repair: bool) -> Iterator[Finding | str]:
+    def blind_spots(self) -> Iterator[str]:
+        if self.unsettled:
+            yield f"The answer for {listing(self.unsettled, 8)}: too little says that the oracle fits there."
+        if self.study.domain and (limit := self.study.bound.limit):
+            yield f"Numbers from {limit:,} up, which the contract seems to rule out."
+
+    def check_expected(self, basis: Direct) -> Iterator[Finding | str]:
         # Where the harness catches an exception, the expected value is the harness's and not solve's.
         examples = [each for each in basis.examples if not (each.passed and each.answer.fault)]
         answers = self.solver.answers([example.call for example in examples])
@@ -32,7 +57,7 @@ class Oracle:
             if answer.fault:
                 unjudged.append(example.label)
             elif not self._passes(answer, example):
-                overrules = self.vouched or (is_repair and not example.passed)
+                overrules = self.vouched or (bool(self.study.repairs) and not example.passed)
                 if overrules and self.solver.afresh(example.call) == answer:
                     disputed.append((example, answer))
                 else:
@@ -47,7 +72,7 @@ class Oracle:
     def _passes(self, answer: Answer, example: Example) -> bool:
         """A harness may compare in a way of its own, so an answer that it has passed is right too."""
         right = [example.expected, example.answer.value] if example.passed else [example.expected]
-        return any(self.lab.same(answer.value, value) for value in right)
+        return any(self.study.lab.same(answer.value, value) for value in right)
 
     def _disputed(self, example: Example, answer: Answer) -> Finding:
         expects = f"{example.label} expects {show(example.expected, 60)}"
@@ -57,8 +82,9 @@ class Oracle:
             "expected-disputed", Severity.ERROR, message, Witness(example.call, answer.value, answers)
         )
 
-    def check_repair(self, repair: Direct, inputs: Inputs, bound: Bound) -> Finding | None:
-        search = Search(self.lab, inputs, repair.solver, self.solver)
+    def check_repair(self, repair: Direct) -> Finding | None:
+        inputs, bound = self.study.inputs, self.study.bound
+        search = Search(self.study.lab, inputs, repair.solver, self.solver)
         size = ""
         witness, _ = search.run(inputs.ordinary)
         if witness is None:

@@ -9,7 +9,7 @@ from fmgui.audit.contract import Bound, stated_bound
 from fmgui.audit.direct import STEP_BUDGETS, Direct, NotDirect
 from fmgui.audit.fit import KindOracle
 from fmgui.audit.inputs import Inputs, KindInputs, distinct, learn_domain
-from fmgui.audit.solvers import Code, Lab, Program
+from fmgui.audit.solvers import Code, Lab, Program, Solver
 from fmgui.audit.varied import VariedInputs
 from fmgui.compare.grid import build_rows
 from fmgui.intake import code_under_study
@@ -91,6 +91,10 @@ class Study:
         inputs = self._unproven_inputs
         inputs.keep_contract = bool(self.kind_oracle and self.kind_oracle.use.applied)
         return inputs
+
+    def why_unusable(self, solver: Solver) -> str:
+        faults = [answer.fault for answer in solver.answers(self.calls)]
+        return f"answers no fixture ({faults[0].message})" if all(faults) and faults[0] else ""
 
     def program(self, code: Code) -> Program:
         """The reviewer's file may define `solve`, whatever the case calls its entry function."""

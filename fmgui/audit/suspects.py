@@ -3,17 +3,25 @@
 import inspect
 import re
 from collections import Counter
+from dataclasses import dataclass
 from random import Random
 
 from fmgui.audit.direct import STEP_BUDGETS, Direct
 from fmgui.audit.inputs import kind_module
 from fmgui.audit.mutants import mutants_of
-from fmgui.audit.solvers import Program, Rule
+from fmgui.audit.solvers import Program, Rule, Solver
 from fmgui.audit.study import HEADROOM, Study
-from fmgui.audit.survivors import Suspect
 
 # By the step budget that the case's fixtures need: costly code gets fewer.
 _MUTANTS = dict(zip(STEP_BUDGETS, (300, 150, 40, 10), strict=True))
+
+
+@dataclass(frozen=True)
+class Suspect:
+    solver: Solver
+    rank: int  # among mutants or among rules; the likeliest slip is the lowest
+    line: int | None = None  # None for a rule
+    may_hang: bool = False
 
 
 def mutant_suspects(study: Study, repair: Direct) -> tuple[list[Suspect], int]:

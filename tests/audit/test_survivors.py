@@ -69,7 +69,7 @@ def test_with_no_repair_the_rules_are_held_against_the_oracle(runner):
 
 def test_a_local_repair_is_mutated_once_it_passes(runner):
     case = case_of(FEE, AGES, published=False)
-    assert "of the local repair" in audited(runner, with_repair(case, FEE)).findings[0].message
+    assert "where the local repair gives" in audited(runner, with_repair(case, FEE)).findings[0].message
     for code, why in (
         ("def solve(age):\n    return 5\n", "misses 1 fixture"),
         ("def solve(", "local repair"),
