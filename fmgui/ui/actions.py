@@ -35,6 +35,7 @@ class Actions(QObject):
             self._add(command)
         for menu in self.menus.values():
             menu.aboutToShow.connect(self.refresh)
+            _assign_letters(menu)
 
     def find(self, text: str) -> QAction:
         return next(action for command, action in self.table if command.text.replace("&", "") == text)
@@ -53,7 +54,7 @@ class Actions(QObject):
         return self.menus[path]
 
     def _add(self, command: Command) -> None:
-        action = self._menu(command.menu).addAction(command.text)
+        action = self._menu(command.menu).addAction(command.text.replace("&", ""))
         action.setCheckable(command.checked is not None)
         action.setShortcut(QKeySequence(command.keys))
         action.setData(len(self.table))
@@ -67,3 +68,19 @@ class Actions(QObject):
         if command.enabled is None or command.enabled():
             command.perform()
         self.refresh()
+
+
+def _assign_letters(menu: QMenu) -> None:
+    """Gives each item its own underlined letter, an initial where one is free: no panel sees the whole menu."""
+    taken: set[str] = set()
+    for initials_only in (True, False):
+        for action in menu.actions():
+            text = action.text()
+            free = (
+                at
+                for at, letter in enumerate(text.lower())
+                if letter.isalpha() and letter not in taken and not (initials_only and text[:at][-1:].strip())
+            )
+            if "&" not in text and (at := next(free, None)) is not None:
+                taken.add(text[at].lower())
+                action.setText(f"{text[:at]}&{text[at:]}")

@@ -53,7 +53,9 @@ class Theme(QObject):
 def _style_sheet(colours: Colours) -> str:
     template = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
     size = QApplication.font().pointSizeF()
-    return template.substitute(asdict(colours), title_size=f"{size * 1.3:.1f}pt")
+    return template.substitute(
+        asdict(colours), title_size=f"{size * 1.3:.1f}pt", resources=RESOURCES.as_posix()
+    )
 
 
 def _palette(colours: Colours) -> QPalette:

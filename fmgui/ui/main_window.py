@@ -1,0 +1,249 @@
+"""Puts the panels in their places and their commands in the menus."""
+
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from fmgui import __version__
+from fmgui.folders import home
+from fmgui.ui.actions import Actions, Command
+from fmgui.ui.case_runner import CaseRunner
+from fmgui.ui.context import Context
+from fmgui.ui.files import Files
+from fmgui.ui.help import KeysDialog
+from fmgui.ui.panels.banner import Banner
+from fmgui.ui.panels.base import Panel
+from fmgui.ui.panels.code import CodePanel
+from fmgui.ui.panels.details import DetailsPanel
+from fmgui.ui.panels.findings import FindingsPanel
+from fmgui.ui.panels.grid import GridPanel
+from fmgui.ui.panels.header import Header
+from fmgui.ui.panels.library import LibraryPanel
+from fmgui.ui.panels.output import OutputPanel
+from fmgui.ui.panels.pictures import PicturePanel
+from fmgui.ui.panels.repair import RepairPanel
+from fmgui.ui.panels.reviews import ReviewPanel
+from fmgui.ui.panels.status import RunStatus
+from fmgui.ui.panels.trace import TracePanel
+from fmgui.ui.preferences import store_paths
+from fmgui.ui.proposals import Proposals
+from fmgui.ui.scratch_runner import ScratchRunner
+from fmgui.ui.tabs import Tabs
+from fmgui.ui.text import message_box
+from fmgui.ui.theme import MODES
+from fmgui.ui.widgets.layouts import split, stack
+from fmgui.workspace.store import StoreError
+
+_MESSAGE_MS = 8000
+_SIZE = (1440, 900)
+_HEIGHTS = (5700, 4300)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self._closed = False
+        self._warned_of_loss = False
+        # The runner listens first, so that the stages start before any panel redraws.
+        self.case_runner = CaseRunner(context, self)
+        self.scratch_runner = ScratchRunner(context, self)
+        self.proposals = Proposals(context, self)
+        self.files = Files(context, self)
+        self.banner = Banner(context)
+        self.library = LibraryPanel(context)
+        self.header = Header(context)
+        self.grid = GridPanel(context)
+        self.pictures = PicturePanel(context)
+        self.code = CodePanel(context)
+        self.trace = TracePanel(context)
+        self.findings = FindingsPanel(context)
+        self.repair = RepairPanel(context)
+        self.details = DetailsPanel(context)
+        self.output = OutputPanel(context)
+        self.reviews = ReviewPanel(context)
+        self.run_status = RunStatus(context)
+        self._arrange()
+        self._panels: list[Panel] = list(self.findChildren(Panel))
+        owners = (self.files, self.case_runner, self.proposals, self.tabs)
+        commands = [command for owner in (*owners, *self._panels) for command in owner.commands()]
+        self.commands = Actions(self.menuBar(), [*self._own_commands(), *commands])
+        self.commands.menus["File"].insertMenu(
+            self.commands.find("Open the bundled cases"), self.files.recent_menu
+        )
+        self._connect()
+        self._restore_layout()
+        self._show_title()
+        self.setAcceptDrops(True)
+        self.grid.setFocus()
+
+    def _arrange(self) -> None:
+        self.tabs = Tabs(
+            {
+                "Code": self.code,
+                "Trace": self.trace,
+                "Findings": self.findings,
+                "Repair": self.repair,
+                "Contract": self.details,
+                "Output": self.output,
+                "Reviews": self.reviews,
+            }
+        )
+        across = split(Qt.Orientation.Horizontal, self.grid, self.pictures)
+        down = split(Qt.Orientation.Vertical, across, self.tabs)
+        case = QWidget()
+        case.setLayout(stack(self.banner, self.header, down, grow=down))
+        whole = split(Qt.Orientation.Horizontal, self.library, case)
+        whole.setStretchFactor(1, 1)
+        self._splitters = {"whole": whole, "down": down, "across": across}
+        self.setCentralWidget(whole)
+        self.statusBar().addPermanentWidget(self.run_status)
+        self.statusBar().setSizeGripEnabled(False)
+
+    def _connect(self) -> None:
+        state = self.context.state
+        state.said.connect(self._say)
+        self.context.jobs.cannot_run.connect(state.complained)
+        state.case_changed.connect(self._show_title)
+        state.panel_requested.connect(self.tabs.bring_forward)
+        self.proposals.changed.connect(self.case_runner.set_added)
+        self.run_status.reconfigured.connect(self.case_runner.run)
+        self.header.run_button.clicked.connect(self.case_runner.run_or_cancel)
+        self.header.sign_button.clicked.connect(self.commands.find("Sign off…").trigger)
+        # Once, after every listener has caught up with the change.
+        stale = QTimer(self, singleShot=True, interval=0)
+        stale.timeout.connect(self.commands.refresh)
+        for signal in (
+            state.results_changed,
+            state.row_changed,
+            state.scratch_changed,
+            state.activities_changed,
+            state.audit_changed,
+            state.reviews_changed,
+            *(panel.commands_changed for panel in self._panels),
+        ):
+            signal.connect(stale.start)
+        self.commands.refresh()
+
+    def _own_commands(self) -> list[Command]:
+        def in_mode(mode: str) -> bool:
+            return self.context.theme.mode == mode
+
+        themes = [
+            Command(
+                "View/Theme",
+                mode.capitalize(),
+                partial(self.set_theme, mode),
+                checked=partial(in_mode, mode),
+                section=8,
+            )
+            for mode in MODES
+        ]
+        return [
+            Command("File", "&Quit", self.close, "Ctrl+Q", section=10),
+            *themes,
+            Command(
+                "View", "&Library", self._toggle_library, "F9", checked=self.library.isVisible, section=8
+            ),
+            Command(
+                "View",
+                "&Enlarge the lower panel",
+                self._toggle_lower,
+                "F4",
+                checked=self._lower_is_large,
+                section=8,
+            ),
+            Command("View", "&Reset the layout", self.reset_layout, section=8),
+            Command("Go", "Grid", self.grid.setFocus, "Ctrl+0", section=9),
+            Command("Help", "&Keys", self._show_keys, QKeySequence.StandardKey.HelpContents),
+            Command("Help", "&About fmgui", self._about, section=9),
+        ]
+
+    def set_theme(self, mode: str) -> None:
+        self.context.settings.setValue("theme", mode)
+        self.context.theme.set_mode(mode)
+
+    def reset_layout(self) -> None:
+        self.library.show()
+        self._splitters["whole"].setSizes([230, self.width() - 230])
+        self._splitters["down"].setSizes(list(_HEIGHTS))
+        self._splitters["across"].setSizes([4400, 5600])
+        self.tabs.bring_forward(self.code)
+
+    def save_work(self) -> list[str]:
+        """Returns what stood in the way."""
+        problems = []
+        for panel in self._panels:
+            try:
+                panel.save_work()
+            except StoreError as error:
+                problems.append(str(error))
+        return problems
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.source() is None and self.files.can_take(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._closed:
+            return
+        if (problems := self.save_work()) and not self._warned_of_loss:
+            self._warned_of_loss = True
+            advice = "Some of your text is not saved. Copy it first, or close again to leave without it."
+            self.context.state.complained.emit(f"{advice} {problems[0]}")
+            event.ignore()
+            return
+        self._closed = True
+        self._store_layout()
+        self.context.jobs.close()
+        for panel in self._panels:
+            panel.shut_down()
+        self.context.close()
+
+    def _restore_layout(self) -> None:
+        settings = self.context.settings
+        self.resize(self.screen().availableSize().boundedTo(QSize(*_SIZE)))
+        if isinstance(geometry := settings.value("window/geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        elif self.size() != QSize(*_SIZE):
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.reset_layout()
+        for name, splitter in self._splitters.items():
+            if isinstance(saved := settings.value(f"window/{name}"), QByteArray):
+                splitter.restoreState(saved)
+
+    def _store_layout(self) -> None:
+        settings = self.context.settings
+        settings.setValue("window/geometry", self.saveGeometry())
+        for name, splitter in self._splitters.items():
+            settings.setValue(f"window/{name}", splitter.saveState())
+        store_paths(settings, "open", list(self.library.paths))
+
+    def _lower_is_large(self) -> bool:
+        upper, lower = self._splitters["down"].sizes()
+        return lower > upper
+
+    def _toggle_lower(self) -> None:
+        self._splitters["down"].setSizes(list(_HEIGHTS) if self._lower_is_large() else [3000, 7000])
+
+    def _toggle_library(self) -> None:
+        self.library.setVisible(not self.library.isVisible())
+
+    def _say(self, message: str) -> None:
+        self.statusBar().showMessage(message, _MESSAGE_MS)
+
+    def _show_title(self) -> None:
+        case = self.context.state.case
+        self.setWindowTitle(f"{case.id[:80]} – fmgui" if case else "fmgui")
+
+    def _show_keys(self) -> None:
+        KeysDialog(self, self.commands).open()
+
+    def _about(self) -> None:
+        text = f"fmgui {__version__}\nA desktop inspector for Failure Map cases.\n\nYour work is kept in {home()}"
+        message_box(self, "About fmgui", text).open()
