@@ -85,7 +85,7 @@ def _as_json(entry: Entry, conflict: bool) -> dict[str, object]:
 
 def _print_table(entries: Sequence[Entry], conflicts: set[str]) -> None:
     id_width = min(max(len(entry.id) for entry in entries), _WIDEST_COLUMN)
-    category_width = min(max(len(entry.category) for entry in entries), _WIDEST_COLUMN)
+    category_width = min(max(len(entry.category.strip()) for entry in entries), _WIDEST_COLUMN)
     for entry in entries:
         case_id, category, title = (
             " ".join(text.split()) for text in (entry.id, entry.category, entry.title)

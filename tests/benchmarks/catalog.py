@@ -13,7 +13,7 @@ real library panel offscreen, with an empty FMGUI_HOME:
   queries letter by letter. A query's first letter matches nearly every record.
 - stall: the longest gap between the ticks of a 2 ms timer on the GUI thread, while indexing, reopening,
   searching (with every grouping and order) and for five seconds of "Verify all".
-- memory: the peak of that process plus the peak of its children together (the reader and the workers).
+- memory: the peak resident size of that process and its children (readers and workers) together.
 """
 
 import json
@@ -198,22 +198,24 @@ def measure_verifying(driver, panel):
 
 
 class Memory:
-    """The operating system's own figure for children counts this process again, so they are sampled."""
+    """Samples this process and its children together."""
 
     def __init__(self):
-        self._children = 0
+        self._peak = 0
         threading.Thread(target=self._sample, daemon=True).start()
 
     def peak_megabytes(self):
-        return (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 + self._children) // 10**6
+        return max(self._peak, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024) // 10**6
 
     def _sample(self):
         while True:
             with suppress(OSError):  # one has just ended
-                lists = [path.read_text() for path in Path("/proc/self/task").glob("*/children")]
-                sizes = [Path(f"/proc/{pid}/statm").read_text().split()[1] for pid in " ".join(lists).split()]
-                self._children = max(self._children, sum(map(int, sizes)) * resource.getpagesize())
-            time.sleep(0.5)
+                children = " ".join(path.read_text() for path in Path("/proc/self/task").glob("*/children"))
+                pages = [
+                    Path(f"/proc/{pid}/statm").read_text().split()[1] for pid in ("self", *children.split())
+                ]
+                self._peak = max(self._peak, sum(map(int, pages)) * resource.getpagesize())
+            time.sleep(0.25)
 
 
 def measure(path, count):

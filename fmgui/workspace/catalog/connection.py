@@ -17,7 +17,7 @@ _SCHEMA = (
         key TEXT, rank TEXT, id TEXT, title TEXT, category TEXT, family TEXT, evaluation_group TEXT,
         withheld INTEGER)""",
     """CREATE TABLE places (file BLOB, position INTEGER, number INTEGER NOT NULL, stamp INTEGER,
-        member BLOB, item INTEGER, offset INTEGER, PRIMARY KEY (file, position)) WITHOUT ROWID""",
+        path BLOB, member BLOB, item INTEGER, offset INTEGER, PRIMARY KEY (file, position)) WITHOUT ROWID""",
     "CREATE INDEX places_by_number ON places (number)",
     """CREATE VIRTUAL TABLE words USING fts5 (id, title, contract, root_cause, columnsize = 0, prefix = 1,
         tokenize = 'unicode61 remove_diacritics 2')""",

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from fmgui.folders import home
+from fmgui.intake.text import storable
 from fmgui.workspace.catalog.connection import Connection
-from fmgui.workspace.catalog.entry import Card, Row, pack, storable
+from fmgui.workspace.catalog.entry import Card, Row, pack
 from fmgui.workspace.catalog.result import Result
 from fmgui.workspace.catalog.scan import Batch, Problem
 
@@ -34,7 +35,7 @@ class Catalog:
 
     def rows(self, roots: Sequence[Path]) -> list[Row]:
         query = """SELECT number, key, rank, id, title, category, family, evaluation_group, withheld,
-            file, stamp, member, item, offset FROM places CROSS JOIN contents USING (number)
+            file, stamp, path, member, item, offset FROM places CROSS JOIN contents USING (number)
             WHERE file BETWEEN ? AND ?"""
         return self._under(roots, query)
 
@@ -53,7 +54,7 @@ class Catalog:
         with self._connection.transaction(write=True) as db:
             numbers = _number(db, [card for *_, card in batch.cards])
             db.executemany(
-                "REPLACE INTO places VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "REPLACE INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 [
                     (file, at, numbers[card.signature], stamp, *card.place)
                     for file, stamp, at, card in batch.cards

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +25,7 @@ class Entry(NamedTuple):
     withheld: bool
     file: bytes  # the file or case folder that was read; empty for a pasted case
     stamp: int  # of that file, when it was read
+    path: bytes  # only where it is not that file: bare programs may stand for the record beside them
     member: bytes
     item: int | None
     offset: int | None
@@ -32,7 +34,7 @@ class Entry(NamedTuple):
     def location(self) -> Location | None:
         if not self.file:
             return None
-        return Location(Path(unpack(self.file)), unpack(self.member), self.item, self.offset)
+        return Location(Path(unpack(self.path or self.file)), unpack(self.member), self.item, self.offset)
 
 
 # An Entry's fields in a plain tuple. The garbage collector stops tracking those, but would walk
@@ -47,12 +49,13 @@ class Card(NamedTuple):
     signature: str  # of `content` and `words`
     content: Row  # from key to withheld
     words: tuple[str, str, str, str]  # what a search looks through
-    place: tuple[bytes, int | None, int | None]
+    place: tuple[bytes, bytes, int | None, int | None]  # from path to offset
 
 
-def card_of(summary: Summary) -> Card:
+def card_of(summary: Summary, file: Path) -> Card:
     names = (summary.id, summary.title, summary.category, summary.family, summary.evaluation_group)
     kept = [name[:_LONGEST_NAME] for name in names]
+    kept[2:] = map(sys.intern, kept[2:])  # so a family's cases share one copy of its names, pickled too
     rank = _DIGITS.sub(lambda digits: digits[0].zfill(12), kept[0].casefold())
     words = (summary.id, summary.title, summary.contract, summary.root_cause)
     everything = "\0".join((summary.content_key, *kept, *words, str(summary.withheld)))
@@ -61,18 +64,13 @@ def card_of(summary: Summary) -> Card:
         hashlib.blake2b(everything.encode(), digest_size=16).hexdigest(),
         (summary.content_key, rank, *kept, summary.withheld),
         words,
-        (pack(at.member), at.item, at.offset),
+        (b"" if at.path == file else pack(at.path), pack(at.member), at.item, at.offset),
     )
 
 
 def stamp_of(text: str) -> int:
     """A digest that SQLite can hold as a number. Never 0, which stands for no stamp."""
     return int.from_bytes(hashlib.blake2b(pack(text), digest_size=7).digest()) + 1
-
-
-def storable(text: str) -> str:
-    """JSON may hold half a surrogate pair, and SQLite may not."""
-    return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
 def pack(name: str | Path) -> bytes:

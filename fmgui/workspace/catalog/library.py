@@ -57,12 +57,7 @@ class Library:
 
     def shelve(self, rows: Sequence[Row], pasted: Sequence[Case] = ()) -> Shelf:
         self._recall()
-        extra = [
-            self.catalog.add_pasted(
-                card_of(summary_of_case(case, Location(Path()))), stamp_of(basis_of(case))
-            )
-            for case in pasted
-        ]
+        extra = [self._paste(case) for case in pasted]
         cases = {row[NUMBER]: case for row, case in zip(extra, pasted, strict=True)}
         return Shelf(chain(rows, extra), cases)
 
@@ -145,6 +140,10 @@ class Library:
             for tally in (tallies[None], tallies[name]):
                 tally.update({None: count, verified: count, review: count})
         return tallies
+
+    def _paste(self, case: Case) -> Row:
+        card = card_of(summary_of_case(case, Location(Path())), Path())
+        return self.catalog.add_pasted(card, stamp_of(basis_of(case)))
 
     def _recall(self) -> None:
         if not self._recalled:

@@ -8,10 +8,11 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from fmgui import __version__
 from fmgui.intake import LoadError, summaries, walk
-from fmgui.workspace.catalog.entry import Card, card_of, pack, stamp_of
+from fmgui.workspace.catalog.entry import Card, card_of, pack, stamp_of, unpack
 
 _BATCH_SIZE = 500
 _BATCH_SECONDS = 0.1
@@ -29,9 +30,8 @@ class Batch:
     fraction: float = 0.0  # of the bytes to read
 
 
-@dataclass(frozen=True)
-class _Changed:
-    path: Path
+class _Changed(NamedTuple):
+    name: bytes  # far smaller than a Path, and there may be 100,000 waiting
     named: bool
     stamp: int
     size: int
@@ -51,9 +51,9 @@ def scan(
     seen: set[bytes] = set()
     batch, due, done = Batch(), 0.0, 0
     for file, total in _with_total(_changed_files(roots, stamps, is_mine, seen)):
-        name, count, offset = pack(file.path), 0, 0
+        name, path, count, offset = file.name, Path(unpack(file.name)), 0, 0
         problems: list[Problem] = []
-        for found in summaries(file.path, named=file.named):
+        for found in summaries(path, named=file.named):
             if isinstance(found, LoadError):
                 problems.append((found.path, found.cause))
                 continue
@@ -61,7 +61,7 @@ def scan(
                 batch.fraction = (done + min(offset, file.size)) / total
                 yield batch
                 batch, due = Batch(), time.monotonic() + _BATCH_SECONDS
-            batch.cards.append((name, file.stamp, count, card_of(found)))
+            batch.cards.append((name, file.stamp, count, card_of(found, path)))
             count, offset = count + 1, found.location.offset or 0
         batch.finished[name] = (file.stamp, count, problems)
         done += file.size
@@ -114,7 +114,7 @@ def _changed_files(
                 seen.add(name)
                 stamp, size = _stamp(path)
                 if not stamp or stamps.get(name) != stamp:
-                    yield _Changed(path, name in named, stamp, size)
+                    yield _Changed(name, name in named, stamp, size)
 
 
 def _stamp(path: Path) -> tuple[int, int]:

@@ -78,6 +78,15 @@ def test_a_case_folder_is_read_again_when_one_of_its_files_changes(library, tmp_
     assert after.by_key.keys() != before.by_key.keys()
 
 
+@pytest.mark.parametrize("named", [".", "broken.py"])
+def test_bare_programs_beside_their_record_are_listed_as_it_and_load(library, tmp_path, named):
+    write_record(tmp_path / "record.json")
+    for stage, fields in make_record()["implementations"].items():
+        (tmp_path / f"{stage}.py").write_text(fields["source"])
+    shelf, _ = read(library, tmp_path / named)
+    assert [load(shelf.origin(number)).id for number in shelf.rows] == ["T-1"]
+
+
 def test_a_folder_does_not_take_in_one_whose_name_begins_like_it(library, tmp_path):
     for name in ("set", "set-2"):
         (tmp_path / name).mkdir()
