@@ -117,7 +117,9 @@ class Database:
         connection.execute("COMMIT")
 
     def _open(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
         self._connection, self._inode = connection, self._inode_on_disk()
         connection.execute("PRAGMA synchronous = EXTRA")
         connection.execute("BEGIN")
