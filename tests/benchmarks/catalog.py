@@ -183,7 +183,7 @@ def measure_search(driver, panel):
         times += [driver.until(shown, lambda key=key: panel.search.field.insert(key)) for key in query]
     panel.search.field.clear()
     for command in panel.commands():
-        if command.menu in ("View/Group cases by", "View/Sort cases by"):
+        if command.menu in ("View/Group cases", "View/Sort cases"):
             driver.until(shown, command.perform)
     panel.context.settings.clear()
     return f"{statistics.median(times) * 1000:.0f} / {max(times) * 1000:.0f}"

@@ -16,7 +16,7 @@ _LONGEST_NAME = 500  # a list shows one line, so more would only cost memory
 class Entry(NamedTuple):
     number: int  # of its content in the catalog
     key: str  # equal for the same case in any form
-    rank: str  # the id, spelled so that FA-9 sorts before FA-10
+    rank: str  # of the id
     id: str
     title: str
     category: str
@@ -56,16 +56,20 @@ def card_of(summary: Summary, file: Path) -> Card:
     names = (summary.id, summary.title, summary.category, summary.family, summary.evaluation_group)
     kept = [name[:_LONGEST_NAME] for name in names]
     kept[2:] = map(sys.intern, kept[2:])  # so a family's cases share one copy of its names, pickled too
-    rank = _DIGITS.sub(lambda digits: digits[0].zfill(12), kept[0].casefold())
     words = (summary.id, summary.title, summary.contract, summary.root_cause)
     everything = "\0".join((summary.content_key, *kept, *words, str(summary.withheld)))
     at = summary.location
     return Card(
         hashlib.blake2b(everything.encode(), digest_size=16).hexdigest(),
-        (summary.content_key, rank, *kept, summary.withheld),
+        (summary.content_key, rank_of(kept[0]), *kept, summary.withheld),
         words,
         (b"" if at.path == file else pack(at.path), pack(at.member), at.item, at.offset),
     )
+
+
+def rank_of(name: str) -> str:
+    """Spelled so that FA-9 sorts before FA-10."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(12), name.casefold())
 
 
 def stamp_of(text: str) -> int:

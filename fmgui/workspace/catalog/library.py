@@ -21,6 +21,7 @@ from fmgui.workspace.catalog.entry import (
     WITHHELD,
     Row,
     card_of,
+    rank_of,
     stamp_of,
 )
 from fmgui.workspace.catalog.listing import Listing
@@ -134,7 +135,7 @@ class Library:
         """By category, after the total, which goes by None."""
         rows = shelf.rows.values()
         alike = Counter((row[CATEGORY], self.verified(row), self.review(row)) for row in rows)
-        names = sorted({name for name, _, _ in alike}, key=lambda name: (not name, name.casefold()))
+        names = sorted({name for name, _, _ in alike}, key=lambda name: (not name, rank_of(name)))
         tallies = {name: Tally() for name in (None, *names)}
         for (name, verified, review), count in alike.items():
             for tally in (tallies[None], tallies[name]):

@@ -10,10 +10,10 @@ NEEDS_SIGN_OFF = frozenset({ReviewState.UNSIGNED, ReviewState.STALE})
 
 
 class Grouping(Enum):
-    CATEGORY = "Category"
-    FAMILY = "Family"
-    EVALUATION_GROUP = "Evaluation group"
-    NONE = "Nothing"
+    CATEGORY = "By category"
+    FAMILY = "By family"
+    EVALUATION_GROUP = "By evaluation group"
+    NONE = "No groups"
 
     @property
     def has_headings(self) -> bool:
@@ -21,9 +21,9 @@ class Grouping(Enum):
 
 
 class Order(Enum):
-    ID = "Id"
-    TITLE = "Title"
-    FILE = "Place on disk"
+    ID = "By id"
+    TITLE = "By title"
+    FILE = "By place on disk"
 
 
 class Verified(Enum):

@@ -18,6 +18,7 @@ from fmgui.workspace.catalog.entry import (
     TITLE,
     Entry,
     Row,
+    rank_of,
 )
 from fmgui.workspace.catalog.query import Grouping, Order
 
@@ -96,7 +97,7 @@ class Shelf:
 
         def place(name: str) -> str:
             """Families stand together by category, and the nameless group comes last."""
-            return f"0{members[name][0][CATEGORY]}\0{name}".casefold() if name else "1"
+            return "a" + rank_of(f"{members[name][0][CATEGORY]}\0{name}") if name else "z"
 
         return [
             (name, tuple(row[NUMBER] for row in _sorted_gently(members[name], _SORT_KEYS[order])))

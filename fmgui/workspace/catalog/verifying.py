@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from fmgui.intake import LoadError
 from fmgui.intake.summary import content_key
@@ -39,15 +40,21 @@ def verify_all(
     """
     shelf, outcome = listing.shelf, Outcome()
     library.confirm_results(shelf, lambda: ticket.cancelled)
-    due = _due(library, listing, judge_with(runner.python_version()))
-    stamps: deque[int] = deque()  # of the cases that have started
+    judge = judge_with(runner.python_version())
+
+    def is_due(number: int) -> bool:
+        result = library.result(shelf.rows[number])
+        return not result or result[JUDGE] != judge
+
+    due = list(dict.fromkeys(number for number in chain(listing, shelf.rows) if is_due(number)))
+    started: deque[int] = deque()
 
     def cases() -> Iterator[Case]:
         for number, case in cases_at(shelf, due, lambda: ticket.cancelled):
             if isinstance(case, LoadError):
                 outcome.problems.append(case)
             else:
-                stamps.append(shelf.rows[number][STAMP])
+                started.append(number)
                 yield case
 
     unsaved: dict[str, Result] = {}
@@ -55,7 +62,9 @@ def verify_all(
     report((settled, len(shelf)))
     try:
         for run in verify_many(runner, cases(), ticket):
-            unsaved[content_key(run.case)] = result_of(run, stamps.popleft())
+            number = started.popleft()
+            if is_due(number):  # or the window has since run it, on all its variants
+                unsaved[content_key(run.case)] = result_of(run, shelf.rows[number][STAMP])
             outcome.verified += 1
             if time.monotonic() > save_at:
                 library.remember(unsaved)
@@ -65,9 +74,3 @@ def verify_all(
         library.remember(unsaved)
     outcome.holding = sum(library.verified(row) is Verified.HOLDS for row in shelf.rows.values())
     return outcome
-
-
-def _due(library: Library, listing: Listing, judge: str) -> list[int]:
-    rows = listing.shelf.rows
-    numbers = dict.fromkeys(listing.numbers()) | dict.fromkeys(rows)
-    return [n for n in numbers if not (result := library.result(rows[n])) or result[JUDGE] != judge]

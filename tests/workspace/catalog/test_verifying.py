@@ -87,6 +87,22 @@ def test_the_open_cases_result_counts_only_while_its_file_still_says_the_same(li
     assert ids(library, shelf, verified=Verified.NOT_YET) == ["T-1"]
 
 
+def test_a_run_on_all_variants_is_not_undone_by_one_on_its_own(library, runner, tmp_path):
+    wrong_later = "def solve(n):\n    return min(abs(n), 3)\n"
+    shelf, _ = read(library, write_record(tmp_path / "a.json", fixed=wrong_later))
+    run = verify_case(runner, load(shelf.origin(shelf.by_id["T-1"])), all_variants=True)
+    verify_all(
+        library,
+        library.find(shelf, Query()),
+        runner,
+        Ticket(),
+        lambda progress: progress[0] or library.remember_run(shelf, run),
+    )
+    assert ids(library, shelf, verified=Verified.FAILS) == ["T-1"]
+    library.forget_results(shelf)
+    assert verify(library, shelf, runner).holding == 1
+
+
 def test_a_file_that_has_gone_does_not_stop_the_rest(library, runner, tmp_path):
     gone = write_record(tmp_path / "a.json")
     write_record(tmp_path / "b.json", id="T-2")

@@ -11,7 +11,7 @@ from fmgui.ui.panels.library.holdings import Holdings
 from fmgui.ui.panels.library.wording import CONFLICTING, REVIEW_CHOICES, WITHHELD_CHOICES
 from fmgui.workspace.catalog.query import Grouping, Order, Query, Verified
 
-FILTER, GROUP, SORT = "View/Filter cases", "View/Group cases by", "View/Sort cases by"
+FILTER, GROUP, SORT = "View/Filter cases", "View/Group cases", "View/Sort cases"
 SECTION = 7
 
 _FILTERS: dict[str, dict[Any, str]] = {

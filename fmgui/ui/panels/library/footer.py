@@ -62,10 +62,10 @@ class Footer(QWidget):
         self.problems.say(f"⚠ {problems:,} could not be read" if problems else "")
         self.resume.say("⚠ Not all read. Read the rest" if holdings.partial and not holdings.progress else "")
         self._show_siblings(entry)
-        self.left.say("" if not total else f"{left:,} of {total:,} left to sign" if left else "✓ All signed")
+        self.left.say("" if not total else f"{left:,} left to sign" if left else "✓ All signed")
 
         work = _work(holdings, self._verifier.progress)
-        shown = counted(total, "case") if listing.count == total else f"{listing.count:,} of {total:,} listed"
+        shown = counted(total, "case") if listing.count == total else f"{listing.count:,} of {total:,}"
         self.status.setText(work[0] if work else shown)
         self.bar.setValue(round(work[1] * _STEPS) if work else 0)
         self.bar.setVisible(bool(work))
@@ -90,5 +90,5 @@ def _work(holdings: Holdings, verifying: tuple[int, int] | None) -> tuple[str, f
         return text, reading.fraction
     if verifying:
         done, total = verifying
-        return (f"Verified {done:,} of {total:,}", done / total) if total else ("Verifying…", 0)
+        return (f"Verifying: {total - done:,} left", done / total) if total else ("Verifying…", 0)
     return None

@@ -13,7 +13,7 @@ from fmgui.model.case import Case, Location
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.panels.base import Panel
-from fmgui.ui.panels.library.choices import SECTION, Choices, saved_query
+from fmgui.ui.panels.library.choices import FILTER, GROUP, SECTION, Choices, saved_query
 from fmgui.ui.panels.library.chooser import Chooser
 from fmgui.ui.panels.library.footer import Footer
 from fmgui.ui.panels.library.holdings import Holdings
@@ -51,7 +51,7 @@ class LibraryPanel(Panel):
         return list(self.holdings.paths)
 
     def commands(self) -> list[Command]:
-        view = partial(Command, "View", section=SECTION)
+        only, groups = partial(Command, FILTER, section=SECTION), partial(Command, GROUP, section=SECTION)
         go = partial(Command, "Go", enabled=self._lists_any, section=1)
         run = partial(Command, "Run", section=7)
         file = partial(Command, "File", section=2)
@@ -65,11 +65,11 @@ class LibraryPanel(Panel):
             *chain.from_iterable(self._choices.filters()),
             *self._choices.groupings(),
             *self._choices.orders(),
-            view("List this case's siblings", self._list_siblings, enabled=self.footer.siblings.isEnabled),
-            view("List all cases", holdings.show_all),
-            view("Collapse all groups", cases.collapse_all),
-            view("Expand all groups", cases.expand_all),
-            view("Overvie&w…", self._show_overview, "Ctrl+Shift+V"),
+            only("List this case's siblings", self._list_siblings, enabled=self.footer.siblings.isEnabled),
+            only("List all cases", holdings.show_all),
+            groups("Collapse all groups", cases.collapse_all),
+            groups("Expand all groups", cases.expand_all),
+            Command("View", "Overvie&w…", self._show_overview, "Ctrl+Shift+V", section=SECTION),
             go("Pre&vious case", partial(cases.step, -1), "Alt+Up"),
             go("Next &case", partial(cases.step, 1), "Alt+Down"),
             go("Next &unsigned case", self.chooser.next_unsigned, "Ctrl+J"),

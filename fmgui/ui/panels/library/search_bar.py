@@ -68,8 +68,8 @@ class SearchBar(QWidget):
 
     def _menu(self, choices: Choices) -> QMenu:
         menu = QMenu(self)
-        self._fill(menu.addMenu("Group by"), choices.groupings())
-        self._fill(menu.addMenu("Sort by"), choices.orders())
+        self._fill(menu.addMenu("Group"), choices.groupings())
+        self._fill(menu.addMenu("Sort"), choices.orders())
         for commands in choices.filters():
             menu.addSeparator()
             self._fill(menu, commands)

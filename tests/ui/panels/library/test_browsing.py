@@ -52,7 +52,7 @@ def test_typing_searches_and_enter_opens_the_first_match_without_waiting(opened,
     qtbot.keyClicks(opened.window.focusWidget(), "ag")
     opened.key(Key.Key_Return)
     assert (opened.lines, opened.state.case.id) == (["[Bees]", "B-1"], "B-1")
-    assert opened.panel.footer.status.text() == "1 of 4 listed"
+    assert opened.panel.footer.status.text() == "1 of 4"
     press(opened.window, "Ctrl+F")
     opened.key(Key.Key_Escape)
     assert len(opened.ids) == 4
@@ -88,7 +88,7 @@ def test_the_button_and_the_menu_bar_set_the_same_filters(opened):
 
 
 def test_grouping_by_family(opened):
-    opened.do("Family")
+    opened.do("By family")
     assert opened.lines == ["[red]", "A-1", "A-2", "[Family unknown]", "B-1", "B-2"]
 
 

@@ -20,7 +20,7 @@ def test_opening_lists_the_cases_and_opens_the_first(desk, folder):
 def test_the_last_case_and_the_arrangement_come_back_after_a_restart(desk, new_desk, folder):
     desk.open(folder)
     desk.do("Next case")
-    desk.do("Nothing")
+    desk.do("No groups")
     desk.context.settings.sync()
     again = new_desk(Context.open())
     again.open(folder)

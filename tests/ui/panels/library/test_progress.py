@@ -44,7 +44,7 @@ def test_verify_all_shows_progress_and_can_be_cancelled(desk, qtbot, folder):
     footer = desk.panel.footer
     footer.verify.click()
     wait(qtbot, lambda: footer.bar.value() > 0)
-    assert (footer.status.text()[-4:], footer.verify.isVisible()) == ("of 5", False)
+    assert (footer.status.text()[:10], footer.verify.isVisible()) == ("Verifying:", False)
     footer.cancel.click()
     desk.settle()
     assert (footer.verify.isVisible(), footer.bar.isVisible()) == (True, False)
@@ -63,9 +63,9 @@ def test_signing_works_through_the_queue_and_says_when_it_is_done(desk, folder):
         sign_open_case(desk)
         seen.append((desk.state.case.id, left.accessibleDescription()))
     assert seen == [
-        ("B-1", "3 of 4 left to sign"),
-        ("B-2", "2 of 4 left to sign"),
-        ("A-1", "1 of 4 left to sign"),
+        ("B-1", "3 left to sign"),
+        ("B-2", "2 left to sign"),
+        ("A-1", "1 left to sign"),
     ]
     desk.do("Next unsigned case")
     sign_open_case(desk)
@@ -79,7 +79,7 @@ def test_a_changed_case_is_stale_and_left_to_sign_again(desk, folder):
     write_record(folder / "a1.json", id="A-1", category="Ants", contract="Reworded.")
     desk.do("Read the open files again")
     desk.do("Stale")
-    assert (desk.ids, desk.panel.footer.left.accessibleDescription()) == (["A-1"], "4 of 4 left to sign")
+    assert (desk.ids, desk.panel.footer.left.accessibleDescription()) == (["A-1"], "4 left to sign")
 
 
 def test_a_damaged_review_store_leaves_the_library_usable(desk, folder):
