@@ -11,16 +11,15 @@ from fmgui.reports.dossier import Cover, Dossier
 
 @dataclass(frozen=True)
 class Format:
-    name: str
     suffixes: tuple[str, ...]
     write: Callable[[TextIO, Iterable[Dossier], Cover], None]
     has_pictures: bool = False
 
 
 FORMATS = (
-    Format("HTML", (".html", ".htm"), html.write, has_pictures=True),
-    Format("Markdown", (".md", ".markdown"), markdown.write),
-    Format("CSV", (".csv",), spreadsheet.write),
+    Format((".html", ".htm"), html.write, has_pictures=True),
+    Format((".md", ".markdown"), markdown.write),
+    Format((".csv",), spreadsheet.write),
 )
 
 
