@@ -55,7 +55,7 @@ class Progress:
         from rich.console import Console
         from rich.progress_bar import ProgressBar
 
-        console = Console(stderr=True)
+        console = Console(stderr=True, highlight=False)
         if console.is_dumb_terminal:
             return
         threading.Thread(target=self._find_total, name="fmgui-count", daemon=True).start()

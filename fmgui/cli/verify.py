@@ -1,5 +1,6 @@
 """`fmgui verify`: run cases and say whether they hold."""
 
+import gc
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -64,6 +65,8 @@ def _added_fixtures(path: Path | None) -> list[Fixture]:
 
 def _verify(args: Namespace, inputs: _Inputs, fixtures: list[Fixture]) -> Status:
     held = failed = 0
+    # Fixtures are thousands of small lists with no cycles, which the collector would walk again and again.
+    gc.set_threshold(50_000)
     with ExitStack() as stack:
         runner = stack.enter_context(options.open_runner(args))
         python = runner.python_version()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+from collections import Counter
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -14,7 +15,9 @@ TAG = "$type"
 MAX_DEPTH = 100
 # Python refuses to write or read decimal integers much longer than this.
 _MAX_DECIMAL_BITS = 14_000
-_SMALL = 2**29
+# Reducing a fraction takes time by the square of its length.
+_MAX_FRACTION_BITS = 200_000
+_SMALL, _SHORT = 2**29, 8
 
 
 class Opaque:
@@ -42,34 +45,38 @@ class TooLarge(Exception):
 
 def encode(value: Value, budget: float = math.inf) -> Any:
     """The form of `value` that strict JSON can hold. `budget` is about the most characters it may take."""
-    return _encode(value, set(), [budget])
+    return _encode(value, (), [budget])
 
 
 def _tagged(tag: str, payload: Any) -> dict[str, Any]:
     return {TAG: tag, "value": payload}
 
 
-def _encode(value: Value, parents: set[int], left: list[float]) -> Any:
-    if value is None or isinstance(value, bool):
+def _encode(value: Value, parents: tuple[int, ...], left: list[float]) -> Any:
+    if type(value) is list:
+        # Most of a fixture is short lists of small integers, which are worth a path of their own.
+        if len(value) < _SHORT:
+            for item in value:
+                if type(item) is not int or not -_SMALL < item < _SMALL:
+                    break
+            else:
+                return value[:]
+    elif value is None or isinstance(value, bool):
         return value
-    if isinstance(value, int):
+    elif isinstance(value, int):
         _spend(left, value.bit_length() // 4)
         return value if value.bit_length() <= _MAX_DECIMAL_BITS else _tagged("int", hex(value))
-    if isinstance(value, float):
+    elif isinstance(value, float):
         return value if math.isfinite(value) else _tagged("float", repr(float(value)))
-    if not isinstance(value, (list, tuple, str, dict, set, frozenset, bytes, bytearray)):
+    elif isinstance(value, (str, bytes, bytearray)):
+        _spend(left, len(value))
+        return value if isinstance(value, str) else _tagged("bytes", value.hex())
+    elif not isinstance(value, (list, tuple, dict, set, frozenset)):
         return _encode_rare(value)
-    _spend(left, 2 * len(value))
-    if isinstance(value, str):
-        return value
-    if isinstance(value, (bytes, bytearray)):
-        return _tagged("bytes", value.hex())
+    _spend(left, 8 + 2 * len(value))
     if id(value) in parents or len(parents) >= MAX_DEPTH:
         return _tagged("object", ["cycle" if id(value) in parents else "too deep", "..."])
-    parents.add(id(value))
-    encoded = _encode_container(value, parents, left)
-    parents.remove(id(value))
-    return encoded
+    return _encode_container(value, (*parents, id(value)), left)
 
 
 def _spend(left: list[float], characters: int) -> None:
@@ -78,13 +85,12 @@ def _spend(left: list[float], characters: int) -> None:
         raise TooLarge
 
 
-def _encode_container(value: Value, parents: set[int], left: list[float]) -> Any:
+def _encode_container(value: Value, parents: tuple[int, ...], left: list[float]) -> Any:
     if isinstance(value, dict):
         if TAG not in value and all(isinstance(name, str) for name in value):
             return {name: _encode(item, parents, left) for name, item in value.items()}
         return _tagged("dict", [[_encode(part, parents, left) for part in pair] for pair in value.items()])
-    # Most of a fixture is small integers, which are not worth a call each.
-    items = [v if type(v) is int and -_SMALL < v < _SMALL else _encode(v, parents, left) for v in value]
+    items = [_encode(item, parents, left) for item in value]
     if isinstance(value, list):
         return items
     if isinstance(value, tuple):
@@ -94,6 +100,8 @@ def _encode_container(value: Value, parents: set[int], left: list[float]) -> Any
 
 def _encode_rare(value: Value) -> Any:
     if isinstance(value, Fraction):
+        if max(value.numerator.bit_length(), value.denominator.bit_length()) > _MAX_FRACTION_BITS:
+            return _tagged("object", ["Fraction", "<Fraction too long to write out>"])
         return _tagged("fraction", [encode(value.numerator), encode(value.denominator)])
     if isinstance(value, Decimal):
         return _tagged("decimal", str(value))
@@ -110,15 +118,28 @@ def _encode_rare(value: Value) -> Any:
     return _tagged("object", [name, f"<{name}>" if " at 0x" in text else text])
 
 
+def _fraction(pair: list[int]) -> Fraction:
+    if any(type(part) is not int or part.bit_length() > _MAX_FRACTION_BITS for part in pair):
+        raise ValueError("not two integers of a workable size")
+    return Fraction(*pair)
+
+
+def _spread(keys: list[Value]) -> list[Value]:
+    """Keys that are made to share one hash would take hours to put in a set."""
+    if len(keys) > 1000 and max(Counter(map(hash, keys)).values()) > 1000:
+        raise ValueError("too many keys with one hash")
+    return keys
+
+
 _DECODERS: dict[str, Callable[[Any], Value]] = {
     "tuple": tuple,
-    "set": set,
-    "frozenset": frozenset,
-    "dict": dict,
+    "set": lambda items: set(_spread(items)),
+    "frozenset": lambda items: frozenset(_spread(items)),
+    "dict": lambda pairs: dict(zip(_spread([k for k, _ in pairs]), (v for _, v in pairs), strict=True)),
     "bytes": bytes.fromhex,
     "int": lambda digits: int(digits, 16),
     "float": float,
-    "fraction": lambda pair: Fraction(int(pair[0]), int(pair[1])),
+    "fraction": _fraction,
     "decimal": Decimal,
     "complex": lambda pair: complex(*pair),
     "object": lambda pair: Opaque(str(pair[0]), str(pair[1])),

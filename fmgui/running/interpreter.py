@@ -39,6 +39,8 @@ def environment(scratch: str, hash_seed: int) -> dict[str, str]:
         "TZ": "UTC",
         # Each further arena reserves 64 MiB, and a few threads would use up the memory limit.
         "MALLOC_ARENA_MAX": "1",
+        # Once in the server, and not again in each child.
+        "LD_BIND_NOW": "1",
     }
 
 

@@ -8,10 +8,13 @@ from typing import Any
 
 from fmgui.worker.program import LITERAL
 
-_LONG_LINE = re.compile(r"\n(\w+ = )(\[.{300,}\])(?=\n)")
+_LONG = 300
+_ASSIGNMENT = re.compile(r"\w+ = (?=\[)")
 # The compiler shares equal constants, which only code that asks about identity can tell.
-_ASKS_IDENTITY = re.compile(r" is (?!(?:not )?(?:None|True|False)\b)|id\((?<![\w.]id\()")
-_OUTSIDE_STRINGS = re.compile(r"(?:[-+.,:e\d \[\](){}']+|None|True|False)*+", re.ASCII)
+_IS = re.compile(r" is (?!(?:not )?(?:None|True|False)\b)")
+_ID = re.compile(r"\bid\(")
+_CONSTANTS = {"None": "null", "True": "true", "False": "false"}
+_NUMBERS_AND_MARKS = b"0123456789e-+.,: []{}()'"
 # A tuple passes through JSON as an object with two keys that no printable string can be.
 _OPENS, _CLOSES = "\x7f", "\x80"
 
@@ -19,17 +22,22 @@ _OPENS, _CLOSES = "\x7f", "\x80"
 def lift_literals(program: str) -> tuple[str, list[bytes]]:
     """The program with each such literal replaced by a call, and their values. In any doubt, none is."""
     literals: list[bytes] = []
+    lines = program.split("\n")
+    for place, line in enumerate(lines):
+        if len(line) > _LONG and (start := _ASSIGNMENT.match(line)):
+            before = "\n".join(lines[:place])
+            if not is_quoted(before) and (packed := _packed(line[start.end() :])):
+                lines[place] = f"{start[0]}{LITERAL}({len(literals)})"
+                literals.append(packed)
+    text = "\n".join(lines)
+    if not literals or _IS.search(text) or ("id(" in text and _ID.search(text)):
+        return program, []
+    return text, literals
 
-    def lift(found: re.Match[str]) -> str:
-        before = program[: found.start()]
-        quoted = before.count('"""') % 2 or before.count("'''") % 2 or before.endswith("\\")
-        if quoted or (packed := _packed(found[2])) is None:
-            return found[0]
-        literals.append(packed)
-        return f"\n{found[1]}{LITERAL}({len(literals) - 1})"
 
-    text = _LONG_LINE.sub(lift, program)
-    return (program, []) if literals and _ASKS_IDENTITY.search(text) else (text, literals)
+def is_quoted(before: str) -> bool:
+    """Would a line that follows `before` be inside a string?"""
+    return bool(before.count('"""') % 2 or before.count("'''") % 2 or before.endswith("\\"))
 
 
 @lru_cache(maxsize=16)
@@ -39,16 +47,14 @@ def _packed(literal: str) -> bytes | None:
         return None
     pieces = literal.split("'")
     outside = "'".join(pieces[::2])
-    if len(pieces) % 2 == 0 or not _OUTSIDE_STRINGS.fullmatch(outside):
+    if len(pieces) % 2 == 0:
         return None
-    for python, as_json in (
-        ("(", f'{{"{_OPENS}":['),
-        (")", f'],"{_CLOSES}":0}}'),
-        ("None", "null"),
-        ("True", "true"),
-        ("False", "false"),
-    ):
-        outside = outside.replace(python, as_json)
+    if outside.encode().translate(None, _NUMBERS_AND_MARKS):
+        if re.sub("|".join(_CONSTANTS), "", outside).encode().translate(None, _NUMBERS_AND_MARKS):
+            return None
+        for python, as_json in _CONSTANTS.items():
+            outside = outside.replace(python, as_json)
+    outside = outside.replace("(", f'{{"{_OPENS}":[').replace(")", f'],"{_CLOSES}":0}}')
     pieces[::2] = outside.split("'")
     try:
         return marshal.dumps(json.loads('"'.join(pieces), object_hook=_tuple), 2)

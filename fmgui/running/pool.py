@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 
+from fmgui.model.run import Fault, Outcome
 from fmgui.running.errors import Cancelled, RunnerError, WorkerDied
 from fmgui.running.interpreter import Interpreter, find_interpreter
 from fmgui.running.protections import Protections, self_test
@@ -115,7 +116,7 @@ class Pool:
             self._changed.notify_all()
 
     def _attempt(self, job: Job, settings: RunSettings, ticket: Ticket, hash_seed: int) -> Remains:
-        """Any of the idle workers may have been killed meanwhile. Only a new one's death is an error."""
+        """Idle workers may have been killed meanwhile. Only new ones' deaths are put down to the job."""
         interpreter, protections = self.system(settings.python)
         deaths = 0
         while True:
@@ -133,7 +134,7 @@ class Pool:
             except WorkerDied:
                 deaths += idle is None
                 if deaths > 1:
-                    raise
+                    return Remains(1, Fault(Outcome.ERROR, "its worker process died, twice"), b"", b"", b"")
             except OSError as error:
                 raise _cannot_start(error) from error
             else:

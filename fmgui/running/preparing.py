@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from fmgui.model.case import Source
-from fmgui.running.literals import lift_literals
+from fmgui.running.literals import is_quoted, lift_literals
 
 _VARIANT = re.compile(r"^(N_*[ \t]*(?::[ \t]*int[ \t]*)?=[ \t]*)(\d+)(?=[ \t]*(?:[#;\r]|$))", re.MULTILINE)
 _IMPORT = re.compile(r"(?:import|from) +([\w, ]+)")
@@ -24,8 +24,7 @@ def with_variant(source: Source, own: int, variant: int) -> str:
     if variant != own:
         for found in _VARIANT.finditer(program, len(source.text) if source.harness else 0):
             before = program[: found.start()]
-            quoted = not source.harness and (before.count('"""') % 2 or before.count("'''") % 2)
-            if found[2] == str(own) and not quoted:
+            if found[2] == str(own) and (source.harness or not is_quoted(before)):
                 return f"{before}{found[1]}{variant}{program[found.end() :]}"
     return program
 

@@ -9,8 +9,8 @@ from fmgui.model.run import Check, Outcome, Replay, StageRun
 from fmgui.model.values import Value, identity, show
 
 _ELLIPSIS = re.compile(r"(?:…|\.\.\.)$")
-# What a page may add to or drop from a cell: any white space, code marks, and the escape of a table's bar.
-_LAYOUT = re.compile(r"[\s`\u200b]+|\\(?=\|)")
+# What a page may add to a cell or drop from it: code marks, the escape of a table's bar, and these spaces.
+_LAYOUT = re.compile(r"`|\\(?=\|)|(?<=[,:\[{(]) | (?=[]})])")
 
 
 def replayed(
@@ -110,17 +110,21 @@ def _same(one: Value, other: Value) -> bool:
 
 def _renders_as(cell: Value, *forms: Value) -> bool:
     """Could a site have written this value so? `forms` are the value as JSON carried it and as it was."""
-    text = _LAYOUT.sub("", str(cell))
-    start = _ELLIPSIS.sub("", text)
+    text = _bare(str(cell))
+    start = _ELLIPSIS.sub("", text).rstrip()
     for value in forms:
         for write in (str, repr, json.dumps, _unescaped_json, _sorted_json, _sorted_python):
             try:
-                written = _LAYOUT.sub("", write(value))
+                written = _bare(write(value))
             except (TypeError, ValueError, RecursionError):
                 continue
             if written == text or (text != start != "" and written.startswith(start)):
                 return True
     return False
+
+
+def _bare(text: str) -> str:
+    return _LAYOUT.sub("", " ".join(text.split())).strip()
 
 
 def _unescaped_json(value: Value) -> str:

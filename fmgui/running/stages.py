@@ -82,7 +82,7 @@ def _salvage(
     finished = False
     while time.monotonic() < deadline:
         skip = dict(skipped)
-        if seen.origin and seen.origin not in catch:
+        if seen.origin and seen.origin not in catch and not seen.ended.stopped:
             catch.append(seen.origin)
         elif seen.pending is not None and seen.pending not in skip and seen.pending not in seen.faults:
             skip[seen.pending] = seen.ended.cause

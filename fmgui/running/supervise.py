@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from fmgui.model.run import Fault, Outcome
-from fmgui.running.errors import RunnerError
 from fmgui.running.messages import Message, as_fault, parse_messages
 from fmgui.running.settings import MIB, RunSettings
 from fmgui.running.ticket import Ticket
@@ -16,7 +15,7 @@ from fmgui.worker import scratch
 from fmgui.worker.child import JOBS
 
 _TICK = 0.05
-_SECONDS_TO_START = 60
+_SECONDS_TO_START = 30
 _SECONDS_TO_SAY_WHERE = 0.5
 
 
@@ -69,6 +68,7 @@ def supervise(worker: Worker, job: Job, settings: RunSettings, ticket: Ticket) -
     limits = {
         "memory": settings.memory_mib * MIB,
         "file_size": settings.file_bytes,
+        "seconds": int(settings.timeout * job.turns) + _SECONDS_TO_START,
         "value_budget": settings.output_bytes,
     }
     worker.load(marshal.dumps({**job.request, **limits}, 4))
@@ -113,7 +113,7 @@ def ending(remains: Remains, settings: RunSettings) -> Ending:
     status, stopped, report, stdout, stderr = remains
     if not report and status >= 0 and stderr:
         complaint = stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise RunnerError(f"a child process could not be set up: {complaint}")
+        stopped = Fault(Outcome.ERROR, f"the child process could not be set up: {complaint[:200]}")
     messages = parse_messages(report)
     flooded = len(stdout) + len(stderr) > settings.output_bytes or len(report) >= settings.file_bytes
     if flooded:

@@ -6,11 +6,12 @@ import json
 import os
 from typing import Any
 
-from fmgui.model.values import Opaque, TooLarge, Value, encode
+from fmgui.model.values import TAG, Opaque, TooLarge, Value, encode
 
 # Bound here, so that a program which patches `json` or `os` does not garble its own report.
 _dumps = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 _write = os.write
+_OPAQUE = f'"{TAG}":"object"'
 
 
 class Channel:
@@ -20,6 +21,11 @@ class Channel:
 
     def send(self, *message: Any) -> None:
         _write(self._descriptor, _dumps(message).encode() + b"\n")
+
+    def send_call(self, packed: Any) -> None:
+        """An input with a part that cannot leave this process could not be shown truly, nor run again."""
+        line = _dumps(("call", packed))
+        _write(self._descriptor, b'["call",null]\n' if _OPAQUE in line else line.encode() + b"\n")
 
     def pack(self, value: Value) -> Any:
         """Raises TooLarge."""

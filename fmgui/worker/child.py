@@ -16,7 +16,7 @@ from fmgui.worker.program import Program
 
 Request = dict[str, Any]
 
-# Each has `run(request, program, channel)`, which gives the exit status.
+# Each has `run(request, program, channel)`, which gives the exit status, and may have `rehearse(channel)`.
 JOBS = {
     "stage": "fmgui.worker.stage",
     "direct": "fmgui.worker.direct",

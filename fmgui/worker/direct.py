@@ -17,7 +17,7 @@ from fmgui.worker import faults
 from fmgui.worker.channel import Channel
 from fmgui.worker.child import Request, leave
 from fmgui.worker.definitions import definitions
-from fmgui.worker.program import FILENAME, Headroom, Program, caller_depth
+from fmgui.worker.program import FILENAME, REHEARSAL, Headroom, Program, caller_depth
 from fmgui.worker.tracing import Recorder
 
 MAX_ITEMS = 1_000_000
@@ -54,6 +54,9 @@ def run(request: Request, program: Program, channel: Channel) -> int:
             message = "failed", ("limit", "the result is too large", "", None)
         except BaseException as error:
             message = "failed", faults.of_exception(error, program)
+            if faults.is_file_full(error):  # and so it would be for the next call
+                channel.send("died", message[1], "")
+                return 1
         channel.send(*message)
         if request["expected"] and not matches:
             break
@@ -61,6 +64,11 @@ def run(request: Request, program: Program, channel: Channel) -> int:
         channel.send("trace", json.dumps(recorder.export()))
     channel.send("done")
     return 0
+
+
+def rehearse(channel: Channel) -> None:
+    request = {"entry": "solve", "trace": False, "comparison": (), "steps": 1000, "expected": []}
+    run({**request, "calls": ["[[[[1], [2]]], {}]"]}, Program(REHEARSAL, []), channel)
 
 
 def _load(program: Program, name: str, recorder: Recorder | None) -> Callable[..., Any]:

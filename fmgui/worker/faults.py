@@ -30,13 +30,17 @@ def of_exception(error: BaseException, program: Program) -> FaultData:
         return _fault("error", f"{name}: {error.msg}", places, program)
     if isinstance(error, MemoryError):
         return _fault("limit", "MemoryError: over the memory limit", places, program)
-    if isinstance(error, OSError) and error.errno == errno.EFBIG:
+    if is_file_full(error):
         return _fault("limit", "wrote a file past the size limit", places, program)
     try:
         text = str(error)[:_MAX_TEXT]
     except Exception:
         text = ""
     return _fault("error", f"{name}: {text}" if text else name, places, program)
+
+
+def is_file_full(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno == errno.EFBIG
 
 
 def of_stack(outcome: str, message: str, frame: FrameType | None, program: Program) -> FaultData:

@@ -14,7 +14,8 @@ class Reach(Enum):
     NONE = 0
     STATEMENT = 1  # the two lines are one statement
     LATEST = 2  # through a name that the next call overwrites
-    GATHERED = 3  # through a collection or a running total, which earlier calls reach too
+    THIS_TURN = 3  # the same, in a loop around both lines
+    GATHERED = 4  # through a collection or a running total, which earlier calls reach too
 
 
 class Flow:
@@ -24,11 +25,15 @@ class Flow:
 
     def reorders(self, first: int, last: int) -> bool:
         """Could these lines hand results on in another order than they were computed in?"""
-        for node in ast.walk(self._tree):
-            if first <= getattr(node, "lineno", 0) <= last:
-                if getattr(node, "id", getattr(node, "attr", "")) in _REORDERING:
+        nodes = [node for node in ast.walk(self._tree) if first <= getattr(node, "lineno", 0) <= last]
+        counters = {_counter(node) for node in nodes}
+        for node in nodes:
+            match node:
+                case ast.Name(id=name) | ast.Attribute(attr=name) if name in _REORDERING:
                     return True
-                if isinstance(node, ast.Slice) or (isinstance(node, ast.Subscript) and _is_computed(node)):
+                case ast.Subscript(slice=ast.Constant() | ast.BinOp(left=ast.Name(id="N"))):
+                    pass
+                case ast.Subscript(slice=index, ctx=ast.Load()) if getattr(index, "id", None) not in counters:
                     return True
         return False
 
@@ -59,7 +64,9 @@ class Flow:
             elif isinstance(statement, ast.Assign) and parent in blocks and parent is not decided:
                 for name in statement.targets:
                     names.pop(getattr(name, "id", ""), None)
-        return _reach_of(target, names) or Reach.NONE
+        reach = _reach_of(target, names) or Reach.NONE
+        looping = any(isinstance(node, (ast.For, ast.While)) and node in to_check for node in to_call)
+        return Reach.THIS_TURN if looping and reach is Reach.LATEST else reach
 
     def _path(self, line: int) -> list[ast.stmt]:
         """The statements around a line, from the outermost in. Empty where two share the line."""
@@ -120,7 +127,14 @@ def _written(statement: ast.stmt, reach: Reach, *, header_only: bool = False) ->
     return names
 
 
-def _is_computed(subscript: ast.Subscript) -> bool:
-    return isinstance(subscript.slice, (ast.BinOp, ast.UnaryOp)) and not any(
-        isinstance(node, ast.Name) and node.id == "N" for node in ast.walk(subscript.slice)
-    )
+def _counter(loop: ast.AST) -> str:
+    """The name with which a loop counts upwards, if it has one."""
+    match loop:
+        case (
+            ast.For(target=ast.Name(id=name), iter=ast.Call(func=ast.Name(id="range"), args=[_]))
+            | ast.For(
+                target=ast.Tuple(elts=[ast.Name(id=name), _]), iter=ast.Call(func=ast.Name(id="enumerate"))
+            )
+        ):
+            return name
+    return ""

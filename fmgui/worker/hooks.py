@@ -13,6 +13,8 @@ from fmgui.worker.witness import Witness
 # A spy's frame and, before 3.12, the C call that leads to it.
 _SPY_DEPTH = 1 if sys.version_info >= (3, 12) else 2
 
+_iterencode = json.JSONEncoder.iterencode
+
 
 class Namespace(MutableMapping[str, Any]):
     """The top level's locals. It writes through to the globals, and so sees each name being bound."""
@@ -115,11 +117,10 @@ class Ledger(list[Any]):
 
 def watch_json(witness: Witness) -> None:
     """Shows the witness the observations as they go to be printed, before JSON loses their types."""
-    iterencode = json.JSONEncoder.iterencode
 
     def watching(encoder: json.JSONEncoder, value: Any, _one_shot: bool = False) -> Iterator[str]:
         if type(value) is dict and isinstance(value.get("observations"), list):
             witness.printing(value["observations"])
-        return iterencode(encoder, value, _one_shot)
+        return _iterencode(encoder, value, _one_shot)
 
     json.JSONEncoder.iterencode = watching  # type: ignore[method-assign,assignment]

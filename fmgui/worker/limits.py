@@ -20,6 +20,7 @@ else:
         for kind, wanted in (
             (resource.RLIMIT_AS, request["memory"]),
             (resource.RLIMIT_FSIZE, request["file_size"]),
+            (resource.RLIMIT_CPU, request["seconds"]),  # for when nobody is left to watch the clock
             (resource.RLIMIT_NOFILE, _MAX_OPEN_FILES),
             (resource.RLIMIT_CORE, 0),
         ):

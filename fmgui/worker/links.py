@@ -35,19 +35,21 @@ def _suspects(
 ) -> list[SeenCall]:
     """The calls whose results can have reached this check."""
     found: list[SeenCall] = []
-    overwritten: list[SeenCall] = []
+    looped: list[SeenCall] = []
     for site, calls in by_site.items():
         last = calls[-1]
         reach = flow.reach(*parting(site, check.site), last.raised and not last.faulted)
         if reach is Reach.GATHERED:
             found += calls
         elif reach is Reach.LATEST:
-            overwritten += _since(calls, last.checks_before)
+            found += _since(calls, last.checks_before)
+        elif reach is Reach.THIS_TURN:
+            looped += _since(calls, last.checks_before)
         elif reach is Reach.STATEMENT:
             found += _since(calls, place)
     # Of the branches of a loop's body, only the one that ran in this turn counts.
-    turn = max((call.checks_before for call in overwritten), default=0)
-    found += [c for c in overwritten if c.checks_before == turn or len(by_site[c.site]) == 1]
+    turn = max((call.checks_before for call in looped), default=0)
+    found += [call for call in looped if call.checks_before == turn]
     return sorted(found, key=lambda call: call.index)
 
 

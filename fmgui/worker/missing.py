@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
+from opcode import opmap
 from typing import Any
 
 _BINARY = "add sub mul truediv floordiv mod pow and or xor lshift rshift matmul"
@@ -18,7 +20,10 @@ class Missing:
         return self
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(())
+        """As many of itself as `a, b = result` asks for, and otherwise none."""
+        frame = sys._getframe(1)
+        operation, count = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
+        return iter([self] * count if operation == opmap["UNPACK_SEQUENCE"] else [])
 
     def __len__(self) -> int:
         return 0

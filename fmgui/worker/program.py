@@ -11,7 +11,20 @@ FILENAME = "case.py"
 # What fmgui.running.literals leaves in the place of a long literal that it has read already.
 LITERAL = "__fmgui_literal__"
 
+# The server runs this of ours before it forks, so that no child has to fill the interpreter's caches.
+REHEARSAL = """import json
+observations = []
+def solve(rows):
+    return [sum(cell for cell in row) for row in sorted(rows) if len(row) > min(0, 1)]
+def check(label, actual, expected):
+    observations.append({"check": label, "actual": actual, "expected": expected, "passed": True})
+for _ in range(4):
+    check("sums", solve([[1, 2], [3]]), "any")
+json.dumps({"observations": observations}, ensure_ascii=False)
+"""
+
 _get_limit, _set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+_USUAL_LIMIT = _get_limit()
 
 
 class Program:
@@ -34,6 +47,7 @@ class Headroom:
 
     def __init__(self) -> None:
         self._extra = 0
+        _set_limit(_USUAL_LIMIT)
         sys.getrecursionlimit = lambda: _get_limit() - self._extra
         sys.setrecursionlimit = lambda limit: _set_limit(min(limit + self._extra, 2**31 - 1))
 

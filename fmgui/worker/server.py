@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import fcntl
-import gc
 import os
 import select
 import signal
+from collections.abc import Iterable
 from contextlib import suppress
 
 from fmgui.worker import child, kernel, scratch
 from fmgui.worker.landlock import Ruleset
 from fmgui.worker.limits import apply_limits
 from fmgui.worker.seccomp import Filter
+from fmgui.worker.warmth import warm_up
 
+# For this long a child stays on the core whose caches hold the pages that it copies. Most are done by then.
+_PINNED_MS = 10
 _SIGNALS = {b"where": signal.SIGXCPU, b"kill": signal.SIGKILL}
 
 
@@ -41,6 +44,9 @@ class Server:
         self._folder = folder
         self._pid = os.getpid()
         self._loaded: set[bytes] = set()
+        self._cores = os.sched_getaffinity(0)
+        self._events = select.poll()
+        self._events.register(orders, select.POLLIN)
         try:
             self._ruleset = Ruleset(folder)
         except OSError as error:
@@ -65,22 +71,21 @@ class Server:
                 continue
             modules, _, early = rest.partition(b"\n")
             self._preload(modules)
+            _set_cores(0, (kernel.current_core(),))
             pid = os.fork()
             if pid == 0:
                 child.perform(self._request, self._report, self._confine)
             status = self._wait(pid, early)
-            scratch.empty(self._folder)
-            with suppress(BrokenPipeError):
-                os.write(self._replies, b"%d\n" % status)
+            _set_cores(0, self._cores)
+            if os.listdir(self._folder):
+                scratch.empty(self._folder)
+            os.write(self._replies, b"%d\n" % status)
 
     def _preload(self, modules: bytes) -> None:
         for name in modules.split():
             if name not in self._loaded:
                 self._loaded.add(name)
-                with suppress(ImportError):
-                    __import__(name.decode())
-                # Or a child's first collection would write to, and so copy, every page of ours.
-                gc.freeze()
+                warm_up(name.decode())
 
     def _confine(self, request: child.Request) -> None:
         kernel.prctl(kernel.PR_SET_PDEATHSIG, signal.SIGKILL)
@@ -97,13 +102,25 @@ class Server:
 
     def _wait(self, pid: int, orders: bytes) -> int:
         ended = os.pidfd_open(pid)
-        events = select.poll()
-        events.register(ended, select.POLLIN)
-        events.register(self._orders, select.POLLIN)
+        self._events.register(ended, select.POLLIN)
+        patience: int | None = _PINNED_MS
         while True:
             for order in orders.split():
                 os.kill(pid, _SIGNALS[order])
-            if any(descriptor == ended for descriptor, _ in events.poll()):
+            orders = b""
+            events = self._events.poll(patience)
+            if not events:
+                patience = None
+                _set_cores(pid, self._cores)
+                _set_cores(0, self._cores)
+            elif ended in dict(events):
+                self._events.unregister(ended)
                 os.close(ended)
                 return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-            orders = os.read(self._orders, 4096) or b"kill"
+            else:
+                orders = os.read(self._orders, 4096) or b"kill"
+
+
+def _set_cores(pid: int, cores: Iterable[int]) -> None:
+    with suppress(OSError):
+        os.sched_setaffinity(pid, cores)

@@ -9,7 +9,7 @@ from fmgui.worker import faults
 from fmgui.worker.channel import Channel
 from fmgui.worker.child import Request
 from fmgui.worker.hooks import Namespace, watch_json
-from fmgui.worker.program import FILENAME, Headroom, Program, caller_depth
+from fmgui.worker.program import FILENAME, REHEARSAL, Headroom, Program, caller_depth
 from fmgui.worker.witness import Witness
 
 # Before 3.12 a call through C, as to `exec`, counts as a level of recursion too.
@@ -17,14 +17,29 @@ _EXEC_DEPTH = int(sys.version_info < (3, 12))
 
 
 def run(request: Request, program: Program, channel: Channel) -> int:
+    witness = Witness(program, channel, request["skip"], request["catch"])
+    status = _execute(request, program, channel, witness)
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    witness.finish()
+    return status
+
+
+def rehearse(channel: Channel) -> None:
+    program = Program(REHEARSAL, [])
+    _execute({"entry": "solve", "landmarks": (3, [2])}, program, channel, Witness(program, channel, [], []))
+
+
+def _execute(request: Request, program: Program, channel: Channel, witness: Witness) -> int:
     headroom = Headroom()
     headroom.add(caller_depth() + _EXEC_DEPTH)
-    witness = Witness(program, channel, request["skip"], request["catch"])
     watch_json(witness)
     namespace = Namespace(program, witness, headroom, request["entry"], *request["landmarks"])
     status = 0
     try:
-        exec(compile(program.text, FILENAME, "exec", dont_inherit=True), program.globals, namespace)
+        # Starred, since the interpreter drops that level from a plain call once it has seen it a few times.
+        exec(*(compile(program.text, FILENAME, "exec", dont_inherit=True), program.globals, namespace))
     except SystemExit as error:
         status = _exit_status(error)
         if witness.origin_of(error):
@@ -34,10 +49,6 @@ def run(request: Request, program: Program, channel: Channel) -> int:
         fault = faults.of_exception(error, program)
         channel.send("died", fault, witness.origin_of(error))
         sys.stderr.write(fault[2])
-    if "threading" in sys.modules:
-        sys.modules["threading"]._shutdown()
-    atexit._run_exitfuncs()
-    witness.finish()
     return status
 
 

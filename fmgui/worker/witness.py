@@ -50,7 +50,7 @@ class Witness:
             packed = None
         call = SeenCall(len(self._calls), site, packed, len(self._checks))
         self._calls.append(call)
-        self._channel.send("call", packed)
+        self._channel.send_call(packed)
         if call.index in self._skip:
             call.faulted, call.result = True, Missing()
         return call

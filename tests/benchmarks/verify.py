@@ -8,8 +8,8 @@ variants of eight fixtures, with hashes and recorded results; no two cases share
 fmgui: the real command with --json, contained, from its start to its exit. That includes loading, hashing,
 capturing inputs, replay and the verdict. Every case must hold.
 Baseline: `python FILE` for each stage, from as many threads as fmgui has workers, with its output read. The
-files are written beforehand, and the interpreter is the bare one behind the virtual environment, with no
-launcher and none of the environment's start-up hooks. Nothing is hashed, compared or contained.
+files are written beforehand, and the interpreter is the same one in an empty virtual environment, with no
+launcher and no installed package's start-up hook. Nothing is hashed, compared or contained.
 
 The two take turns, and the best round of each counts. CPU time (of all descendants) is given as well, since
 it changes less on a busy machine. --memory gives fmgui's peak memory at that many cases and at ten times it.
@@ -24,12 +24,15 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from fmgui.model.case import sha256_of
 from fmgui.running import RunSettings
 
+# Such as PYTHONDONTWRITEBYTECODE, under which either side would compile its imports at every start.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
 CODE = '''\
 """Twice the area of a parcel with courtyards, and its longest side."""
 import json
@@ -116,7 +119,7 @@ def run_fmgui(folder, count, jobs):
     """Gives the command's peak memory in MiB."""
     command = [sys.executable, "-m", "fmgui", "verify", folder / "records", "--json", "--jobs", str(jobs)]
     with (folder / "results").open("w+") as results:
-        child = subprocess.Popen(command, stdout=results, env={**os.environ, "FMGUI_HOME": str(folder)})
+        child = subprocess.Popen(command, stdout=results, env={**ENVIRONMENT, "FMGUI_HOME": str(folder)})
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
         results.seek(0)
@@ -125,10 +128,12 @@ def run_fmgui(folder, count, jobs):
 
 
 def run_cold(folder, count, jobs):
-    python = os.path.realpath(sys.executable)
+    python = folder / "bare" / "bin" / "python"
     with ThreadPoolExecutor(jobs) as threads:
         files = (folder / "programs").iterdir()
-        runs = threads.map(lambda file: subprocess.run([python, file], capture_output=True), files)
+        runs = threads.map(
+            lambda file: subprocess.run([python, file], capture_output=True, env=ENVIRONMENT), files
+        )
         assert sum(done.stdout.startswith(b'{"observations"') for done in runs) == 3 * count
 
 
@@ -159,6 +164,7 @@ def main():
                 print(f"{count:>7,} cases: {run_fmgui(folder, count, args.jobs):.1f} MiB at the peak")
             return
         write_cases(folder := Path(name), args.cases)
+        venv.create(folder / "bare", symlinks=True)
         rounds = [
             [timed(work, folder, args.cases, args.jobs) for work in (run_fmgui, run_cold)]
             for _ in range(args.rounds)

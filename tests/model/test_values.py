@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fmgui.model.fixture import Comparison
-from fmgui.model.values import Opaque, decode, encode, identity, show
+from fmgui.model.values import Opaque, TooLarge, decode, encode, identity, show
 
 leaves = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.binary() | st.fractions()
 values = st.recursive(
@@ -49,6 +49,26 @@ def test_cycles_and_objects_become_opaque():
 def test_a_malformed_tag_is_named():
     with pytest.raises(ValueError, match="malformed tagged value"):
         decode({"$type": "set", "value": [[1]]})
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"$type": "fraction", "value": [{"$type": "decimal", "value": "1e999999999"}, 1]},
+        {"$type": "set", "value": [n * (2**61 - 1) for n in range(2000)]},
+    ],
+)
+def test_a_tag_that_would_take_hours_to_read_is_refused(data):
+    with pytest.raises(ValueError, match="malformed tagged value"):
+        decode(data)
+
+
+def test_a_budget_stops_a_value_that_unfolds_without_end():
+    doubled = [1]
+    for _ in range(60):
+        doubled = [doubled, doubled]
+    with pytest.raises(TooLarge):
+        encode(doubled, 10_000)
 
 
 def test_identity_tells_apart_what_python_calls_equal():

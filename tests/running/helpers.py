@@ -1,0 +1,65 @@
+"""What the tests of running share."""
+
+import os
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+
+from fmgui.model.case import Case, Origin, Source, Stage
+from fmgui.model.fixture import Call
+from tests.support import make_case
+
+needs_proc = pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="needs /proc")
+
+
+def run(runner, code, checks, **options):
+    case = make_case(textwrap.dedent(code).strip() + "\n", checks=textwrap.dedent(checks).strip() + "\n")
+    return runner.run_stage(case, Stage.BROKEN, 1, **options)
+
+
+def whole(text):
+    """A case whose broken stage is exactly `text`."""
+    absent = Source(Origin.ABSENT)
+    broken = Source(Origin.PUBLISHED, textwrap.dedent(text).lstrip())
+    return Case("T-2", {Stage.BROKEN: broken, Stage.ATTEMPT: absent, Stage.FIXED: absent})
+
+
+def as_solve(body):
+    return "def solve(x=None):\n" + textwrap.indent(textwrap.dedent(body).strip(), "    ") + "\n"
+
+
+def answer(runner, body, argument=None):
+    return runner.call(as_solve(body), "solve", [Call((argument,))])[0]
+
+
+def descendants(root=None):
+    """Each living process under `root`, with its parent."""
+    parents = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            state, parent = stat.read_text().rpartition(")")[2].split()[:2]
+        except (OSError, ValueError):
+            continue
+        if state != "Z":
+            parents[int(stat.parent.name)] = int(parent)
+    found, level = {}, {root or os.getpid()}
+    while level := {pid for pid, parent in parents.items() if parent in level}:
+        found |= {pid: parents[pid] for pid in level}
+    return found
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return result

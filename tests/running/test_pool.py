@@ -1,0 +1,175 @@
+"""Queueing, cancelling, closing, and the processes that must not be left."""
+
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice
+
+import pytest
+
+from fmgui.model.case import Stage
+from fmgui.model.run import Outcome
+from fmgui.running import Cancelled, Runner, RunnerError, RunSettings, Ticket, verify_case, verify_many
+from fmgui.running.protections import SWITCH_OFF
+from tests.running.helpers import answer, descendants, eventually, is_alive, needs_proc, run
+from tests.support import ROOT, make_case
+
+HANGS = "import time\ndef solve(n):\n    open('started', 'w').close()\n    time.sleep(600)\n"
+PATIENT = RunSettings(timeout=600, jobs=1)
+both_paths = pytest.mark.parametrize("switch", ["", "1"], ids=["contained", "plain"])
+
+
+@pytest.fixture
+def temp(tmp_path, monkeypatch):
+    """Where the scratch folders go, so that a test can see which children have started."""
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    return tmp_path
+
+
+@pytest.fixture
+def threads():
+    with ThreadPoolExecutor(16) as executor:
+        yield executor
+
+
+def hanging(folder):
+    return sum("started" in files for _, _, files in os.walk(folder))
+
+
+def hang(threads, runner, ticket=None):
+    return threads.submit(runner.run_stage, make_case(HANGS), Stage.BROKEN, 1, ticket)
+
+
+@both_paths
+def test_cancelling_ends_a_running_and_a_queued_job(temp, threads, monkeypatch, switch):
+    monkeypatch.setenv(SWITCH_OFF, switch)
+    with Runner(PATIENT) as runner:
+        first, second = Ticket(), Ticket()
+        running = hang(threads, runner, first)
+        eventually(lambda: hanging(temp))
+        queued = hang(threads, runner, second)
+        second.cancel()
+        assert isinstance(queued.exception(60), Cancelled)
+        assert hanging(temp) == 1
+        first.cancel()
+        assert isinstance(running.exception(60), Cancelled)
+        assert verify_case(runner, make_case()).verdict.holds
+
+
+def test_urgent_work_passes_bulk_work_and_its_own_hanging_stages(temp, threads):
+    with Runner(PATIENT) as runner:
+        for _ in range(3):
+            hang(threads, runner)
+        for _ in range(5):
+            hang(threads, runner, Ticket(urgent=True))
+        eventually(lambda: hanging(temp) == 1 + 5)
+        assert runner.run_stage(make_case(), Stage.FIXED, 1, Ticket(urgent=True)).outcome is Outcome.PASSED
+        assert hanging(temp) == 1 + 5
+
+
+@needs_proc
+@both_paths
+def test_closing_mid_run_leaves_nothing(temp, threads, monkeypatch, switch):
+    monkeypatch.setenv(SWITCH_OFF, switch)
+    before, files = descendants(), len(os.listdir("/proc/self/fd"))
+    with Runner(PATIENT) as runner:
+        jobs = [hang(threads, runner) for _ in range(2)]
+        eventually(lambda: hanging(temp))
+    assert all(isinstance(job.exception(60), Cancelled) for job in jobs)
+    assert descendants().keys() <= before.keys()
+    assert len(os.listdir("/proc/self/fd")) <= files
+    assert list(temp.iterdir()) == []
+    with pytest.raises(Cancelled):
+        answer(runner, "return 1")
+
+
+@needs_proc
+@both_paths
+def test_nothing_outlives_a_killed_fmgui(tmp_path, switch):
+    script = (
+        "from fmgui.running import *\nfrom fmgui.model.fixture import Call\n"
+        f"Runner(RunSettings(timeout=600)).call({HANGS!r}, 'solve', [Call((1,))])"
+    )
+    environment = {**os.environ, "TMPDIR": str(tmp_path), SWITCH_OFF: switch}
+    with subprocess.Popen([sys.executable, "-c", script], env=environment, cwd=ROOT) as parent:
+        try:
+            eventually(lambda: hanging(tmp_path))
+            family = descendants(parent.pid)
+        finally:
+            parent.kill()
+    assert family
+    eventually(lambda: not any(map(is_alive, family)))
+    assert not hanging(tmp_path)
+
+
+@needs_proc
+def test_a_worker_that_dies_is_replaced(contained, temp, threads):
+    with Runner(PATIENT) as runner:
+        server = answer(runner, "import os\nreturn os.getppid()").value
+        assert server in descendants()
+        os.kill(server, signal.SIGKILL)
+        before = descendants()
+        job = hang(threads, runner)
+        eventually(lambda: hanging(temp))
+        [(child, server)] = [pair for pair in descendants().items() if pair[1] not in (os.getpid(), *before)]
+        os.kill(server, signal.SIGKILL)
+        eventually(lambda: not is_alive(child))
+        eventually(lambda: len(descendants().keys() - before.keys()) == 2)
+        assert not job.done()
+
+
+def test_the_hash_seed_is_pinned_and_can_be_chosen(runner, plain):
+    def hashed(one, **options):
+        return (
+            run(one, "def solve(s):\n    return hash(s)", "check('a', solve('a'), 0)", **options)
+            .checks[0]
+            .actual
+        )
+
+    assert hashed(runner) == hashed(plain) == hashed(runner, hash_seed=0) != hashed(runner, hash_seed=1)
+
+
+def test_settings_can_change():
+    with Runner() as runner:
+        assert answer(runner, "return len(bytes(300 * 2**20))").fault is None
+        runner.configure(RunSettings(memory_mib=200, python=sys.executable))
+        assert answer(runner, "return len(bytes(300 * 2**20))").fault.outcome is Outcome.LIMIT
+        assert runner.python_version() == ".".join(map(str, sys.version_info[:3]))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs shell scripts")
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        (None, "cannot start"),
+        ("echo hello", "not a working Python"),
+        ("echo 3.9.1; echo /x", "3.10 or later"),
+    ],
+)
+def test_an_interpreter_that_cannot_serve(tmp_path, script, words):
+    path = tmp_path / "python"
+    if script:
+        path.write_text(f"#!/bin/sh\n{script}\n")
+        path.chmod(0o755)
+    with Runner(RunSettings(python=str(path))) as runner, pytest.raises(RunnerError, match=words):
+        runner.protections()
+
+
+def test_many_cases_come_in_order_and_are_read_as_needed(runner):
+    numbers = count()
+    results = verify_many(runner, (make_case(id=str(number)) for number in numbers))
+    assert [result.case.id for result in islice(results, 40)] == [str(n) for n in range(40)]
+    results.close()
+    assert next(numbers) < 42 + 16 * runner.settings.workers
+
+
+def test_cancelling_many(temp, threads):
+    with Runner(PATIENT) as runner:
+        ticket = Ticket()
+        job = threads.submit(list, verify_many(runner, (make_case(HANGS) for _ in count()), ticket))
+        eventually(lambda: hanging(temp))
+        ticket.cancel()
+        assert isinstance(job.exception(60), Cancelled)
+        assert not hanging(temp)
