@@ -38,6 +38,8 @@ def find_difference(study: Study, one: Stage | Code, other: Stage | Code) -> Dif
     if not study.calls:
         return Difference("No search was made: no fixture's input could be captured.")
     first, second = solvers
+    if first is not second and first.name == second.name:
+        second.name = f"the other {first.name}"
     for solver in solvers:
         if reason := study.why_unusable(solver):
             return Difference(f"No search was made: {solver.name} {reason}.")

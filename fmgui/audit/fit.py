@@ -54,13 +54,17 @@ class KindOracle(Solver):
         self._domain = domain
         self._repair = repair
         self._published = bool(repair and case.lineup[repair.stage].origin is Origin.PUBLISHED)
-        self.objection = objection(domain, case.contract)
-        self.worded = describes(domain, case.contract) and not self.objection
+        self._objection = objection(domain, case.contract)
+        self._described = describes(domain, case.contract)
+        self.worded = self._described and not self._objection
         self._evidence = [*self._expected_values(basis), *self._behaviour(probes)]
         self.dialect = self._learn_dialect()
         self.unsettled: list[str] = []
         while doubtful := self._most_doubtful():
             self.unsettled.append(doubtful)
+            dropped = [each for each in self._evidence if doubtful in each.situations]
+            if self._tally(dropped, fixtures=True)[1]:
+                self.worded = False  # the fixtures show another contract, whatever its words
             self._evidence = [each for each in self._evidence if doubtful not in each.situations]
         self._settled = {name for each in self._evidence for name in each.situations}
 
@@ -95,9 +99,9 @@ class KindOracle(Solver):
     def _why_not(self) -> str:
         if self.dialect is None:
             return "the expected values do not look like its answers"
-        if self.objection:
-            return f"the contract says “{self.objection}”, so it may ask for something else"
-        if not (self.worded or self._published):
+        if self._objection:
+            return f"the contract says “{self._objection}”, so it may ask for something else"
+        if not (self._described or self._published):
             return "neither the contract's words nor a published repair vouch for it"
         return "too few expected values agree with it"
 

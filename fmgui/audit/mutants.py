@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -119,6 +120,18 @@ def _quoted(node: ast.AST, limit: int = 44) -> str:
     return f"`{code}`" if len(code) <= limit else f"`{code[: limit // 2]}…{code[-limit // 2 + 1 :]}`"
 
 
+def _swapped(node: ast.AST, field: str, new: object, context: ast.AST) -> str:
+    """Names a change of one word or number. Where the context has it twice, shows which is meant."""
+    old, before = getattr(node, field), _quoted(context)
+    if len(re.findall(rf"\b{old}\b", before)) > 1:
+        setattr(node, field, new)
+        after = _quoted(context)
+        setattr(node, field, old)
+        if after != before:
+            return f"{before} to {after}"
+    return f"`{old}` to `{new}` in {before}"
+
+
 def _changed(node: ast.AST, **fields: object) -> ast.AST:
     edited = copy.copy(node)
     vars(edited).update(fields)
@@ -151,11 +164,11 @@ def _edits(node: ast.AST, context: ast.AST, partners: dict[str, str]) -> Iterato
             name = f"`{word}` to `{opposite}` in {_quoted(context)}"
             yield Slip.OPERATOR, name, _changed(node, id=opposite, attr=opposite)
         case ast.Name(id=word, ctx=ast.Load()) if word in partners:
-            yield Slip.NAME, f"`{word}` to `{partners[word]}` in {_quoted(context)}", ast.Name(partners[word])
+            yield Slip.NAME, _swapped(node, "id", partners[word], context), ast.Name(partners[word])
         case ast.Constant(value=int(number)) if number.bit_length() < 64:
             near = [number + 1, number - 1] if number else [1]
             for new in [not number] if isinstance(number, bool) else near:
-                yield Slip.CONSTANT, f"`{number}` to `{new}` in {_quoted(context)}", ast.Constant(new)
+                yield Slip.CONSTANT, _swapped(node, "value", new, context), ast.Constant(new)
         case ast.Break():
             yield Slip.OPERATOR, "`break` to `continue`", ast.Continue()
         case ast.Continue():

@@ -124,7 +124,9 @@ def _with_item(container: Value, key: Value, item: Value, habits: Habits) -> Val
 def _simpler(value: Value, habits: Habits) -> Iterator[Value]:
     if is_number(value) and abs(value) < float("inf"):
         whole = int(value)
-        yield from map(type(value), (0, 1, abs(whole), whole // 2, whole - (whole > 0) + (whole < 0)))
+        yield from map(
+            type(value), (0, 1, abs(whole), whole // 2, whole - whole // 8, whole - (whole > 0) + (whole < 0))
+        )
     elif isinstance(value, str):
         yield from map("".join, without_each(value))
     elif isinstance(value, dict) and not habits.is_record:

@@ -33,6 +33,7 @@ EDGE_IS_FALSE = LOCATE.replace("'edge'", "False").replace("'in'", "True").replac
 HALF_OPEN = LOCATE.replace("return None", "pass")
 NAMES_HOLES = LOCATE.replace("else 'out'", "else 'hole' if places[0] else 'out'")
 WEAK = WINNER.replace("] > m[", "] >= m[")
+TRANSPOSED = WINNER.replace("] > m[", "] < m[")
 BY_TWO = WINNER.replace("> m[j][i]", "> m[j][i] + 1")
 OUTER = FACES.replace("E - V + C]", "E - V + C + 1]")
 OUTER_EACH = FACES.replace("E - V + C]", "E - V + 2 * C]")
@@ -53,6 +54,7 @@ LOOK_ALIKES = {
     "a margin, never tested": (BY_TWO, UNTIED, "Return who beats every other by at least two votes."),
     "most wins": (MOST_WINS, MATRICES, "Return the one with the most wins, who need not beat every other."),
     "most wins, no contract": (MOST_WINS, MATRICES, ""),
+    "rows hold losses": (TRANSPOSED, [*MATRICES, ([[0]],), ([[0] * 3] * 3,)], WINNER_CONTRACT),
     "the outer face": (OUTER, GRAPHS, FACES_CONTRACT),
     "an outer face each": (OUTER_EACH, GRAPHS, FACES_CONTRACT),
     "an outer face each, never tested": (OUTER_EACH, CONNECTED, FACES_CONTRACT),

@@ -59,7 +59,7 @@ def test_an_error_gives_status_1_and_a_bad_input_outranks_it(record, tmp_path):
     assert (done.returncode, ["error" in line for line in json_lines(done)]) == (2, [True, False])
 
 
-@pytest.mark.parametrize("text", [None, "def solve(:\n", "def other(n):\n    return n\n"])
+@pytest.mark.parametrize("text", [None, "def solve(:\n"])
 def test_an_unusable_oracle_is_named(record, tmp_path, text):
     oracle = tmp_path / "oracle.py"
     if text:

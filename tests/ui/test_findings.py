@@ -67,7 +67,8 @@ def test_the_fixtures_that_kill_all_survivors_are_offered_until_they_are_kept(pa
     qtbot.waitUntil(lambda: sorted(added(panel.state)) == [(17,), (18,)], timeout=PATIENCE)
     assert not panel.keep_all_button.isVisible()
     panel.view.setCurrentIndex(1)
-    assert any("5 to 6" in line and line.endswith("by f0") for line in lines(panel))
+    [item] = panel.list.findItems("`5` to `6`", Qt.MatchFlag.MatchContains, 1)
+    assert item.text(2) == "by f0"
     panel.view.setCurrentIndex(2)
     assert any("there is no oracle" in line for line in lines(panel))
 

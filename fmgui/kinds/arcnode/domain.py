@@ -74,7 +74,7 @@ def _graph(rng: Random, count: int, first: int, density: float) -> Subject:
 class ArcNodeDomain(Domain):
     oracle_name = "nodes, arcs, components and faces by networkx"
     normal_form_name = "up to the names of nodes and arcs"
-    affirming = r"(?=.*\b(faces?|components?)\b)(?=.*\b(arcs?|edges?)\b)"
+    affirming = r"^(?=.*\b(faces?|components?)\b)(?=.*\b(arcs?|edges?)\b)"
     objecting = r"\bdirected|strongly|biconnected|dangl|prun|merg|collaps|dissolv|torus|genus|weight"
     roles = (_is_names, _is_arcs)
     restrictions = (
@@ -141,6 +141,7 @@ class ArcNodeDomain(Domain):
                 ]
                 yield [[node for node in nodes if node != b], rest]
         yield _renamed(subject)
+        yield [nodes, sorted(arcs, key=repr)]
 
     def normal_form(self, subject: Subject) -> Hashable:
         return repr(_renamed(subject))

@@ -94,7 +94,8 @@ class PairwiseDomain(Domain):
         for i, j in combinations(places, 2):
             ours, theirs = matrix[i][j], matrix[j][i]
             shared = min(ours, theirs)
-            for pair in ((0, 0), (ours - shared, theirs - shared), (ours - 1, theirs), (ours, theirs - 1)):
+            fewer = [(ours - cut, theirs - cut) for cut in (shared, shared // 2)]
+            for pair in ((0, 0), *fewer, (ours * 2 // 3, theirs), (ours, theirs * 2 // 3)):
                 changed = [list(row) for row in matrix]
                 changed[i][j], changed[j][i] = pair
                 yield [changed]

@@ -24,6 +24,8 @@ from fmgui.model.values import Value
 
 # Checking that a polygon is valid takes time that grows with the square of this.
 _MAX_VERTICES = 200
+# Past this, moving a vertex by one makes nothing easier to read.
+_SMALL = 100
 _ON_SHELL, _ON_HOLE = "a point on the outer ring", "a point on a hole's edge"
 _ON_A_RING = frozenset({_ON_SHELL, _ON_HOLE})
 
@@ -81,8 +83,10 @@ def _ring(rng: Random, left: int, low: int, size: int) -> Ring:
 class PolygonDomain(Domain):
     oracle_name = "point location in exact arithmetic"
     normal_form_name = "up to a shift of the whole figure"
-    affirming = r"(?=.*\b(boundary|edge|ring|polygon))(?=.*\b(inside|interior|contain))"
-    objecting = r"toleran|hull|epsilon|\beps\b|distance|buffer|snap|spher|meridian|geodes|longitude|\bwrap"
+    affirming = r"^(?=.*\b(boundary|edge|ring|polygon))(?=.*\b(inside|interior|contain))"
+    objecting = (
+        r"toleran|hull|epsilon|\beps\b|distance|buffer|snap|spher|meridian|geodes|\blat\b|latitude|\bwrap"
+    )
     roles = (_is_point, _is_polygon)
     restrictions = (
         Restriction(silent_on("hole"), lambda subject: len(subject[1]) == 1),
@@ -156,6 +160,8 @@ class PolygonDomain(Domain):
         left, low = (min(axis) for axis in zip(*points, strict=True))
         yield _moved(subject, lambda x, y: [x - left, y - low])
         yield _moved(subject, lambda x, y: [x // 2, y // 2])
+        if max(map(max, points)) > _SMALL:
+            return
         for axis in (0, 1):
             for line in sorted({each[axis] for each in points if each[axis] > 0}):
                 yield _moved(subject, _closing_up(axis, line))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fmgui.model.findings import Audit, Difference, Finding, Severity, Trial, Witness
 
 _MARKS = {Severity.ERROR: ("✗", "bad"), Severity.WARNING: ("⚠", "warn"), Severity.NOTE: ("•", "muted")}
+_LABEL_LENGTH = 24
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Entry:
     heading: str
     text: str
     witness: Witness | None = None
+    aside: str = ""  # a few words at the end of the line
     children: tuple["Entry", ...] = ()
 
 
@@ -26,8 +28,8 @@ def _of_finding(finding: Finding) -> Entry:
     symbol, ink = _MARKS[finding.severity]
     heading = finding.code.replace("-", " ").capitalize()
     children = tuple(map(_of_finding, finding.alike))
-    mark = f"{symbol} {finding.severity}"
-    return Entry(mark, ink, finding.message, heading, finding.message, finding.witness, children)
+    mark, aside = f"{symbol} {finding.severity}", f"+{len(children)} alike" if children else ""
+    return Entry(mark, ink, finding.message, heading, finding.message, finding.witness, aside, children)
 
 
 def of_difference(difference: Difference) -> Entry:
@@ -45,11 +47,13 @@ def of_trials(audit: Audit) -> list[Entry]:
 def _of_trial(trial: Trial) -> Entry:
     name = f"Rule: {trial.name}" if trial.line is None else f"Line {trial.line}: {trial.name}"
     if trial.killed_by:
-        killers = ", ".join(trial.killed_by)
-        return Entry("✓ killed", "good", f"{name} — by {killers}", name, f"Killed by {killers}.")
+        first, *others = trial.killed_by
+        brief = first if len(first) <= _LABEL_LENGTH else f"{first[:_LABEL_LENGTH]}…"
+        aside = f"by {brief}" + (f" +{len(others)}" if others else "")
+        return Entry("✓ killed", "good", name, name, f"Killed by {', '.join(trial.killed_by)}.", aside=aside)
     if trial.witness:
         return Entry("⚠ wrong", "warn", name, name, "No fixture kills it, and it is wrong.", trial.witness)
-    return Entry("? survives", "muted", f"{name} — {trial.fate}", name, f"No fixture kills it: {trial.fate}.")
+    return Entry("? survives", "muted", name, name, f"No fixture kills it: {trial.fate}.")
 
 
 def of_limits(audit: Audit) -> list[Entry]:

@@ -14,9 +14,10 @@ _LONGEST = 300
 
 class _Item(QTreeWidgetItem):
     def __init__(self, entry: Entry, theme: Theme) -> None:
-        super().__init__([entry.mark, " ".join(entry.summary[:_LONGEST].replace("`", "").split())])
+        super().__init__([entry.mark, " ".join(entry.summary[:_LONGEST].split()), entry.aside])
         self.entry = entry
         self.setForeground(0, QColor(getattr(theme.colours, entry.ink)))
+        self.setForeground(2, QColor(theme.colours.muted))
         self.addChildren([_Item(child, theme) for child in entry.children])
 
 
@@ -27,16 +28,20 @@ class EntryList(QTreeWidget):
         super().__init__()
         self._theme = theme
         self.setAccessibleName("Audit results")
-        self.setColumnCount(2)
+        self.setColumnCount(3)
         self.setHeaderHidden(True)
         self.setUniformRowHeights(True)
         self.setAllColumnsShowFocus(True)
         self.setIndentation(14)
         self.setMinimumSize(120, 40)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        for signal in (self.itemSelectionChanged, self.itemClicked, self.itemActivated):
-            signal.connect(self.picked)
+        self.setStyleSheet("QTreeView::item { padding: 2px; }")
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.itemSelectionChanged.connect(self.picked)
+        self.itemClicked.connect(self._pick)
+        self.itemActivated.connect(self._pick)
 
     @property
     def entry(self) -> Entry | None:
@@ -55,6 +60,12 @@ class EntryList(QTreeWidget):
                 self.setCurrentItem(item)
             elif tops:
                 self.setCurrentItem(tops[0], 0, self.selectionModel().SelectionFlag.NoUpdate)
+
+    def _pick(self, item: QTreeWidgetItem) -> None:
+        if item.isSelected():
+            self.picked.emit()
+        else:
+            item.setSelected(True)
 
 
 def _continues(entry: Entry, earlier: Entry | None) -> bool:

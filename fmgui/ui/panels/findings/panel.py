@@ -28,7 +28,7 @@ from fmgui.ui.widgets.layouts import bar, button, split, stack, tools
 _VIEWS = {"Findings": entries.of_findings, "Mutants": entries.of_trials, "Not checked": entries.of_limits}
 _BUILT_IN, _OFF, _FROM_FILE = range(3)
 _PYTHON = "Python (*.py)"
-_NAME_LENGTH = 24
+_LABEL_LENGTH = 60
 
 
 class FindingsPanel(Panel):
@@ -50,7 +50,7 @@ class FindingsPanel(Panel):
         self.keep_button = button("Keep witness", self.keep_witness, "Keep it as a proposed fixture (Ctrl+K)")
         self.keep_all_button = button("Keep fixtures", self.keep_proposals)
         columns = split(Qt.Orientation.Horizontal, self.list, self.detail)
-        columns.setSizes([1100, 900])
+        columns.setSizes([1200, 800])
         footer = bar(self.status, self.keep_button, self.keep_all_button, grow=self.status)
         self.setLayout(stack(columns, footer, grow=columns))
         self.setFocusProxy(self.list)
@@ -126,7 +126,7 @@ class FindingsPanel(Panel):
         entry = self.list.entry
         if not (entry and entry.witness and entry.witness.has_expected):
             return []
-        return self._new([Fixture(_label(entry, entry.witness), entry.witness.call, entry.witness.expected)])
+        return self._new([Fixture(_label(entry.witness), entry.witness.call, entry.witness.expected)])
 
     def _offered(self) -> list[Fixture]:
         return self._new(list(self.state.audit.proposals)) if self.state.audit else []
@@ -167,10 +167,8 @@ class FindingsPanel(Panel):
         self._refresh()
         if case and entry and (witness := entry.witness):
             stages = {case.stage_name(stage) for stage in case.runnable}
-            others = {_short(name): answer for name, answer in witness.answers.items() if name not in stages}
-            scratch = Scratch(
-                _label(entry, witness), witness.call, witness.expected, witness.has_expected, others
-            )
+            others = {name: answer for name, answer in witness.answers.items() if name not in stages}
+            scratch = Scratch(_label(witness), witness.call, witness.expected, witness.has_expected, others)
             if scratch != self.state.scratch:
                 self.state.set_scratch(scratch)
 
@@ -229,7 +227,7 @@ class FindingsPanel(Panel):
             done = audit and audit.complete
             self.detail.paragraph(empty[self.view.currentIndex()] if done else self._status(), "muted")
             return
-        self.detail.heading(entry.heading.replace("`", ""), entry.ink)
+        self.detail.heading(entry.heading, entry.ink)
         self.detail.paragraph(entry.text)
         if entry.witness:
             self.detail.heading(
@@ -242,10 +240,5 @@ class FindingsPanel(Panel):
                 self.detail.paragraph(f"should give {show(entry.witness.expected)}", "muted")
 
 
-def _short(name: str) -> str:
-    name = name.replace("`", "")
-    return name if len(name) <= _NAME_LENGTH else f"{name[: _NAME_LENGTH - 1]}…"
-
-
-def _label(entry: Entry, witness: Witness) -> str:
-    return f"witness: {_short(next(iter(witness.answers), entry.heading))}"
+def _label(witness: Witness) -> str:
+    return f"witness for {next(iter(witness.answers))[:_LABEL_LENGTH]}"
