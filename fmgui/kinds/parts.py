@@ -12,7 +12,7 @@ from fmgui.model.values import Value, show
 # The root of a part of the result. No argument has this position or keyword.
 EXPECTED: Part = (None,)
 SEQUENCES = (list, tuple)
-_NUMBERS = frozenset({int, float, Fraction, Decimal})
+_NUMBERS = frozenset({int, float, Fraction})
 _CONTAINERS = (list, tuple, dict)
 # Data to draw sits near the top of a call, and recognising must stay cheap.
 _MOST_PLACES = 24
@@ -20,7 +20,8 @@ _MOST_MEMBERS = 8
 
 
 def is_number(value: Value) -> bool:
-    return type(value) in _NUMBERS
+    # A signalling NaN raises even on ==.
+    return type(value) in _NUMBERS or (type(value) is Decimal and not value.is_snan())
 
 
 def is_finite(number: Value) -> bool:
@@ -71,10 +72,8 @@ def replaced(call: Call, part: Part, value: Value) -> Call:
 
 
 def _replaced(container: Value, keys: Part, value: Value) -> Value:
-    if not keys:
-        return value
     copy: Value = dict(container) if isinstance(container, dict) else list(container)
-    copy[keys[0]] = _replaced(container[keys[0]], keys[1:], value)
+    copy[keys[0]] = _replaced(container[keys[0]], keys[1:], value) if keys[1:] else value
     return type(container)(copy)
 
 

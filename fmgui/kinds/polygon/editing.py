@@ -1,6 +1,7 @@
 """Moving, adding and removing vertices in whatever form the data has them."""
 
 import math
+import sys
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -29,7 +30,7 @@ class Grid:
         snapped = round(Fraction(number) / self.step) * self.step
         if self._type is Decimal:
             return Decimal(snapped.numerator) / snapped.denominator
-        return self._type(snapped)
+        return round(snapped) if abs(snapped) > sys.float_info.max else self._type(snapped)
 
     def spread(self, taken: Sequence[Value], most: int) -> list[Value]:
         """At most `most` values around `taken`, always with (a fair sample of) `taken` itself."""

@@ -20,6 +20,7 @@ from fmgui.model.fixture import Call, Part
 from fmgui.model.values import Value
 
 _MOST_CROSSINGS = 50
+_LEAST_EXTENT = 1e-9
 # The map has at most this many points a side, and fewer where each call carries a long ring.
 _MAP_SIDE, _MAP_LEAST_SIDE, _MAP_VERTICES = 33, 12, 300_000
 
@@ -87,7 +88,7 @@ class ShapePicture(Picture):
     def _find_bounds(self) -> Bounds:
         left, bottom, right, top = bounds_of(p for it in (*self._outlines, *self._wanted) for p in it.points)
         extent = max(right - left, top - bottom)
-        if not extent:
+        if extent < _LEAST_EXTENT:
             return left - 1, bottom - 1, right + 1, top + 1
         # Room for the ray to be seen leaving the shape.
         return left, bottom, right + extent * 0.14 * bool(self._query), top

@@ -16,8 +16,8 @@ FOOT = 13.0
 
 def gutter(scene: Scene) -> float:
     """The width kept for the numbers on the left."""
-    _, bottom, _, top = scene.bounds
-    step = _step((top - bottom or 1) / 4, whole=scene.whole)
+    left, bottom, right, top = scene.bounds
+    step = _step(max(top - bottom, (right - left) / 2) / 4, whole=scene.whole)
     return max(width_of(_text(y, step), _SIZE) for y in (bottom, top, -10 * step)) + 5
 
 

@@ -90,7 +90,9 @@ class Showing:
 
 def compose(showing: Showing, drawing: Drawing | None) -> Sheet:
     case, row = showing.case, showing.row
-    cards = [*_witness_cards(showing, drawing)]
+    cards = [_card(showing, drawing, it.label, it, None, local=True) for it in witness_checks(showing)]
+    # A heading has no room for the long name of a mutant.
+    rivals = [Span(f"{card.heading}    ", Role.ACTIVE, bold=True) for card in cards]
     for stage, source in case.lineup.items():
         if source.present:
             cards.append(_stage_card(showing, drawing, stage))
@@ -105,7 +107,7 @@ def compose(showing: Showing, drawing: Drawing | None) -> Sheet:
         strip = [Span(f"{case.entry}({', '.join(words)})", code=True)]
     else:
         strip = [Span("The input of this check could not be captured.", Role.MUTED)]
-    return Sheet(drawing, cards, strip)
+    return Sheet(drawing, cards, [*rivals, *strip])
 
 
 def versus(showing: Showing, stage: Stage | None = None) -> tuple[str, str]:
@@ -149,14 +151,6 @@ def witness_checks(showing: Showing) -> Iterator[Check]:
             right = case.comparison.matches(answer.value, row.expected)
             outcome = answer.fault.outcome if answer.fault else Outcome.PASSED if right else Outcome.FAILED
             yield Check(name, None, row.call, row.expected, answer.value, outcome, answer.fault)
-
-
-def _witness_cards(showing: Showing, drawing: Drawing | None) -> Iterator[Card]:
-    for check in witness_checks(showing):
-        card = _card(showing, drawing, check.label, check, None, local=True)
-        if len(check.label) > 12:
-            card.notes.insert(0, [Span(check.label, Role.ACTIVE, bold=True)])
-        yield card
 
 
 def _card(

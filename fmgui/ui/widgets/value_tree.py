@@ -1,11 +1,11 @@
 """Any values as a tree that opens lazily, with the wrong elements marked and opened."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidgetItem, QTreeWidgetItemIterator
 
 from fmgui.model.fixture import Part
 from fmgui.model.values import Value, show
@@ -44,6 +44,8 @@ class ValueTree(QTreeWidget):
         super().__init__()
         self._colours = colours
         self._font = code_font()
+        self._first: Sequence[Entry] = ()
+        self._reopen: set[tuple[str, Part, int]] = set()
         self.setAccessibleName("Values of the selected fixture")
         self.setColumnCount(2)
         self.setHeaderHidden(True)
@@ -52,7 +54,11 @@ class ValueTree(QTreeWidget):
         self.itemExpanded.connect(self._opened)
 
     def show_entries(self, entries: Sequence[Entry], colours: Colours) -> None:
-        self._colours = colours
+        """What the user opened stays open where the same values are shown again."""
+        self._colours, scroll = colours, self.verticalScrollBar().value()
+        kept = {(it.entry.name, it.path, it.start) for it in self._nodes() if it.isExpanded()}
+        same = bool(entries and self._first) and entries[0].value is self._first[0].value
+        self._reopen, self._first = kept if same else set(), entries[:1]
         self.clear()
         for entry in entries:
             node = self._node(entry, (), entry.name, None if entry.text else entry.value)
@@ -63,10 +69,17 @@ class ValueTree(QTreeWidget):
             if entry.remarks:
                 node.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
             # What fits on its line is read best there.
-            node.setExpanded(
-                bool(entry.remarks or any(entry.wrong)) or (len(node.text(1)) > 56 and not entry.ground)
-            )
+            long = len(node.text(1)) > 56 and not entry.ground
+            node.setExpanded(bool(entry.remarks or long or (entry.name, (), 0) in self._reopen))
         self._size_names()
+        self.verticalScrollBar().setValue(scroll if same else 0)
+
+    def _nodes(self) -> Iterator[_Node]:
+        items = QTreeWidgetItemIterator(self)
+        while item := items.value():
+            if isinstance(item, _Node):
+                yield item
+            items += 1
 
     def _style_top(self, node: _Node, entry: Entry) -> None:
         bold = node.font(0)
@@ -119,12 +132,14 @@ class ValueTree(QTreeWidget):
             path = (*item.path, key)
             child = self._node(item.entry, path, "•" if unordered else f"[{show(key, 40)}]", member)
             item.addChild(child)
-            child.setExpanded(any(place[: len(path)] == path and place != path for place in item.entry.wrong))
+            holds_wrong = any(place[: len(path)] == path and place != path for place in item.entry.wrong)
+            child.setExpanded(holds_wrong or (item.entry.name, path, 0) in self._reopen)
         if end < len(value):
             rest = _Node(item.entry, item.path, value, end)
             rest.setText(0, f"{len(value) - end:,} more")
             rest.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
             item.addChild(rest)
+            rest.setExpanded((item.entry.name, item.path, end) in self._reopen)
         self._size_names()
 
     def _size_names(self) -> None:
@@ -133,9 +148,7 @@ class ValueTree(QTreeWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         item = self.currentItem()
         if item and event.matches(QKeySequence.StandardKey.Copy):
-            whole = isinstance(item, _Node) and not item.entry.text
-            QApplication.clipboard().setText(
-                show(item.value, 10**8) if whole and isinstance(item, _Node) else item.text(1)
-            )
+            whole = show(item.value, 10**8) if isinstance(item, _Node) and not item.entry.text else None
+            QApplication.clipboard().setText(whole or item.text(1))
         else:
             super().keyPressEvent(event)

@@ -133,7 +133,7 @@ class Composer(QObject):
         if key is not None:
             overlays = self._map.overlays if self._map.holds(key) else {}
             showing = replace(showing, additions=overlays, legend=map_legend(case, overlays))
-        elif drawing and editing:
+        elif drawing and editing and not showing.others:
             showing = replace(showing, legend=drawing.picture.how_to_edit)
         return Composed(showing, views, compose(showing, drawing), drawn, key)
 

@@ -123,7 +123,7 @@ class PicturePanel(Panel):
             view(
                 "&Next view of this input",
                 self._next_view,
-                "Ctrl+Shift+D",
+                "Ctrl+Shift+W",
                 enabled=lambda: self.chooser.count() > 1,
             ),
         ]

@@ -74,6 +74,12 @@ class Poking(QObject):
         if call:
             self._pad.change(call)
 
+    def _make(self, edit: Edit) -> None:
+        if edit.removes:
+            # Or the selection would pass to whatever takes the removed part's place.
+            self._board.clear_selection()
+        self._pad.change(edit.call)
+
     def _drag_started(self) -> None:
         # The whole drag is read against the picture that it began on.
         self._gripped = self._picture
@@ -94,10 +100,11 @@ class Poking(QObject):
         if spot.mark and spot.mark.grip in (Grip.TYPE, Grip.MOVE):
             self._type(spot)
         elif edits := self._edits(spot):
-            self._apply(edits[0].call)
+            self._make(edits[0])
 
     def _remove(self, spot: Spot) -> None:
-        self._apply(next((edit.call for edit in self._edits(spot) if edit.removes), None))
+        if edit := next((edit for edit in self._edits(spot) if edit.removes), None):
+            self._make(edit)
 
     def _show_menu(self, spot: Spot) -> None:
         self._spot, self._offered = spot, self._edits(spot)
@@ -114,7 +121,7 @@ class Poking(QObject):
         if action in self._standing or not self._spot:
             return
         if action.data() < len(self._offered):
-            self._apply(self._offered[action.data()].call)
+            self._make(self._offered[action.data()])
         else:
             self._type(self._spot)
 

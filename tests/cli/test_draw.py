@@ -1,0 +1,65 @@
+import json
+import os
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support import ROOT, fmgui, write_record
+
+NO_DISPLAY = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+
+def draw(*words):
+    return fmgui(
+        "draw", *words, env={key: value for key, value in os.environ.items() if key not in NO_DISPLAY}
+    )
+
+
+def text_of(path):
+    return " ".join(" ".join(ElementTree.parse(path).getroot().itertext()).split())
+
+
+@pytest.fixture
+def record(tmp_path):
+    return write_record(tmp_path / "case.json")
+
+
+def test_the_first_failing_fixture_is_drawn_with_what_each_stage_did(tmp_path):
+    done = draw(ROOT / "cases" / "01-point-in-polygon", "-o", tmp_path / "out.svg")
+    assert (done.returncode, done.stdout) == (0, "")
+    assert all(words in text_of(tmp_path / "out.svg") for words in ("✗ broken", "×2", "Counted no edge"))
+
+
+def test_a_fixture_and_variant_can_be_named(record, tmp_path):
+    draw(record, "--fixture", "regression down", "--variant", 4, "-o", tmp_path / "out.svg")
+    assert "solve(-4)" in text_of(tmp_path / "out.svg")
+
+
+def test_added_fixtures_come_first_and_a_png_is_a_png(record, tmp_path):
+    added = tmp_path / "more.json"
+    added.write_text(json.dumps({"fixtures": [{"label": "far down", "input": -90, "expected": 90}]}))
+    done = draw(record, "--fixtures", added, "-o", tmp_path / "out.PNG")
+    assert "'far down'" in done.stderr
+    assert (tmp_path / "out.PNG").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "message"),
+    [
+        ((), "out.jpg", "must end in .png or .svg"),
+        (("--fixture", "control"), "out.png", "no fixture 'control'. The nearest: 'control up'"),
+        (("--variant", 9), "out.png", "no variant 9"),
+        ((), "missing/out.png", "No such file or directory"),
+    ],
+)
+def test_a_wrong_call_says_why_and_writes_nothing(record, tmp_path, words, name, message):
+    done = draw(record, *words, "-o", tmp_path / name)
+    assert (done.returncode, (tmp_path / name).exists()) == (2, False)
+    assert message in done.stderr
+
+
+def test_a_program_that_does_not_compile_has_nothing_to_draw(tmp_path):
+    record = write_record(tmp_path / "case.json", broken="def solve(:\n", attempt=None, fixed=None)
+    done = draw(record, "-o", tmp_path / "out.png")
+    assert done.returncode == 2
+    assert "no fixture to draw: broken:" in done.stderr

@@ -1,0 +1,143 @@
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from fmgui import kinds
+from fmgui.kinds import Kind, best_view, kind_of, views_of
+from fmgui.kinds.arcnode.recognise import Columns, find_graph
+from fmgui.kinds.polygon.recognise import input_shapes
+from fmgui.model.run import Check, Outcome
+from tests.kinds.oddities import GRAPH, POLYGON, SQUARE, VOTING, subject
+from tests.support import make_case
+
+INNER = [[1, 1], [2, 1], [2, 2], [1, 1]]
+
+
+def title(it, usual="value"):
+    view = best_view(views_of(it), usual)
+    return view and view.title
+
+
+def checks(*inputs):
+    return [Check("one", 1, subject(it).call, None, None, Outcome.PASSED) for it in inputs]
+
+
+@pytest.mark.parametrize(
+    ("hint", "view"),
+    [
+        (VOTING, "Head to head"),
+        ("gis polygon topology", "Shapes"),
+        ("matrix algebra", "Matrix"),
+        ("graphs", "Graph"),
+        ("text", None),
+    ],
+)
+def test_the_cases_words_settle_a_doubtful_shape(hint, view):
+    doubtful = subject([[0, 1], [4, 0]], hint=hint)
+    assert title(doubtful) == view
+    assert {it.title for it in views_of(doubtful)} >= {"Head to head", "Shapes", "Matrix"}
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        5,
+        "text",
+        [],
+        [3, 1, 2],
+        [3, 4],
+        [[1, 3], [2, 6], [8, 10]],
+        {"a": 1},
+        [["a", 1], ["b", 2]],
+        [[1, 2, 3], [4]],
+        [[True] * 3] * 3,
+    ],
+)
+def test_ordinary_values_get_no_picture(value):
+    assert title(subject(value, hint="scheduling: merge the ranges")) is None
+
+
+def test_a_graph_in_a_polygon_category_is_a_graph():
+    triangle = [[1, 2, 3], [[10, 1, 2], [11, 2, 3], [12, 3, 1]]]
+    assert kind_of(make_case(category="GIS polygon topology"), checks(triangle)) == "arcnode"
+
+
+def test_a_case_with_no_captured_input_is_of_no_kind():
+    assert kind_of(make_case(), [Check("lost", 1, None, 1, 1, Outcome.PASSED)]) == "value"
+
+
+def test_the_usual_kind_draws_what_alone_would_say_nothing():
+    assert title(subject([[], []])) is None
+    assert title(subject([[], []]), "arcnode") == "Graph"
+
+
+@pytest.mark.parametrize(
+    ("it", "found"),
+    [
+        (subject([[1, 1], [SQUARE, INNER]]), [("point", (0, 0), 1), ("polygon", (0, 1), 2)]),
+        (subject([[SQUARE, INNER], [SQUARE]]), [("polygon", (0, 0), 2), ("polygon", (0, 1), 1)]),
+        (subject([SQUARE, INNER], hint="clip a polygon"), [("polygon", (0, 0), 1), ("polygon", (0, 1), 1)]),
+        (subject([INNER, SQUARE]), [("polygon", (0, 0), 1), ("polygon", (0, 1), 1)]),
+        (subject(route=SQUARE[:3], hint="a polyline"), [("line", ("route",), 1)]),
+        (subject({"at": [{"x": 1, "y": 2}, {"x": 3, "y": 4}]}), [("points", (0, "at"), 1)]),
+        (
+            subject({"type": "MultiPolygon", "coordinates": [[SQUARE, INNER]]}),
+            [("polygon", (0, "coordinates", 0), 2)],
+        ),
+        (subject([0, 0, 2, 3], hint=f"{POLYGON} [xmin, ymin, xmax, ymax]"), [("box", (0,), 1)]),
+    ],
+)
+def test_shapes_are_found_wherever_they_sit(it, found):
+    assert [(shape.form, shape.part, len(shape.chains)) for shape in input_shapes(it)] == found
+
+
+@pytest.mark.parametrize(
+    ("it", "columns"),
+    [
+        (subject([[1, 2], [[1, 1, 2], [1, 2, 1]]], hint=GRAPH), Columns(1, 2, id=0)),
+        (subject([1, 2], [[1, 2, 50]]), Columns(0, 1, weight=2)),
+        (subject(3, [[0, 1, 2], [1, 2, 1]], hint="a weighted graph"), Columns(0, 1, weight=2)),
+        (subject({"links": [{"source": "a", "target": "b", "id": 4}]}), Columns("source", "target", "id")),
+        (subject([[], []], hint=GRAPH), Columns(1, 2, id=0)),
+    ],
+)
+def test_the_columns_of_an_edge_list_are_told_apart(it, columns):
+    assert find_graph(it).columns == columns
+
+
+def test_recognising_imports_nothing_heavy():
+    code = """
+        import sys
+        from fmgui.kinds import views_of
+        from fmgui.kinds.subject import Subject
+        from fmgui.model.fixture import Call
+        assert views_of(Subject(Call(([[0, 1], [4, 0]],))))
+        print(sorted({"numpy", "networkx", "PySide6"} & set(sys.modules)))
+    """
+    done = subprocess.run([sys.executable, "-c", textwrap.dedent(code)], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[]\n", "")
+
+
+def test_a_new_kind_is_one_folder_and_one_line(qapp, runner, tmp_path, monkeypatch):
+    """The folder is the example in the manual, so that stays true too."""
+    from fmgui.compare.grid import build_rows
+    from fmgui.running import verify_case
+    from fmgui.ui.plots.export import render_svg
+    from tests.support import ROOT
+
+    folder = tmp_path / "bars"
+    folder.mkdir()
+    for block in (ROOT / "docs" / "pictures.md").read_text(encoding="utf-8").split("```python\n# bars/")[1:]:
+        name, _, code = block.partition("```")[0].partition("\n")
+        (folder / name).write_text(code, encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(kinds, "KINDS", [*kinds.KINDS, Kind("bars", "bars")])
+
+    case = make_case(
+        *["def solve(xs):\n    return max(xs)\n"] * 3, checks="check('a', solve([31, 47, 15]), 47)\n"
+    )
+    [row] = build_rows(verify_case(runner, case).runs)
+    assert kind_of(case, row.checks.values()) == "bars"
+    assert render_svg(case, row).count(">31<") == 3

@@ -1,0 +1,324 @@
+"""The panel in the real window, with real runs and real mouse events."""
+
+import json
+
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from fmgui.kinds.scene import Symbol
+from fmgui.model.case import Stage
+from fmgui.model.fixture import Call
+from fmgui.model.run import Answer
+from fmgui.ui.panels.pictures.dialogs import InputDialog, KeepDialog
+from fmgui.ui.plots.board import middle_of
+from fmgui.ui.state import Scratch
+from tests.support import RECORDS, needs_shared, write_record
+from tests.ui.driving import open_case, press, wait
+
+LEFT = Qt.MouseButton.LeftButton
+DIAMOND = [[5, 0], [10, 5], [5, 10], [0, 5], [5, 0]]
+LOCATE = """def solve(point, ring):
+    x, y = point
+    odd = False
+    for p, q in zip(ring, ring[1:]):
+        if {}:
+            if x < p[0] + (q[0] - p[0]) * (y - p[1]) / (q[1] - p[1]):
+                odd = not odd
+    return odd
+"""
+SHAPES = {
+    "broken": LOCATE.format("p[1] != q[1] and (p[1] - y) * (q[1] - y) <= 0"),
+    "attempt": LOCATE.format("(p[1] - y) * (q[1] - y) < 0"),
+    "fixed": LOCATE.format("(p[1] <= y) != (q[1] <= y)"),
+    "checks": f"check('level', solve([2, 5], {DIAMOND}), True)\n",
+    "category": "Polygons",
+}
+COUNT = "def solve(x):\n    return len(x)\n"
+LENGTHS = {"broken": COUNT, "attempt": COUNT, "fixed": COUNT}
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.state = qtbot, window, window.context.state
+        self.panel, self.board = window.pictures, window.pictures.board
+
+    def open(self, path):
+        open_case(self.qtbot, self.window, path)
+        return self.settle()
+
+    def settle(self):
+        def settled():
+            latest, scratch = self.panel.composer.latest, self.state.scratch
+            row = latest and latest.showing.row
+            ready = row and row is self.state.row and len(row.checks) == len(self.state.case.runnable)
+            return ready and not self.panel.composer.busy and (not scratch or row.call is scratch.call)
+
+        wait(self.qtbot, settled)
+        return self
+
+    def until_shown(self, *texts):
+        wait(
+            self.qtbot,
+            lambda: self.board.sheet and all(text in " ".join(self.text.split()) for text in texts),
+        )
+
+    @property
+    def text(self):
+        return "\n".join(card.describe() for card in self.board.sheet.cards)
+
+    @property
+    def args(self):
+        return self.state.scratch.call.args
+
+    def pixel(self, at):
+        figure = self.board.figures[0]
+        return (figure.port.to_pixel(at) + figure.rect_on_board.topLeft()).toPoint()
+
+    def pixel_of(self, name):
+        return self.pixel(
+            middle_of(next(it for it in self.board.figures[0].shared.marks if it.name.startswith(name)))
+        )
+
+    def drag(self, start, *stops):
+        QTest.mousePress(self.board.viewport(), LEFT, pos=start)
+        for stop in stops:
+            QTest.mouseMove(self.board.viewport(), stop)
+            self.settle()
+        QTest.mouseRelease(self.board.viewport(), LEFT, pos=stops[-1])
+        self.settle()
+
+    def keys(self, *keys):
+        for key in keys:
+            QTest.keyClick(self.board, key)
+            self.settle()
+
+    def press(self, keys):
+        press(self.window, keys)
+        self.settle()
+
+
+@pytest.fixture
+def driver(qtbot, window):
+    return Driver(qtbot, window)
+
+
+@pytest.fixture
+def shapes(driver, tmp_path):
+    return driver.open(write_record(tmp_path / "case.json", **SHAPES))
+
+
+def test_with_no_case_it_says_what_to_do(driver):
+    assert "Open a case" in driver.board.accessibleDescription()
+
+
+def test_each_stage_shows_what_its_own_trace_counted(shapes):
+    shapes.until_shown("Counted 2 edges at (10, 5)", "Counted no edge", "Counted 1 edge at (10, 5)")
+    assert [(it.heading, it.answer, it.versus) for it in shapes.board.sheet.cards] == [
+        ("✗ broken", "False", ("expected", "True")),
+        ("✗ attempt", "False", ("expected", "True")),
+        ("✓ fixed", "True", ("expected", "True")),
+    ]
+    for mode in ("light", "dark"):
+        shapes.window.set_theme(mode)
+        painted = shapes.board.grab().toImage().pixelColor(shapes.pixel((10, 5)))
+        assert painted.name() == shapes.window.context.theme.colours.local
+
+
+def test_hover_names_a_mark_and_the_views_are_linked(shapes):
+    board = shapes.board
+    QTest.mouseMove(board.viewport(), shapes.pixel((5, 10)))
+    assert board.hovered.mark.name == "vertex (5, 10)\nargs[1][2]"
+    fitted, at = board.figures[0].port.camera, QPointF(shapes.pixel((5, 10)))
+    turn = QWheelEvent(
+        at,
+        board.mapToGlobal(at),
+        QPoint(),
+        QPoint(0, 240),
+        Qt.MouseButton.NoButton,
+        Qt.KeyboardModifier.NoModifier,
+        Qt.ScrollPhase.NoScrollPhase,
+        False,
+    )
+    QApplication.sendEvent(board.viewport(), turn)
+    [zoomed] = {figure.port.camera for figure in board.figures}
+    assert zoomed.scale > fitted.scale
+    assert (shapes.pixel((5, 10)) - at.toPoint()).manhattanLength() <= 2
+    shapes.press("Ctrl+Shift+F")
+    assert board.figures[2].port.camera == fitted
+
+
+def test_a_drag_reruns_the_stages_in_a_still_view_and_is_one_step_of_undo(shapes):
+    camera = shapes.board.figures[0].port.camera
+    shapes.drag(shapes.pixel((2, 5)), shapes.pixel((3, 6)), shapes.pixel((5.2, 6.8)))
+    assert shapes.args == ([5, 7], DIAMOND)
+    assert shapes.board.figures[0].port.camera == camera
+    shapes.until_shown("✓ broken: True fixed says True", "fixed: True stands in for expected")
+    shapes.press("Ctrl+Z")
+    assert (shapes.args[0], shapes.panel.pad.can_undo) == ([2, 5], False)
+    shapes.until_shown("✗ broken: False expected True")
+    shapes.press("Ctrl+Shift+Z")
+    assert shapes.args[0] == [5, 7]
+    shapes.press("Ctrl+T")
+    assert (shapes.state.scratch, shapes.state.row.call.args[0]) == (None, [2, 5])
+
+
+def test_a_shape_can_be_edited_by_keyboard_alone(shapes):
+    shapes.keys(
+        Qt.Key.Key_BracketRight, Qt.Key.Key_Up, Qt.Key.Key_Right, Qt.Key.Key_BracketRight, Qt.Key.Key_Delete
+    )
+    assert shapes.args == ([3, 6], [*DIAMOND[1:4], DIAMOND[1]])
+
+
+def test_the_map_marks_the_row_of_the_vertex(shapes):
+    shapes.press("Ctrl+M")
+    shapes.until_shown("Differs at 10 of 225 points")
+    marks = shapes.board.sheet.cards[0].layers[0].marks
+    crosses = [mark.at for mark in marks if getattr(mark, "symbol", None) is Symbol.CROSS]
+    assert crosses == [(x, 5) for x in range(10)]
+    shapes.press("Ctrl+M")
+    assert "Differs" not in shapes.text
+
+
+def test_typed_input_runs_and_bad_text_is_kept_with_a_reason(shapes):
+    shapes.press("Ctrl+T")
+    field, problem = shapes.panel.scratch_bar.field, shapes.panel.problem
+    field.setText("[20, 5], [[0, 0]")
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    assert (problem.text(), field.text()) == ("A '[' is never closed.", "[20, 5], [[0, 0]")
+    field.setText(f"[20], {DIAMOND}")
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    shapes.until_shown("⚠ broken: error", "not enough values to unpack")
+    assert not problem.isVisible()
+    shapes.press("Ctrl+Shift+T")
+    dialog = shapes.panel.findChild(InputDialog)
+    dialog.text.setPlainText(f"solve([4, 4],\n{DIAMOND})")
+    dialog.accept()
+    assert shapes.args[0] == [4, 4]
+
+
+def test_a_scratch_input_is_kept_as_a_proposed_fixture(shapes):
+    shapes.drag(shapes.pixel((2, 5)), shapes.pixel((7, 5)))
+    shapes.press("Ctrl+S")
+    dialog = shapes.panel.findChild(KeepDialog)
+    assert dialog.expected.text() == "True"
+    dialog.name.setText("further in")
+    dialog.expected.setText("yes")
+    dialog.accept()
+    assert (dialog.isVisible(), dialog.problem.text()) == (True, "yes is not a value. Put text in quotes.")
+    dialog.expected.setText("true")
+    dialog.accept()
+    wait(shapes.qtbot, lambda: shapes.state.rows and shapes.state.rows[-1].label == "further in")
+    [kept] = shapes.window.context.store.proposed(shapes.state.case)
+    assert (kept.call.args[0], kept.expected) == ([7, 5], True)
+
+
+def test_a_witness_shows_its_other_answers_until_it_is_changed(shapes):
+    others = {"a box test": Answer(True), "fixed": Answer(False)}
+    shapes.state.set_scratch(Scratch("witness", Call(([1, 1], DIAMOND)), False, True, others))
+    shapes.settle()
+    assert [card.heading for card in shapes.board.sheet.cards] == [
+        "✗ a box test",
+        "✓ broken",
+        "✓ attempt",
+        "✓ fixed",
+    ]
+    shapes.keys(Qt.Key.Key_BracketRight, Qt.Key.Key_Up)
+    assert len(shapes.board.sheet.cards) == 3
+
+
+def test_a_heading_enlarges_its_stage(shapes):
+    for count in (1, 3):
+        QTest.mouseClick(shapes.board.viewport(), LEFT, pos=QPoint(shapes.board.width() // 2, 10))
+        assert len(shapes.board.figures) == count
+
+
+def test_pictures_and_inputs_leave_the_window(shapes, tmp_path):
+    clipboard, copied = QApplication.clipboard(), {}
+    for form in ("JSON", "Python", "WKT"):
+        shapes.window.commands.refresh()
+        shapes.window.commands.find(f"Copy input as {form}").trigger()
+        copied[form] = clipboard.text()
+    assert json.loads(copied["JSON"])["args"] == [[2, 5], DIAMOND]
+    assert copied["Python"] == f"solve([2, 5], {DIAMOND})"
+    assert copied["WKT"] == "GEOMETRYCOLLECTION (POINT (2 5), POLYGON ((5 0, 10 5, 5 10, 0 5, 5 0)))"
+    shapes.press("Ctrl+Shift+C")
+    width = clipboard.image().width()
+    clipboard.clear()
+    shapes.press("Ctrl+Shift+E")
+    dialog = shapes.panel.findChild(QFileDialog)
+    dialog.findChild(type(shapes.panel.scratch_bar.field)).setText(str(tmp_path / "out.png"))
+    dialog.accept()
+    wait(shapes.qtbot, lambda: QImage(str(tmp_path / "out.png")).width() == width > 1000)
+
+
+def test_arcs_are_added_by_dragging_and_removed_by_a_double_click(driver, tmp_path):
+    checks = "check('path', solve([['a', 'b'], ['b', 'c']]), 2)\n"
+    driver.open(write_record(tmp_path / "case.json", **LENGTHS, checks=checks, category="Graphs"))
+    driver.drag(driver.pixel_of("node a"), driver.pixel_of("node c"))
+    assert driver.args == ([["a", "b"], ["b", "c"], ["a", "c"]],)
+    driver.until_shown("broken: 3")
+    QTest.mouseDClick(driver.board.viewport(), LEFT, pos=driver.pixel_of("arc: b – c"))
+    assert driver.args == ([["a", "b"], ["a", "c"]],)
+
+
+def test_a_cell_is_typed_in_and_another_view_can_be_chosen(driver, tmp_path):
+    checks = "check('pair', solve([[0, 1], [4, 0]]), 1)\n"
+    driver.open(write_record(tmp_path / "case.json", **LENGTHS, checks=checks, category="Voting"))
+    QTest.mouseDClick(driver.board.viewport(), LEFT, pos=driver.pixel_of("0 loses to 1"))
+    QTest.keyClicks(driver.panel.poking.editor, "9\r")
+    assert driver.args == ([[0, 9], [4, 0]],)
+    assert not driver.panel.poking.editor.isVisible()
+    driver.settle().panel.chooser.textActivated.emit("Shapes")
+    assert driver.settle().board.sheet.drawing.view.kind.name == "polygon"
+
+
+def test_a_value_with_no_picture_is_a_tree_opened_at_what_is_wrong(driver, tmp_path):
+    code = "def solve(n):\n    return {'kept': list(range(450)), 'last': [1, n]}\n"
+    checks = "check('deep', solve(2), {'kept': list(range(450)), 'last': [1, 3]})\n"
+    driver.open(write_record(tmp_path / "case.json", broken=code, attempt=None, fixed=None, checks=checks))
+    tree = driver.panel.tree
+
+    def item(name):
+        return tree.findItems(name, Qt.MatchFlag.MatchRecursive)[-1]
+
+    assert tree.isVisible()
+    assert (item("✗ ['last']").isExpanded(), item("✗ [1]").text(1), item("['kept']").childCount()) == (
+        True,
+        "2",
+        0,
+    )
+    item("['kept']").setExpanded(True)
+    driver.window.set_theme("dark")
+    item("250 more").setExpanded(True)
+    assert item("[399]").text(1) == "399"
+
+
+def test_a_withheld_stage_says_so(driver, tmp_path):
+    fields = {**SHAPES, "fixed": None, "member_only": {"stages": ["fixed"]}}
+    driver.open(write_record(tmp_path / "case.json", **fields))
+    driver.until_shown("fixed: withheld")
+    driver.drag(driver.pixel((2, 5)), driver.pixel((5, 7)))
+    driver.until_shown("broken: True no expected value")
+    assert Stage.FIXED not in driver.state.row.checks
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("name", "label", "texts"),
+    [
+        (
+            "FA-70401",
+            "regression #38",
+            ["Counted 2 edges at (10, 5)", "Counted no edge", "Counted 1 edge at (10, 5)"],
+        ),
+        ("FA-70736", "regression #6", ["V 5 E 3 C 3 ✗ F -1, not 1", "3 - 5 + 1 = -1", "✓ local repair"]),
+        ("FA-12781", "head to head tie disqualifies", ["Returned 0: wins 1 of 2 needed ✗ 0 ties with 1"]),
+    ],
+)
+def test_the_real_records_tell_their_cause(driver, name, label, texts):
+    state = driver.open(RECORDS / f"{name}.txt").state
+    state.select(next(row.key for row in state.rows if row.label == label))
+    driver.settle().until_shown(*texts)

@@ -1,0 +1,157 @@
+from decimal import Decimal
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from fmgui.compare.grid import Row
+from fmgui.kinds import views_of
+from fmgui.kinds.picture import Span
+from fmgui.model.case import Stage
+from fmgui.model.run import Check, Outcome
+from fmgui.ui.colours import DARK, LIGHT
+from fmgui.ui.plots.export import Page, render_png, render_svg
+from fmgui.ui.plots.flow import line_width, wrap
+from fmgui.ui.plots.labels import place_labels
+from fmgui.ui.plots.layer import mark_at
+from fmgui.ui.plots.painting import Renderer
+from fmgui.ui.plots.sheet import Drawing, Showing, compose
+from fmgui.ui.plots.viewport import Camera, Viewport
+from tests.kinds.oddities import GRAPH, ODDITIES, POLYGON, VOTING, arcs, located, subject
+from tests.support import make_case
+
+OUTER = [[0, 0], [12, 0], [12, 12], [0, 12], [0, 0]]
+HOLE = [[3, 3], [9, 3], [9, 9], [3, 9], [3, 3]]
+
+
+def row_of(it, actual=None, label="one"):
+    check = Check(label, 1, it.call, it.expected, actual, Outcome.FAILED)
+    return Row((label,), label, it.call, it.expected, "", (1,), {Stage.BROKEN: check})
+
+
+def drawing_of(it):
+    return Drawing(views_of(it)[0], it)
+
+
+def fitted(drawing, side=200):
+    scene = drawing.picture.scenes[0]
+    return Viewport.fitting(scene, scene.bounds, side, side)
+
+
+def pixels(image):
+    image = image.convertToFormat(QImage.Format.Format_Grayscale8)
+    return np.array(image.constBits()).reshape(image.height(), -1)[:, : image.width()].astype(int)
+
+
+@pytest.mark.parametrize("colours", [LIGHT, DARK])
+@pytest.mark.parametrize("hole", [HOLE, HOLE[::-1]])
+def test_a_hole_is_empty_in_either_winding(hole, colours):
+    drawing = drawing_of(located([1, 1], OUTER, hole))
+    view = fitted(drawing)
+    image = QImage(200, 200, QImage.Format.Format_RGB32)
+    image.fill(QColor(colours.base))
+    with QPainter(image) as painter:
+        Renderer(painter, view, colours).backdrop(drawing.picture.scenes[0], drawing.layers[0])
+    inside, land = (image.pixelColor(view.to_pixel(at).toPoint()).name() for at in ((6.5, 6.5), (1.5, 6.5)))
+    assert inside == colours.base != land
+
+
+def test_the_pointer_finds_the_smallest_thing_under_it():
+    drawing = drawing_of(located([1, 6], OUTER, HOLE))
+    view = fitted(drawing)
+    found = [
+        mark_at(drawing.layers, view.to_pixel(at) + QPointF(1, 1), view)
+        for at in ((3, 3), (6, 0), (10.5, 6), (6, 6))
+    ]
+    assert [mark and mark.name.splitlines()[0] for mark in found] == [
+        "vertex (3, 3)",
+        "edge e0: (0, 0) → (12, 0)",
+        "polygon with 1 hole",
+        None,
+    ]
+
+
+def test_labels_thin_out_and_never_overlap():
+    side = 14
+    across = [(node, node + 1) for node in range(side * side) if (node + 1) % side]
+    drawing = drawing_of(
+        arcs(range(side * side), [*across, *((n, n + side) for n in range(side * side - side))])
+    )
+    [layer], (centre, scale) = drawing.layers, fitted(drawing).camera
+    counts = []
+    for zoom in (1, 3, 4):
+        view = Viewport(900, 900, Camera(centre, scale * zoom))
+        placed = place_labels(layer.labels_in(view), (), layer.segments_in(view), view.rect)
+        assert not any(one.intersects(other) for (_, one), (_, other) in combinations(placed, 2))
+        counts.append(len(placed))
+    assert counts[0] == 0 < counts[1] < counts[2]
+
+
+def test_notes_wrap_within_their_width_and_say_when_they_are_cut():
+    lines = wrap([[Span("x" * 60), Span(" some more words" * 9, bold=True)]], 120, 5)
+    assert len(lines) == 5
+    assert max(map(line_width, lines)) < 126
+    assert lines[-1][-1].text.endswith("…")
+
+
+@pytest.mark.parametrize("name", ODDITIES)
+def test_odd_input_paints(name):
+    it = ODDITIES[name].subject
+    page = Page(compose(Showing(make_case(), row_of(it)), drawing_of(it)), name)
+    body = pixels(page.image())[140:-120, 10:590]
+    assert (body < 200).sum() > 100
+
+
+def test_the_svg_shows_what_the_png_shows():
+    case, row = make_case(category="GIS polygons"), row_of(located([1, 6], OUTER, HOLE), "exterior")
+    png = QImage.fromData(render_png(case, row))
+    drawn = QImage(png.size(), QImage.Format.Format_RGB32)
+    with QPainter(drawn) as painter:
+        QSvgRenderer(render_svg(case, row).encode()).render(painter, QRectF(drawn.rect()))
+    assert (abs(pixels(png) - pixels(drawn)) > 60).mean() < 0.01
+
+
+def test_case_text_stays_text_in_an_svg():
+    text = "<script>a</script> & \x01"
+    row = row_of(subject([text], expected=text), "]]>", label=text)
+    root = ElementTree.fromstring(render_svg(make_case(id="<b>"), row))
+    assert not [node for node in root.iter() if node.tag.endswith(("script", "}b"))]
+    assert "<b> · <script>a</script> &" in "".join(root.itertext())
+
+
+numbers = st.integers(-3, 6) | st.sampled_from([10**400, Decimal("NaN"), Decimal("1e999999"), 2**53 + 1])
+numbers |= st.floats() | st.fractions(max_denominator=5)
+leaves = st.integers(0, 4) | numbers | st.sampled_from([None, True, "a", "b", "", "a>b", "Point", "Polygon"])
+keys = st.sampled_from(["x", "y", "a", "b", "type", "coordinates", "from", "to", "id", 0, 1, ("a", "b")])
+rows = st.integers(1, 3).flatmap(
+    lambda width: st.lists(st.lists(leaves, min_size=width, max_size=width), max_size=5)
+)
+values = st.recursive(
+    leaves | rows | st.lists(st.tuples(numbers, numbers), max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=3),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=60)
+@given(values, values, values, st.sampled_from(["", POLYGON, GRAPH, VOTING, "ballots", "matrix", "hull"]))
+def test_any_value_can_be_shown_and_edited_in_every_view_on_offer(value, expected, actual, hint):
+    it = subject(value, expected=expected, hint=hint)
+    for view in [None, *views_of(it)]:
+        drawing = view and Drawing(view, it)
+        assert Page(compose(Showing(make_case(fixed=None), row_of(it, actual)), drawing), "").svg()
+        for scene in drawing.picture.scenes if drawing else ():
+            for mark in [None, *(mark for mark in scene.marks if mark.name)][:12]:
+                assert all(edit.call.key for edit in drawing.picture.edits(mark, (1.0, 1.0)))
+                if mark and mark.grip:
+                    drawing.picture.dragged(mark, (1.0, 1.0), None)
+                    drawing.picture.nudged(mark, 0, 1)
+        if drawing and drawing.picture.mappable:
+            assert drawing.picture.wkt()
+            next(drawing.picture.probes(), None)
