@@ -39,7 +39,7 @@ def as_json(result: CaseRun) -> dict[str, Any]:
 
 def _stage_json(source: Source, runs: Sequence[StageRun]) -> dict[str, Any]:
     replayed = _replayed(runs)
-    data = {
+    data: dict[str, Any] = {
         "origin": source.origin,
         "integrity": source.integrity,
         "sha256": source.sha256 if source.present else source.claimed_sha256,

@@ -36,7 +36,9 @@ def prepare(program: str, entry: str) -> tuple[dict[str, Any], tuple[str, ...]]:
     text, literals = lift_literals(program.removeprefix("\ufeff"))
     imported = {name for names in _IMPORT.findall(text) for name in names.replace(",", " ").split()}
     request = {"text": text, "literals": literals, "entry": entry, "landmarks": _landmarks(text, entry)}
-    return request, tuple(imported & _PRELOADED)
+    # A harness that names its results before it checks them has to be read, to match the two up.
+    readers = ["fmgui.worker.links"] if f"= {entry}(" in text else []
+    return request, (*(imported & _PRELOADED), *readers)
 
 
 def _landmarks(text: str, entry: str) -> tuple[int, list[int]]:

@@ -22,7 +22,7 @@ _SECONDS_TO_SAY_WHERE = 0.5
 @dataclass(frozen=True)
 class Job:
     request: dict[str, Any]
-    modules: tuple[str, ...] = ()  # of the standard library, which the program is going to import
+    modules: tuple[str, ...] = ()  # that the child is going to import
     turns: int = 1  # it may take this many timeouts in all, however often it reports progress
 
 

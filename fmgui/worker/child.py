@@ -54,7 +54,7 @@ def perform(request_file: int, report_file: int, confine: Callable[[Request], No
         _running = program, channel
         status = job.run(request, program, channel)
     except BaseException:
-        sys.__excepthook__(*sys.exc_info())  # type: ignore[arg-type]
+        sys.__excepthook__(*sys.exc_info())
     finally:
         leave(status)
 

@@ -110,7 +110,7 @@ def _reach_of(statement: ast.stmt, names: dict[str, Reach]) -> Reach | None:
 
 
 def _written(statement: ast.stmt, reach: Reach, *, header_only: bool = False) -> dict[str, Reach]:
-    names = {}
+    names: dict[str, Reach] = {}
     for node in _header(statement) if header_only else ast.walk(statement):
         match node:
             case ast.Name(id=name, ctx=ast.Store()):
