@@ -23,7 +23,7 @@ def run(args: Namespace) -> Status:
     output: Path = args.output
     text = json.dumps(to_record(case), indent=1, ensure_ascii=False) + "\n"
     try:
-        if output.exists() and any(map(output.samefile, watched_files(case))):
+        if output.exists() and any(path.exists() and output.samefile(path) for path in watched_files(case)):
             raise CommandError(f"{output} is what the case was read from: choose another file")
         # Half a surrogate pair becomes the same escape that JSON has for it.
         _write(output, text.encode("utf-8", "backslashreplace"))

@@ -1,6 +1,7 @@
 """Every case under the paths that were given, one at a time."""
 
 import io
+import json
 import os
 import stat
 from collections.abc import Iterable, Iterator
@@ -18,7 +19,7 @@ from fmgui.intake.streams import Allowance, Reading, read_stream
 from fmgui.intake.summary import CLASH, Summary, content_key
 from fmgui.intake.text import read_bytes
 from fmgui.intake.tree import is_clutter, own_files, walk
-from fmgui.model.case import Case, Integrity, Location
+from fmgui.model.case import Case, Location
 
 _SMALL_FILE = 2**18
 _BUFFER = 2**16
@@ -131,29 +132,24 @@ class _Seen:
 
     def __init__(self) -> None:
         self._ids: set[int] = set()
-        self._results: dict[int, tuple[tuple[int, int], ...]] = {}
+        self._forms: set[int] = set()
+        self._contents: set[int] = set()
 
     def admit(self, case: Case) -> Case | None:
         """None for a case seen before."""
-        key, results = hash(content_key(case)), _results_key(case)
-        earlier = self._results.get(key, ())
-        if any(_agree(results, other) for other in earlier):
-            return None
-        self._results[key] = (*earlier, results)
+        key = content_key(case)
+        recordings = [source.recording for source in case.sources.values() if source.recording]
+        rendered = any(recording.rendered for recording in recordings)
+        values = [(seen.label, seen.actual, seen.expected) for one in recordings for seen in one.observations]
+        # A page has its recorded values only as text, so they are compared only with another page's.
+        form, content = hash((key, rendered)), hash((key, json.dumps(values, sort_keys=True)))
+        known = content in self._contents or (
+            hash((key, not rendered)) in self._forms and form not in self._forms
+        )
         clash = hash(case.id) in self._ids
         self._ids.add(hash(case.id))
+        self._forms.add(form)
+        self._contents.add(content)
+        if known:
+            return None
         return replace(case, notices=(*case.notices, CLASH)) if clash else case
-
-
-def _results_key(case: Case) -> tuple[int, int]:
-    """Hashes of what the case claims, and of its recorded values; 0 where it has none with their types."""
-    recordings = [source.recording for source in case.sources.values() if source.recording]
-    typed = [one.observations for one in recordings if not one.rendered]
-    outcomes = tuple(seen.passed for one in recordings for seen in one.observations)
-    integrity = tuple(source.integrity is Integrity.MISMATCH for source in case.sources.values())
-    values = repr([(seen.label, seen.actual, seen.expected) for one in typed for seen in one])
-    return hash((outcomes, integrity)), hash(values) if typed else 0
-
-
-def _agree(one: tuple[int, int], other: tuple[int, int]) -> bool:
-    return one[0] == other[0] and (one[1] == other[1] or 0 in (one[1], other[1]))

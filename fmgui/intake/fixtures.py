@@ -9,7 +9,7 @@ from pathlib import Path
 from fmgui.intake import limits
 from fmgui.intake.checks import Listed, parse_checks, read_variants
 from fmgui.intake.errors import Unreadable, reading
-from fmgui.intake.text import JSON_FAULTS, decode, json_cause, plain_indents, read_bytes, unix_lines
+from fmgui.intake.text import JSON_FAULTS, as_typed, json_cause, read_bytes
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.values import Value, identity, show, untag
 
@@ -37,7 +37,7 @@ def read_fixtures(path: Path) -> list[Fixture]:
 
 
 def parse_fixtures(data: bytes) -> FixtureFile:
-    text = plain_indents(unix_lines(decode(data)))
+    text = as_typed(data)
     uncommented = _COMMENT.sub("", text)
     from_json = uncommented.lstrip().startswith(("[", "{"))
     listed = list(_from_json(uncommented) if from_json else parse_checks(text))
@@ -109,7 +109,8 @@ def _documents(text: str) -> Iterator[tuple[int, Value]]:
         try:
             value, end = decoder.raw_decode(text, start)
         except JSON_FAULTS as fault:
-            raise Unreadable(f"from line {line}: " * (line > 1) + json_cause(fault)) from fault
+            cause = json_cause(fault)
+            raise Unreadable(cause if " at line " in cause else f"line {line}: {cause}") from fault
         yield line, value
 
 

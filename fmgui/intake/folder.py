@@ -18,7 +18,7 @@ from fmgui.intake.record import OURS, TEXTS
 from fmgui.intake.settings import check_format, read_comparison, read_entry
 from fmgui.intake.sources import own_variant, variants_of
 from fmgui.intake.syntax import bound_names, statements, terminated, without_main_block, words
-from fmgui.intake.text import decode, decode_code, plain_indents, storable, unix_lines
+from fmgui.intake.text import as_typed, decode_code, storable
 from fmgui.model.case import CASE_STAGES, Case, Location, Origin, Source, Stage
 from fmgui.model.values import Value, show
 
@@ -38,16 +38,16 @@ def is_case_folder(names: Collection[str]) -> bool:
 
 
 def watched_files(case: Case) -> list[Path]:
-    """The files that the case was read from."""
+    """The files that the case was read from, and those that would add to it if they appeared."""
     if case.location is None:
         return []
     path = case.location.path
-    return [path / name for name in CASE_FILES if (path / name).is_file()] if path.is_dir() else [path]
+    return [path / name for name in CASE_FILES] if path.is_dir() else [path]
 
 
 def parse_settings(data: bytes) -> dict[str, Any]:
     try:
-        settings = tomllib.loads(plain_indents(unix_lines(decode(data))))
+        settings = tomllib.loads(as_typed(data))
     except RecursionError:
         raise Unreadable(limits.TOO_DEEP) from None
     except ValueError as error:

@@ -1,5 +1,6 @@
 """The harness that makes a case folder's bare code a whole program in the archive's shape."""
 
+import ast
 import io
 import math
 import tokenize
@@ -87,12 +88,7 @@ def write_harness(
 
 def clear_of(harness: str, codes: Sequence[str]) -> str:
     """`harness` with other names for those of its globals that the code also sets."""
-    theirs = bound_names(
-        statement
-        for code in codes
-        for statement in statements(code) or ()
-        if not _imports_json(code, statement.lineno)
-    )
+    theirs = bound_names(node for code in codes for node in statements(code) or () if not _imports_json(node))
     if "N" in theirs:
         harness = harness.replace(_VARIANT, _BORROWED_VARIANT).replace("[N - 1]:\n", "[variant_N - 1]:\n")
     taken = words(harness).union(*map(words, codes))
@@ -104,8 +100,8 @@ def clear_of(harness: str, codes: Sequence[str]) -> str:
     return _rename(harness, renamed) if renamed else harness
 
 
-def _imports_json(code: str, line: int) -> bool:
-    return code.split("\n", line)[line - 1].strip() == "import json"
+def _imports_json(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Import) and ast.unparse(node) == "import json"
 
 
 def _rename(harness: str, names: Mapping[str, str]) -> str:

@@ -11,7 +11,7 @@ from fmgui.intake import limits
 from fmgui.intake.errors import LoadError, NotACase, Unreadable
 from fmgui.intake.found import Findings, Found
 from fmgui.intake.record import Record, is_record
-from fmgui.intake.text import JSON_FAULTS, OR_WINDOWS_1252, json_cause
+from fmgui.intake.text import JSON_FAULTS, OR_WINDOWS_1252, json_cause, plain_layout
 from fmgui.model.case import Location
 from fmgui.model.values import Value
 
@@ -189,9 +189,7 @@ class _Values:
         """JSON copied from a web page may be laid out with no-break spaces."""
         if not isinstance(fault, json.JSONDecodeError) or self._text[fault.pos : fault.pos + 1] != "\xa0":
             return False
-        outside_strings = r'("(?:[^"\\\n]|\\.)*+"?)|\xa0'
-        rest = re.sub(outside_strings, lambda found: found[1] or " ", self._text[fault.pos :])
-        self._text = self._text[: fault.pos] + rest
+        self._text = self._text[: fault.pos] + plain_layout(self._text[fault.pos :])
         return True
 
 

@@ -46,7 +46,7 @@ def is_record(data: Value) -> bool:
     if not isinstance(data, dict):
         return False
     programs = data.get("implementations")
-    if isinstance(programs, dict) and any(stage in programs for stage in CASE_STAGES):
+    if isinstance(programs, dict) and (OURS in data or any(stage in programs for stage in CASE_STAGES)):
         return True
     return "contract" in data and ("root_cause" in data or "implementations" in data)
 
@@ -66,7 +66,8 @@ def programs_of(record: Record) -> dict[Stage, tuple[str, str | None]]:
     for stage in CASE_STAGES:
         given = implementations.get(stage)
         text, claim = (given.get("source"), given.get("sha256")) if type(given) is dict else (given, None)
-        if text is None and stage is not Stage.BROKEN:
+        # Only our own export, of a page that was cut short, may lack `broken`.
+        if text is None and (stage is not Stage.BROKEN or OURS in record):
             continue
         if not isinstance(text, str):
             problem = "missing" if text is None else "not text"
@@ -114,7 +115,7 @@ def case_from_record(record: Record, location: Location | None, fallback_id: str
     texts: dict[str, Any] = {
         name: storable(record[key]) for name, key in TEXTS.items() if type(record.get(key)) is str
     }
-    own = own_variant(published[Stage.BROKEN].text)
+    own = next((own_variant(source.text) for source in published.values()), None)
     variant, variants = _variants(ours, own)
     notices = [str(notice) for notice in _list(ours, "notices")]
     if not record_id(record):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fmgui.intake.harness import BANNER
 from fmgui.intake.syntax import syntax_fault
-from fmgui.intake.text import plain_indents, unix_lines
+from fmgui.intake.text import plain_layout, unix_lines
 from fmgui.model.case import Integrity, Origin, Recording, Source, Stage, sha256_of
 
 ARCHIVE_VARIANTS = (1, 2, 3, 4, 5)
@@ -43,7 +43,7 @@ def _source(listing: Listing, exact: bool, recovered: str | None) -> Source:
         note = f"Recovered: {_restored(listing.text, text)} restored, and the text now matches its SHA-256."
     else:
         integrity = Integrity.MISMATCH if listing.sha256 else Integrity.UNHASHED
-        text = plain_indents(text)
+        text = plain_layout(text)
         note = _doubt(text, integrity)
     return Source(Origin.PUBLISHED, text, "", integrity, listing.sha256, listing.recording, note)
 

@@ -56,6 +56,8 @@ def start_case(
     files = _copies(stages or {}, fixtures) if own else _example(entry or "solve")
     texts = {"title": name, "contract": "", "root_cause": ""} if own else _EXAMPLE_TEXTS
     with reading(folder):
+        if folder.is_file():
+            raise LoadError(str(folder), "this is a file: choose a new folder")
         if there := [file for file in CASE_FILES if (folder / file).exists()]:
             raise LoadError(str(folder), f"it already holds {there[0]}: choose a new folder")
         codes = [decode_code(files[file]) for file in STAGE_FILES.values() if file in files]

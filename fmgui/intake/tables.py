@@ -9,7 +9,7 @@ from fmgui.model.case import Observation
 _HEAD = re.compile(r"[\s|*]*boundary\s+fixture[\s|*]*actual[\s|*]*expected[\s|*]*outcome[\s|*]*", re.I)
 _RULE = re.compile(r"[\s|:+-]*")
 _QUOTED_CELLS = re.compile(r"(.*?)[\s|]*`(.*)`[\s|]*`(.*)`")
-_SEPARATORS = (r" *\t *", r"(?<= )\|(?= )", r"(?<!\\)\|", r" {2,}", r"\n")
+_SEPARATORS = (r"\t", r"(?<= )\|(?= )", r"(?<!\\)\|", r" {2,}", r"\n")
 
 
 def is_table_head(lines: list[str], place: int) -> bool:

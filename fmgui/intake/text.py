@@ -10,8 +10,11 @@ from typing import IO
 from fmgui.intake import limits
 from fmgui.intake.errors import Unreadable, reading
 
-ODD_SPACES = "\xa0\u2007\u202f"
-_ODD_INDENT = re.compile(f"^[ \t{ODD_SPACES}]+", re.MULTILINE)
+_ODD_SPACES = "\xa0\u2007\u202f"
+_TEXT_OR_ODD_SPACE = re.compile(
+    rf"""(#.*|(\"\"\"|\'\'\')(?s:\\.|.)*?(?:\2|\Z)|(["'])(?:\\.|(?!\3).)*+\3?)|[{_ODD_SPACES}]"""
+)
+_FENCED = re.compile(r"\s*(`{3,}|~{3,})[\w ]*(?=\n)")
 _CODING = re.compile(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -52,18 +55,28 @@ def decode(data: bytes) -> str:
 
 
 def unix_lines(text: str) -> str:
-    return re.sub(r"\r*\n|\r", "\n", text) if "\r" in text else text
+    return re.sub(r"\r{1,2}\n|\r", "\n", text) if "\r" in text else text
 
 
 def plain_spaces(text: str) -> str:
-    for space in ODD_SPACES:
+    for space in _ODD_SPACES:
         text = text.replace(space, " ")
     return text
 
 
-def plain_indents(code: str) -> str:
-    """No-break spaces are never valid as indentation, but elsewhere they may be part of a string."""
-    return code if code.isascii() else _ODD_INDENT.sub(lambda indent: plain_spaces(indent[0]), code)
+def plain_layout(code: str) -> str:
+    """No-break spaces mean nothing in Python, TOML or JSON, except inside a string or a comment."""
+    if not any(space in code for space in _ODD_SPACES):
+        return code
+    return _TEXT_OR_ODD_SPACE.sub(lambda found: found[1] or " ", code)
+
+
+def as_typed(data: bytes) -> str:
+    """A file that someone wrote, or pasted with its Markdown fence. Its lines keep their numbers."""
+    text = unix_lines(decode(data))
+    if (fence := _FENCED.match(text)) and text.rstrip().endswith(f"\n{fence[1]}"):
+        text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix(fence[1])
+    return plain_layout(text)
 
 
 def storable(text: str) -> str:
@@ -89,10 +102,10 @@ def decode_code(data: bytes) -> str:
         # An editor may have saved it otherwise, and left the declaration.
         with suppress(LookupError, ValueError):
             data = data.decode(declared[1].decode()).encode()
-    code = decode(data)
+    code = as_typed(data)
     if "\0" in code:
         raise Unreadable("this is binary data, not Python source")
-    return plain_indents(unix_lines(code))
+    return code
 
 
 def read_code(path: Path) -> str:

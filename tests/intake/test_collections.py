@@ -186,6 +186,17 @@ def test_two_contents_under_one_id_are_both_kept_and_other_ids_never_merge(tmp_p
     assert [(case.id, case.notices) for case in cases] == [("T-1", ()), *[("T-1", (CLASH,))] * 3, ("T-2", ())]
 
 
+def test_recorded_results_tell_contents_apart_in_pages_and_in_a_catalog(tmp_path):
+    other_value, other_outcome = (
+        page().replace("-1\t1\tFailed", row, 1) for row in ("-2\t1\tFailed", "1\t1\tPassed")
+    )
+    path = saved(tmp_path, page() + other_value + other_outcome + page())
+    assert outcomes(path) == ["XY-7"] * 3
+    exports = saved(tmp_path, json.dumps([to_record(case) for case in discover([path])]), "exports")
+    first, _, flipped = (summary.content_key for summary in summaries(exports, named=True))
+    assert first == next(summaries(path, named=True)).content_key != flipped
+
+
 def test_loading_a_case_whose_file_has_changed_says_so(tmp_path):
     path = saved(tmp_path, f"[{record('A-1')}, {record('A-2')}]")
     _, second = discover([path])

@@ -14,6 +14,7 @@ from tests.support import FIXTURES, needs_shared
     [
         "[[1, [2]], 3]\n[[4], null]\n",
         "\ufeff# a comment\r\n[[1, [2]], 3]\r\n\r\n[[4], null]",
+        "```jsonl\n[[1,\xa0[2]], 3]\n[[4], null]\n```\n",
         "[\n [[1, [2]], 3],\n [[4], null]\n]",
         '{"args": [1, [2]], "expected": 3}\n{"input": 4, "expected": null}',
         '{"source": "x", "fixtures": [{"args": [1, [2]], "expected": 3}, {"input": 4, "expected": null}]}',

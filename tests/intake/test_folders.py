@@ -47,7 +47,7 @@ def test_the_sample_of_format_1_loads_whole(runner):
         Fixture("one window", Call(([2, -2],)), [0], "scaled"),
     )
     assert verify_case(runner, case, all_variants=True).verdict.holds
-    assert sorted(watched_files(case)) == sorted(SAMPLE.iterdir())
+    assert set(watched_files(case)) > {*SAMPLE.glob("*.py"), SAMPLE / "case.toml"}
 
 
 def test_an_export_is_self_contained_and_is_the_same_case(runner, tmp_path):
@@ -136,6 +136,19 @@ def test_stage_files_load_however_they_were_saved(tmp_path):
     )
     saved(path, code.replace("    ", "\xa0" * 4).encode("cp1252"), "attempt.py")
     assert [source.text for source in only_case(path).sources.values()] == [code, code, latin]
+
+
+def test_no_break_spaces_are_kept_only_inside_strings(tmp_path):
+    code = 'def solve(n):  # it\'s\n    return \'a\xa0b\', """\n\xa0""", n\n'
+    pasted = code.replace(" ", "\xa0").replace("#\xa0", "# ")
+    case = only_case(folder(tmp_path, broken_py=pasted, case_toml="title\xa0= 'a\xa0b'"))
+    assert (case.sources[Stage.BROKEN].text, case.title) == (code, "a\xa0b")
+
+
+def test_a_generator_that_raises_costs_only_its_own_fixture(runner, tmp_path):
+    code = "def solve(n):\n    yield n\n    yield 1 // n\n"
+    case = only_case(folder(tmp_path, broken_py=code, fixtures_jsonl="[[0], [0, 0]]\n[[1], [1, 1]]"))
+    assert grid(runner, case)["broken", 1] == ["e", "p"]
 
 
 def test_a_misspelt_setting_is_pointed_out(tmp_path):

@@ -22,6 +22,7 @@ from tests.intake.pages import (
     saved,
     web_page,
 )
+from tests.support import RECORDS, needs_shared
 
 CONTENTS = "ROOT CAUSE\nCase contract\n1 / The failure\n2 / The unsuccessful fix\nVerification & scope\n"
 NAVIGATION = f"Home\nBrowse\nXY-6 / Sets / Open access\nAnother case\n{CONTENTS}"
@@ -113,6 +114,7 @@ def test_a_page_cut_anywhere_is_refused_or_flagged():
             assert end < 200, error
         else:
             assert "incomplete" in case.notices[0]
+            assert to_record(*from_text(json.dumps(to_record(case)), "paste")) == to_record(case)
 
 
 def test_a_page_without_its_top_goes_by_its_file(tmp_path):
@@ -138,6 +140,16 @@ def test_pages_in_one_file_are_cases_of_their_own(tmp_path):
 
 def test_prose_that_only_mentions_the_headings_is_no_case(tmp_path):
     assert "not a case" in only_error(saved(tmp_path, "# Notes\n\n## Root cause\n\nA typo.\n")).cause
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["FA-12781.txt", "FA-70401.txt"])
+def test_the_real_pages_survive_rough_copying(name):
+    text = (RECORDS / name).read_text(encoding="utf-8")
+    expected = to_record(*from_text(text, "paste"))
+    copies = (flattened(text), text.expandtabs(1), text.replace(" ", "\xa0"), text.replace("\n", " \n\n"))
+    for copy in copies:
+        assert to_record(*from_text(copy, "paste")) == expected
 
 
 prose = st.from_regex(r"[A-Z][a-z<>&é_*`|]{1,8}( [a-z0-9<>=é→]{1,8}){2,5}\.", fullmatch=True)

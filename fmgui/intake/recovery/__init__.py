@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fmgui.intake.recovery.layout import Layouts
 from fmgui.intake.recovery.scan import Scan, scan
 from fmgui.intake.recovery.search import search
-from fmgui.intake.text import plain_indents, unix_lines
+from fmgui.intake.text import plain_layout, unix_lines
 from fmgui.model.case import Stage, sha256_of
 
 MOST_LINES = 2000
@@ -73,7 +73,7 @@ def _is_searchable(text: str) -> bool:
 
 def _readings(text: str) -> list[str]:
     """The text, and what it would be with each common accident of copying undone."""
-    text = plain_indents(unix_lines(text))
+    text = plain_layout(unix_lines(text))
     readings = [text, text.translate(_TYPOGRAPHY)]
     if re.search(r"&(?:lt|gt|quot|amp|#\d+);", text):
         readings.append(html.unescape(text))
