@@ -139,6 +139,8 @@ class _Auditor:
         mutants, left_out = mutant_suspects(study, repair) if repair else ([], 0)
         if left_out:
             self._add(f"{count(left_out, 'more mutant')}, past the budget of {len(mutants)}.")
+        elif repair and not mutants:
+            self._add(f"Mutants of {repair.title}: no edit applies to its code.")
         reference: Solver
         if repair:
             reference = Seconded(study.lab, repair.solver, oracle.solver) if oracle else repair.solver

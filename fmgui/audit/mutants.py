@@ -3,11 +3,13 @@
 import ast
 import copy
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import accumulate
+
+from fmgui.intake.errors import Unreadable
+from fmgui.intake.syntax import parse
 
 
 class Slip(IntEnum):
@@ -61,8 +63,7 @@ _UNEDITED = (ast.JoinedStr, ast.Raise, ast.Assert, ast.arg, ast.pattern, ast.Imp
 def mutants_of(text: str, lines: range) -> list[Mutant]:
     """Every edit that begins on one of `lines`, in the order of the text."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text)
+        tree = parse(text)
         encoded = text.encode("utf-8", "surrogatepass").splitlines(keepends=True)
         starts = [0, *accumulate(map(len, encoded))]
         partners = _partners(tree, lines)
@@ -76,7 +77,7 @@ def mutants_of(text: str, lines: range) -> list[Mutant]:
             for slip, name, edited in _edits(node, context, partners):
                 code = _written(edited, encoded[node.lineno - 1][node.col_offset :])
                 found[span, code] = Mutant(slip, node.lineno, name, *span, code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except (Unreadable, ValueError, RecursionError):
         return []
     return sorted(found.values(), key=lambda mutant: mutant.start)
 

@@ -5,18 +5,8 @@ from random import Random
 
 import networkx as nx
 
-from fmgui.kinds.domain import (
-    Dialect,
-    Domain,
-    Layout,
-    Restriction,
-    Subject,
-    Vote,
-    elect,
-    is_sequence,
-    silent_on,
-    without_each,
-)
+from fmgui.kinds.domain import Dialect, Domain, Restriction, Subject, Vote, silent_on
+from fmgui.kinds.domain_tools import Layout, elect, is_sequence, without_each
 from fmgui.model.fixture import Call
 from fmgui.model.values import Value
 

@@ -4,17 +4,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 from random import Random
 
-from fmgui.kinds.domain import (
-    Dialect,
-    Domain,
-    Restriction,
-    Subject,
-    Vote,
-    elect,
-    is_sequence,
-    silent_on,
-    without_each,
-)
+from fmgui.kinds.domain import Dialect, Domain, Restriction, Subject, Vote, silent_on
+from fmgui.kinds.domain_tools import elect, is_sequence, without_each
 from fmgui.model.values import Value
 
 Matrix = list[list[int]]

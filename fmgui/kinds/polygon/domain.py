@@ -5,18 +5,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from random import Random
 
-from fmgui.kinds.domain import (
-    Dialect,
-    Domain,
-    Layout,
-    Restriction,
-    Subject,
-    Vote,
-    elect,
-    is_sequence,
-    silent_on,
-    without_each,
-)
+from fmgui.kinds.domain import Dialect, Domain, Restriction, Subject, Vote, silent_on
+from fmgui.kinds.domain_tools import Layout, elect, is_sequence, without_each
 from fmgui.kinds.polygon import domain_geometry as geometry
 from fmgui.kinds.polygon.domain_geometry import BOUNDARY, INSIDE, OUTSIDE, Point, Ring
 from fmgui.model.fixture import Call
