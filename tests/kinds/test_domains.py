@@ -4,6 +4,7 @@ from random import Random
 
 import networkx as nx
 import pytest
+import shapely
 
 from fmgui.kinds.polygon import domain_geometry as geometry
 from fmgui.model.fixture import Call
@@ -56,7 +57,6 @@ def test_generated_graphs_are_planar():
 
 
 def test_polygons_and_their_oracle_agree_with_shapely():
-    shapely = pytest.importorskip("shapely")
     domain, rng = domain_of("polygon"), Random(2)
     seen = set()
     for point, rings in filter(domain.is_valid, (domain.ordinary(rng) for _ in range(1500))):
