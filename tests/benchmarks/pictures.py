@@ -13,6 +13,7 @@ the GUI thread meanwhile. It is the largest input of FILE, or else a brick wall 
 """
 
 import argparse
+import gc
 import os
 import statistics
 import tempfile
@@ -20,7 +21,7 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from fmgui.folders import CASES
@@ -36,11 +37,13 @@ GRAPH_CASE = CASES / "02-arc-node-faces"
 
 
 def until(condition):
+    """Sleeps between events, as the real loop does: polling would fight the jobs for the GIL."""
     deadline = time.monotonic() + 120
+    pulse = QTimer(interval=20)
+    pulse.start()
     while not condition():
         assert time.monotonic() < deadline, "the window did not get there"
-        headless_app().processEvents()
-        time.sleep(0.0002)
+        headless_app().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
 def painted(window, start):
@@ -75,7 +78,9 @@ def next_fixture(window):
 
 
 def drag(window):
-    board = window.pictures.board
+    state, board = window.context.state, window.pictures.board
+    state.select(state.rows[0].key)
+    painted(window, 0)
     figure = board.figures[0]
     point = next((mark for mark in figure.shared.marks if mark.grip is Grip.MOVE), None)
     if point is None:
@@ -88,8 +93,9 @@ def drag(window):
 
     QTest.mousePress(board.viewport(), Qt.MouseButton.LeftButton, pos=pixel(0))
     for right in (1, 2, 3) * 20:
-        start = time.perf_counter()
+        before, start = state.scratch, time.perf_counter()
         QTest.mouseMove(board.viewport(), pixel(right))
+        assert state.scratch is not before, "the move was too short to change the input"
         yield painted(window, start)
     QTest.mouseRelease(board.viewport(), Qt.MouseButton.LeftButton, pos=pixel(0))
 
@@ -105,7 +111,7 @@ def large_graph(window, call):
     state.set_scratch(Scratch("large", call))
     until(lambda: state.row.call is call)
     ticks = [start := time.perf_counter()]
-    timer = QTimer(interval=1, timeout=lambda: ticks.append(time.perf_counter()))
+    timer = QTimer(interval=10, timeout=lambda: ticks.append(time.perf_counter()))
     timer.start()
     total = painted(window, start)
     ticks.append(time.perf_counter())
@@ -134,10 +140,13 @@ def main():
         headless_app()
         context = Context.open()
         window = MainWindow(context)
-        window.resize(1280, 720)
         window.show()
+        window.resize(1280, 720)
+        window.reset_layout()
+        gc.freeze()  # as the application does
         for path in args.cases:
-            print(open_case(window, path.resolve()).case.id)
+            case, board = open_case(window, path.resolve()).case, window.pictures.board
+            print(f"{case.id}, in {board.width()}×{board.height()} pixels")
             report("next fixture", next_fixture(window))
             report("drag", drag(window))
         large_graph(window, max(calls, key=lambda call: len(call.key)))

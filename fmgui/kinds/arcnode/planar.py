@@ -16,7 +16,7 @@ _ROUNDS = 12
 def untangled(count: int, edges: Indices) -> Floats | None:
     """None where the graph is not planar."""
     planar, embedding = nx.check_planarity(nx.Graph(edges.tolist()))
-    if not planar:
+    if not (planar and isinstance(embedding, nx.PlanarEmbedding)):
         return None
     triangles, rim = _triangulate(count, _faces(embedding.get_data()))
     points = np.zeros((triangles.max() + 1, 2))
@@ -27,7 +27,7 @@ def untangled(count: int, edges: Indices) -> Floats | None:
     mesh = np.column_stack(np.divmod(links, len(points)))
     stiffness = np.ones(len(triangles))
     for _ in range(_ROUNDS):
-        weights = np.bincount(link_of, np.repeat(stiffness, 3))
+        weights = np.bincount(link_of, np.repeat(stiffness, 3)).astype(float)
         points = _balance(points, mesh, weights, rim, 3e-4)
         areas = np.abs(_areas(points, triangles))
         # A triangle that is too large pulls harder, and so shrinks.

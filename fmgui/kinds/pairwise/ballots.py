@@ -89,7 +89,7 @@ class BallotPicture(Picture):
         ]
         for row, name in enumerate(self._bars):
             votes = _number(self._firsts[name])
-            length = _BAR * float(max(self._firsts[name], 0) / most) if most > 0 else 0
+            length = _BAR * float(max(self._firsts[name], Fraction(0)) / most) if most > 0 else 0
             bar = rectangle(0, -row - 0.88, max(length, 0.05), -row - 0.12)
             marks.append(Area([bar], 0.45, ink=self._inks[name], name=f"{brief(name, 60)}: first on {votes}"))
             marks.append(Label((0, -row - 0.5), brief(name, _LONGEST), (-1, 0), rank=2))

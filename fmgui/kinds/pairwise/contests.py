@@ -41,10 +41,10 @@ class Contests:
         self._seats = [(1.25 * math.sin(turn), math.cos(turn)) for turn in turns]
 
     def _contest(self, i: int, j: int) -> Contest:
-        ours, theirs = self.matrix.cells.get((i, j)), self.matrix.cells.get((j, i))
-        if not (grids.usable(ours) and grids.usable(theirs)):
+        pair: list[Value] = [self.matrix.cells.get((i, j)), self.matrix.cells.get((j, i))]
+        if not all(map(grids.usable, pair)):
             return Contest.UNKNOWN
-        return Contest.TIE if ours == theirs else Contest.WIN if ours > theirs else Contest.LOSS  # type: ignore[operator]
+        return Contest.TIE if pair[0] == pair[1] else Contest.WIN if pair[0] > pair[1] else Contest.LOSS
 
     def _sentence(self, i: int, j: int) -> str:
         ours, theirs = (brief(self.matrix.cells.get(place)) for place in ((i, j), (j, i)))
@@ -104,7 +104,7 @@ class Contests:
         thin = 1.0 if len(self.names) > 6 else 1.4
         if j not in self._beats[i]:
             yield Line(ends, thin, dashed=True, ink=Role.WARN, name=name)
-            yield Label(between(*ends), "=", bold=True, badge=True, rank=2, ink=Role.WARN)
+            yield Label(between(ends[0], ends[1]), "=", bold=True, badge=True, rank=2, ink=Role.WARN)
         elif i in self._reach[j]:
             yield Line(ends, thin * 1.6, arrow=_NODE + 1, ink=Role.WARN, name=f"{name}\npart of a cycle")
         else:

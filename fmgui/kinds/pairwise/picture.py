@@ -57,12 +57,9 @@ class MatrixPicture(Picture):
         return Overlay({place: marks[name] for name, place in self._places.items()}, notes)
 
     def nudged(self, mark: Mark, right: int, up: int) -> Call | None:
-        value = value_at(self.subject.call, mark.part) if mark.part else None
-        return (
-            replaced(self.subject.call, mark.part, value + up)
-            if mark.part and up and grids.usable(value)
-            else None
-        )
+        if not (mark.part and up and grids.usable(value := value_at(self.subject.call, mark.part))):
+            return None
+        return self.retyped(mark.part, value + up)
 
     def edits(self, mark: Mark | None, at: Point) -> list[Edit]:
         matrix, call = self._matrix, self.subject.call

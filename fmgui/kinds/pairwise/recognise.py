@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fmgui.kinds.parts import SEQUENCES, is_finite, is_name, is_number, members
+from fmgui.kinds.parts import SEQUENCES, follow, is_finite, is_name, is_number, members
 from fmgui.kinds.subject import Subject
 from fmgui.model.fixture import Part
 from fmgui.model.values import Value
@@ -124,7 +124,7 @@ def _ballot(part: Part, item: Value) -> Ballot | None:
         for key, value in members(item):
             if (ranking := _ranking((*part, key), value)) is not None:
                 if weights:
-                    return Ballot(part, ranking, item[weights[0]], (*part, weights[0]))
+                    return Ballot(part, ranking, follow(item, (weights[0],)), (*part, weights[0]))
                 return Ballot(part, ranking) if isinstance(item, dict) else None
     return None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 
 from fmgui.kinds.scene import Role
@@ -19,6 +19,8 @@ from fmgui.ui.plots.viewport import Camera, Viewport
 # How far from the fitted scale zooming may go. Floats run out of digits past this.
 _LEAST_ZOOM, _MOST_ZOOM = 0.05, 1e7
 _TALL = 440
+# A scene of more segments is too slow to paint for every move, and waits for the pointer to rest.
+_HEAVY, _REST_MS = 2500, 150
 
 
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
@@ -37,6 +39,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._held = False
         super().__init__(background=None)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest.timeout.connect(self._arrange)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def show_sheet(self, sheet: Sheet) -> None:
@@ -109,7 +113,10 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         self._cameras[place] = camera if allowed else linked[0].port.camera
         self._held = False
         for figure in linked:
+            figure.hurried = figure.shared.segment_count > _HEAVY
             figure.look(self._cameras[place])
+        if linked[0].hurried:
+            self._rest.start()
         self._changed()
 
     def _gestured(self) -> None:
@@ -149,6 +156,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             figure = Figure(self._backdrops)
             figure.sigRangeChangedManually.connect(self._gestured)
             self.scene().addItem(figure)
+        figure.hurried = False
         self.figures.append(figure)
         return figure
 

@@ -17,7 +17,7 @@ from fmgui.ui.plots.inks import colour, elided, font, pen, width_of
 from fmgui.ui.plots.sheet import Card, Sheet
 
 HEAD, PAD = 36.0, 6.0
-_NARROWEST = 128
+_CHROME = 80  # about the height of a card that is not picture
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -44,8 +44,14 @@ def arrange(
     """The counts of lines are given, not measured, so that notes which come later move no picture."""
     strip = QRectF(rect)
     strip.setTop(rect.bottom() - strip_lines * LINE - PAD)
-    rows = math.ceil(len(cards) / max(1, int(rect.width() // _NARROWEST))) or 1
-    columns = math.ceil(len(cards) / rows) or 1
+    count = len(cards) or 1
+
+    def room(rows: int) -> float:
+        return min(rect.width() / math.ceil(count / rows), rect.height() / rows - _CHROME)
+
+    # Side by side is how stages are best compared, so a second row must gain a good deal.
+    rows = max(range(1, count + 1), key=lambda rows: room(rows) * (1.5 if rows == 1 else 1))
+    columns = math.ceil(count / rows)
     width, height = rect.width() // columns, (rect.height() - strip.height()) // rows
     foot = min(foot_lines, max(1, int((height - HEAD) * 0.36 // LINE))) * LINE + PAD
     scenes = sheet.drawing.picture.scenes if sheet.drawing else ()

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
-from fmgui.kinds.scene import Mark, Scene
+from fmgui.kinds.scene import Bounds, Mark, Scene
 from fmgui.ui.colours import Colours
 from fmgui.ui.plots.layer import Layer, mark_at
 from fmgui.ui.plots.painting import Renderer
@@ -55,6 +55,8 @@ class Figure(pg.ViewBox):  # type: ignore[misc]
         self.disableAutoRange()
         self._backdrops = backdrops
         self._stills = Stills()
+        self._last: tuple[QPixmap, Bounds] | None = None
+        self.hurried = False  # stretch the last painting to fit, and do not paint afresh
 
     def look(self, camera: Camera) -> None:
         self.port = Viewport(self.rect_on_board.width(), self.rect_on_board.height(), camera)
@@ -76,10 +78,15 @@ class Figure(pg.ViewBox):  # type: ignore[misc]
         )
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        ratio = painter.device().devicePixelRatio()
-        still = self._stills.get(
-            None, (self.shared, self.own), self.port, ratio, self.colours, self._paint_scene
-        )
+        if self.hurried and self._last:
+            still, (left, bottom, right, top) = self._last
+            painter.setClipRect(self.port.rect)
+            target = QRectF(self.port.to_pixel((left, top)), self.port.to_pixel((right, bottom)))
+            painter.drawPixmap(target, still, QRectF(still.rect()))
+            return
+        ratio, layers = painter.device().devicePixelRatio(), (self.shared, self.own)
+        still = self._stills.get(None, layers, self.port, ratio, self.colours, self._paint_scene)
+        self._last = still, self.port.bounds
         painter.drawPixmap(0, 0, still)
 
     def _paint_scene(self, painter: QPainter) -> None:

@@ -15,6 +15,8 @@ _CELL = 40
 _MOST = 600
 # The turns away from its preferred side that a label tries, if it matters enough.
 _TURNS = (0.0, 0.8, -0.8, 1.6, -1.6, 2.4, -2.4, math.pi)
+# A lesser label tries each side of its line, and a few pixels along it.
+_SLIDES = ((1, 0), (-1, 0), (1, 9), (1, -9), (-1, 9), (-1, -9))
 _Box = tuple[float, float, float, float]
 
 
@@ -86,12 +88,16 @@ def _places(label: Label, x: float, y: float) -> Iterator[_Box]:
         yield x - across, y - down, x + across, y + down
         return
     preferred = math.atan2(-label.toward[1], label.toward[0])
-    for turn in _TURNS if label.rank >= IMPORTANT else (0.0, math.pi) if label.rank else (0.0,):
-        dx, dy = math.cos(preferred + turn), math.sin(preferred + turn)
-        # Far enough that the whole box is past a line through the anchor.
-        reach = label.gap + abs(dx) * across + abs(dy) * down
-        middle_x, middle_y = x + dx * reach, y + dy * reach
-        if label.rank >= IMPORTANT and label.gap > 4:
+    if label.rank >= IMPORTANT:
+        for turn in _TURNS:
+            dx, dy = math.cos(preferred + turn), math.sin(preferred + turn)
             middle_x = x + dx * label.gap + max(-1, min(1, dx * 1.5)) * across
             middle_y = y + dy * label.gap + max(-1, min(1, dy * 1.5)) * down
+            yield middle_x - across, middle_y - down, middle_x + across, middle_y + down
+        return
+    dx, dy = math.cos(preferred), math.sin(preferred)
+    # Far enough that the whole box is past the line that it names.
+    reach = label.gap + abs(dx) * across + abs(dy) * down
+    for side, slide in _SLIDES if label.rank else _SLIDES[:1]:
+        middle_x, middle_y = x + dx * reach * side - dy * slide, y + dy * reach * side + dx * slide
         yield middle_x - across, middle_y - down, middle_x + across, middle_y + down

@@ -79,11 +79,19 @@ class Renderer:
 
     def _areas(self, layer: Layer) -> None:
         painter, transform = self._painter, self._view.transform
-        for area, path in layer.areas_in(self._view.bounds):
+        areas = layer.areas_in(self._view.bounds)
+        # The same tint is fainter on a dark ground.
+        boost = 1.2 if self._colours.dark else 1
+        tints = {
+            it: colour(self._colours, it[0], it[1] * boost) for it in {(a.ink, a.opacity) for a, _ in areas}
+        }
+        # Where areas are many, lines cover their edges, and smoothing them would only cost time.
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(areas) < DENSE)
+        for area, path in areas:
             if area.opacity:
-                # The same tint is fainter on a dark ground.
-                opacity = area.opacity * (1.2 if self._colours.dark else 1)
-                painter.fillPath(transform.map(path), colour(self._colours, area.ink, opacity))
+                painter.fillPath(transform.map(path), tints[area.ink, area.opacity])
+        painter.restore()
 
     def _lines(self, layer: Layer) -> None:
         painter, view = self._painter, self._view

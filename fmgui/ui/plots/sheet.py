@@ -11,7 +11,7 @@ from fmgui.compare.grid import Row
 from fmgui.compare.values import explain_check
 from fmgui.kinds import View
 from fmgui.kinds.picture import Note, Overlay, Picture, Result, Span
-from fmgui.kinds.scene import Bounds, Role
+from fmgui.kinds.scene import Bounds, Role, bounds_of
 from fmgui.kinds.subject import Subject
 from fmgui.model.activity import Activity
 from fmgui.model.case import Case, Origin, Stage
@@ -69,8 +69,7 @@ class Sheet:
             layers = [card.layers[place] for card in self.cards if card.layers]
             dots = np.concatenate([corners, *(it.dot_places for it in layers), *(it.specks for it in layers)])
             near = dots[(np.abs(dots - corners.mean(0)) <= np.ptp(corners, axis=0).max() * 2.5).all(1)]
-            left, bottom, right, top = (*near.min(0).tolist(), *near.max(0).tolist())
-            found.append((left, bottom, right, top))
+            found.append(bounds_of(near.tolist()))
         return found
 
 

@@ -15,6 +15,7 @@ from fmgui.ui.context import Context
 from fmgui.ui.jobs import Lane, Task
 from fmgui.ui.panels.pictures.disagreement import DisagreementMap, map_key, map_legend
 from fmgui.ui.plots.sheet import Drawing, Sheet, Showing, compose
+from fmgui.ui.scratch_runner import SCRATCH_KEY
 
 VALUES = "Values"
 # Until then the last picture stays up, so that quick changes do not flicker.
@@ -92,7 +93,7 @@ class Composer(QObject):
     def _start(self) -> None:
         state = self._state
         assert state.case and state.row
-        scratch = state.scratch if state.row not in state.rows else None
+        scratch = state.scratch if state.row.key == SCRATCH_KEY else None
         # The row follows the scratch input a moment late.
         current = scratch if scratch and scratch.call is state.row.call else None
         showing = Showing(
@@ -107,7 +108,7 @@ class Composer(QObject):
         if not (self.latest and self.latest.showing.row.key == state.row.key):
             self._patience.start()
         work = partial(self._compose, showing, state.runs, self._chosen, self.latest, editing=bool(scratch))
-        self._lane.start(work, self._arrived)
+        self._lane.start(work, self._arrived, failed=self._failed)
 
     def _compose(
         self,
@@ -128,7 +129,8 @@ class Composer(QObject):
         if not view and chosen != VALUES:
             view = best_view(views, kind_of(case, (check for run in runs for check in run.checks)))
         drawn = view, row.call.key, identity(row.expected), subject.hint
-        drawing = last.sheet.drawing if last and last.identity == drawn else view and Drawing(view, subject)
+        drawing = last.sheet.drawing if last and last.identity == drawn else None
+        drawing = drawing or (Drawing(view, subject) if view else None)
         key = map_key(case, drawing.picture) if drawing and self._map.on else None
         if key is not None:
             overlays = self._map.overlays if self._map.holds(key) else {}
@@ -136,6 +138,12 @@ class Composer(QObject):
         elif drawing and editing and not showing.others:
             showing = replace(showing, legend=drawing.picture.how_to_edit)
         return Composed(showing, views, compose(showing, drawing), drawn, key)
+
+    def _failed(self, error: Exception) -> None:
+        """Data that defeats a picture can still be read as values. The fault is reported all the same."""
+        if self._chosen != VALUES:
+            self.choose(VALUES)
+        raise error
 
     def _arrived(self, composed: Composed) -> None:
         self._patience.stop()

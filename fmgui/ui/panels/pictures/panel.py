@@ -64,7 +64,9 @@ class PicturePanel(Panel):
         self._lead.addWidget(self.title)
         self._lead.addWidget(self.scratch_bar)
         self.scratch_bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.chooser = QComboBox(accessibleName="View", toolTip="How to draw this input")
+        self.chooser = QComboBox()
+        self.chooser.setAccessibleName("View")
+        self.chooser.setToolTip("How to draw this input")
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.chooser.textActivated.connect(self.composer.choose)
         self._poke = button(
@@ -74,7 +76,7 @@ class PicturePanel(Panel):
             "Map", self.map.toggle, "Mark every point around the shape where stages differ"
         )
         self._map_button.setCheckable(True)
-        more = QToolButton(text="⋯", accessibleName="Fit, copy and export", toolTip="Fit, copy and export")
+        more = button("⋯", self._update_bar, "Fit, copy and export")
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         more.setMenu(self._menu)
         self.problem = label(role="bad", wrap=True)

@@ -22,7 +22,8 @@ class ScratchBar(QWidget):
         super().__init__()
         self._state, self._pad = state, pad
         self._title = label("Scratch", "local")
-        self.field = QLineEdit(accessibleName="Scratch input", maxLength=2**30)
+        self.field = QLineEdit(maxLength=2**30)
+        self.field.setAccessibleName("Scratch input")
         self.field.setFont(code_font())
         self.field.setToolTip(as_markup("The arguments, in Python or JSON. Enter runs them."))
         self.field.setPlaceholderText("Too long for one line: Edit ▸ Type the input…")
