@@ -1,6 +1,7 @@
 """`fmgui verify`: run cases and say whether they hold."""
 
 import gc
+import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -67,6 +68,8 @@ def _verify(args: Namespace, inputs: _Inputs, fixtures: list[Fixture]) -> Status
     held = failed = 0
     # Fixtures are thousands of small lists with no cycles, which the collector would walk again and again.
     gc.set_threshold(50_000)
+    # A worker stands idle for as long as this thread keeps the one that feeds it waiting.
+    sys.setswitchinterval(0.0005)
     with ExitStack() as stack:
         runner = stack.enter_context(options.open_runner(args))
         python = runner.python_version()

@@ -40,6 +40,8 @@ def read(file: int, limit: int) -> bytes:
     length = min(size(file), limit)
     if length == 0:
         return b""
+    if sys.platform != "win32":
+        return os.pread(file, length, 0)
     os.lseek(file, 0, os.SEEK_SET)
     return os.read(file, length)
 
@@ -54,12 +56,9 @@ class Worker(ABC):
         self.interpreter = interpreter
         self.hash_seed = hash_seed
 
+    @abstractmethod
     def load(self, request: bytes) -> None:
-        for file in self.files:
-            if size(file):
-                os.ftruncate(file, 0)
-                os.lseek(file, 0, os.SEEK_SET)
-        os.write(self.files.request, request)
+        """Empty the files, and put the next request in its own."""
 
     @abstractmethod
     def start(self, modules: str) -> None:
@@ -124,6 +123,11 @@ class ForkingWorker(Worker):
         complaint = read(self.files.stderr, 65536).decode(errors="replace").strip().rpartition("\n")[2]
         raise Uncontainable(rest or complaint or "the worker did not start")
 
+    def load(self, request: bytes) -> None:
+        for file in self.files:
+            os.ftruncate(file, 0)
+        os.pwrite(self.files.request, request, 0)
+
     def start(self, modules: str) -> None:
         self._order(f"run {modules}\n".encode())
 
@@ -169,6 +173,12 @@ class PlainWorker(Worker):
         self.files = Files(*(os.open(path, flags, 0o600) for path in self._paths))
         self._child: subprocess.Popen[bytes] | None = None
         self._ended = threading.Event()
+
+    def load(self, request: bytes) -> None:
+        for file in self.files:
+            os.ftruncate(file, 0)
+            os.lseek(file, 0, os.SEEK_SET)
+        os.write(self.files.request, request)
 
     def start(self, modules: str) -> None:
         os.makedirs(self.scratch, exist_ok=True)

@@ -9,8 +9,11 @@ from typing import Any
 from fmgui.model.values import TAG, Opaque, TooLarge, Value, encode
 
 # Bound here, so that a program which patches `json` or `os` does not garble its own report.
-_dumps = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 _write = os.write
+# `json.dumps` would build this encoder anew for each message.
+_encoder = json.encoder.c_make_encoder(  # type: ignore[attr-defined]
+    None, repr, json.encoder.encode_basestring_ascii, None, ":", ",", False, False, True
+)
 _OPAQUE = f'"{TAG}":"object"'
 
 
@@ -20,11 +23,11 @@ class Channel:
         self._value_budget = value_budget
 
     def send(self, *message: Any) -> None:
-        _write(self._descriptor, _dumps(message).encode() + b"\n")
+        _write(self._descriptor, "".join(_encoder(message, 0)).encode() + b"\n")
 
     def send_call(self, packed: Any) -> None:
         """An input with a part that cannot leave this process could not be shown truly, nor run again."""
-        line = _dumps(("call", packed))
+        line = "".join(_encoder(("call", packed), 0))
         _write(self._descriptor, b'["call",null]\n' if _OPAQUE in line else line.encode() + b"\n")
 
     def pack(self, value: Value) -> Any:

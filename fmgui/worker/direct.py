@@ -17,7 +17,7 @@ from fmgui.worker import faults
 from fmgui.worker.channel import Channel
 from fmgui.worker.child import Request, leave
 from fmgui.worker.definitions import definitions
-from fmgui.worker.program import FILENAME, REHEARSAL, Headroom, Program, caller_depth
+from fmgui.worker.program import FILENAME, REHEARSAL, Program, give_headroom
 from fmgui.worker.tracing import Recorder
 
 MAX_ITEMS = 1_000_000
@@ -25,7 +25,7 @@ _UNFOLDED = (list, tuple, range, Iterator)
 
 
 def run(request: Request, program: Program, channel: Channel) -> int:
-    Headroom().add(caller_depth())
+    give_headroom(0)
     recorder = Recorder() if request["trace"] else None
     try:
         entry = _load(program, request["entry"], recorder)

@@ -7,30 +7,23 @@ import sys
 from collections.abc import Callable, Iterator, MutableMapping
 from typing import Any
 
-from fmgui.worker.program import Headroom, Program
+from fmgui.worker.program import Program
 from fmgui.worker.witness import Witness
 
-# A spy's frame and, before 3.12, the C call that leads to it.
-_SPY_DEPTH = 1 if sys.version_info >= (3, 12) else 2
-
 _iterencode = json.JSONEncoder.iterencode
+_witness: Witness | None = None
 
 
 class Namespace(MutableMapping[str, Any]):
     """The top level's locals. It writes through to the globals, and so sees each name being bound."""
 
     def __init__(
-        self,
-        program: Program,
-        witness: Witness,
-        headroom: Headroom,
-        entry: str,
-        entry_line: int,
-        ledger_lines: list[int],
+        self, program: Program, witness: Witness, entry: str, entry_line: int, ledger_lines: list[int]
     ) -> None:
+        global _witness
+        _witness = witness
         self._globals = program.globals
         self._witness = witness
-        self._headroom = headroom
         self._entry = entry
         self._entry_line = entry_line
         self._ledger_lines = ledger_lines
@@ -40,7 +33,7 @@ class Namespace(MutableMapping[str, Any]):
             # Only the last binding: in `solve = cached(solve)` a spy would be inside the recursion.
             last = sys._getframe(1).f_lineno >= self._entry_line
             if last and callable(value) and not isinstance(value, type):
-                value = Spy(value, name, self._globals, self._witness, self._headroom)
+                value = Spy(value, name, self._globals, self._witness)
         elif type(value) is list and sys._getframe(1).f_lineno in self._ledger_lines:
             value = Ledger(self._witness)
         self._globals[name] = value
@@ -61,14 +54,12 @@ class Namespace(MutableMapping[str, Any]):
 class Spy:
     """Stands for the entry function, and steps aside while it runs so that recursion goes straight to it."""
 
-    def __init__(
-        self, real: Callable[..., Any], name: str, scope: dict[str, Any], witness: Witness, headroom: Headroom
-    ) -> None:
-        vars(self).update(__wrapped__=real, __doc__=real.__doc__, _spying=(name, scope, witness, headroom))
+    def __init__(self, real: Callable[..., Any], name: str, scope: dict[str, Any], witness: Witness) -> None:
+        vars(self).update(__wrapped__=real, __doc__=real.__doc__, _spying=(name, scope, witness))
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         real = self.__wrapped__
-        name, scope, witness, headroom = self._spying
+        name, scope, witness = self._spying
         call = witness.begin(real, args, kwargs, sys._getframe(1))
         if call is None:
             return real(*args, **kwargs)
@@ -77,7 +68,6 @@ class Spy:
         steps_aside = scope.get(name) is self
         if steps_aside:
             scope[name] = real
-        headroom.add(_SPY_DEPTH)
         witness.inside = True
         try:
             call.result = real(*args, **kwargs)
@@ -86,7 +76,6 @@ class Spy:
                 raise
         finally:
             witness.inside = False
-            headroom.add(-_SPY_DEPTH)
             if steps_aside and scope.get(name) is real:
                 scope[name] = self
         return call.result
@@ -115,12 +104,12 @@ class Ledger(list[Any]):
         return list, (list(self),)
 
 
-def watch_json(witness: Witness) -> None:
+def _watching(encoder: json.JSONEncoder, value: Any, _one_shot: bool = False) -> Iterator[str]:
     """Shows the witness the observations as they go to be printed, before JSON loses their types."""
+    if _witness and type(value) is dict and isinstance(value.get("observations"), list):
+        _witness.printing(value["observations"])
+    return _iterencode(encoder, value, _one_shot)
 
-    def watching(encoder: json.JSONEncoder, value: Any, _one_shot: bool = False) -> Iterator[str]:
-        if type(value) is dict and isinstance(value.get("observations"), list):
-            witness.printing(value["observations"])
-        return _iterencode(encoder, value, _one_shot)
 
-    json.JSONEncoder.iterencode = watching  # type: ignore[method-assign,assignment]
+# Once, in the server: changing a class in each child would throw away what the interpreter knows of it.
+json.JSONEncoder.iterencode = _watching  # type: ignore[method-assign,assignment]

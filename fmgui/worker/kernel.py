@@ -9,7 +9,6 @@ _libc = ctypes.CDLL(None, use_errno=True)
 _syscall, _prctl = _libc.syscall, _libc.prctl
 _syscall.argtypes = _prctl.argtypes = [ctypes.c_long] * 5
 _syscall.restype = ctypes.c_long
-current_core = _libc.sched_getcpu
 
 PR_SET_PDEATHSIG = 1
 PR_SET_DUMPABLE = 4

@@ -18,47 +18,51 @@ def solve(rows):
     return [sum(cell for cell in row) for row in sorted(rows) if len(row) > min(0, 1)]
 def check(label, actual, expected):
     observations.append({"check": label, "actual": actual, "expected": expected, "passed": True})
-for _ in range(4):
-    check("sums", solve([[1, 2], [3]]), "any")
-json.dumps({"observations": observations}, ensure_ascii=False)
+for label, rows in zip("abcd", [[[1, 2], [3]]] * 4):
+    check(label, solve(rows), "any")
+json.dumps({"observations": observations, "passed": all(x for x in observations)}, ensure_ascii=False)
+print(end="", flush=True)
+raise SystemExit(0)
 """
 
 _get_limit, _set_limit = sys.getrecursionlimit, sys.setrecursionlimit
 _USUAL_LIMIT = _get_limit()
 
 
+class Items:
+    """A list whose items are unpacked when they are first asked for."""
+
+    def __init__(self, packed: tuple[bytes, ...]) -> None:
+        self._items: list[Any] = list(packed)
+
+    def __getitem__(self, place: int) -> Any:
+        if type(self._items[place]) is bytes:
+            self._items[place] = marshal.loads(self._items[place])
+        return self._items[place]
+
+
 class Program:
-    def __init__(self, text: str, literals: list[bytes]) -> None:
+    def __init__(self, text: str, literals: list[tuple[bytes, ...]]) -> None:
         self.text = text
         self._lines = text.split("\n")
         self._module = sys.modules["__main__"] = ModuleType("__main__")
         self.globals: dict[str, Any] = self._module.__dict__
         self.globals["__file__"] = FILENAME
         self.globals["__builtins__"] = sys.modules["builtins"]
-        self.globals[LITERAL] = lambda index: marshal.loads(literals[index])
+        self.globals[LITERAL] = lambda index, lazy: (
+            Items(literals[index]) if lazy else list(Items(literals[index]))
+        )
         sys.argv = [FILENAME]
 
     def line(self, number: int) -> str:
         return self._lines[number - 1] if 0 < number <= len(self._lines) else ""
 
 
-class Headroom:
-    """Raises the recursion limit by the depth of fmgui's frames, unseen by the program."""
-
-    def __init__(self) -> None:
-        self._extra = 0
-        _set_limit(_USUAL_LIMIT)
-        sys.getrecursionlimit = lambda: _get_limit() - self._extra
-        sys.setrecursionlimit = lambda limit: _set_limit(min(limit + self._extra, 2**31 - 1))
-
-    def add(self, frames: int) -> None:
-        self._extra += frames
-        _set_limit(min(_get_limit() + frames, 2**31 - 1))
-
-
-def caller_depth() -> int:
-    """The recursion depth of the calling frame."""
-    depth, frame = 0, sys._getframe().f_back
+def give_headroom(extra: int) -> None:
+    """Raises the recursion limit by the depth of the caller and `extra` more, unseen by the program."""
+    frame = sys._getframe().f_back
     while frame:
-        depth, frame = depth + 1, frame.f_back
-    return depth
+        extra, frame = extra + 1, frame.f_back
+    _set_limit(_USUAL_LIMIT + extra)
+    sys.getrecursionlimit = lambda: _get_limit() - extra
+    sys.setrecursionlimit = lambda limit: _set_limit(min(limit + extra, 2**31 - 1))

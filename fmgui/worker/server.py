@@ -6,8 +6,6 @@ import fcntl
 import os
 import select
 import signal
-from collections.abc import Iterable
-from contextlib import suppress
 
 from fmgui.worker import child, kernel, scratch
 from fmgui.worker.landlock import Ruleset
@@ -15,8 +13,6 @@ from fmgui.worker.limits import apply_limits
 from fmgui.worker.seccomp import Filter
 from fmgui.worker.warmth import warm_up
 
-# For this long a child stays on the core whose caches hold the pages that it copies. Most are done by then.
-_PINNED_MS = 10
 _SIGNALS = {b"where": signal.SIGXCPU, b"kill": signal.SIGKILL}
 
 
@@ -44,7 +40,6 @@ class Server:
         self._folder = folder
         self._pid = os.getpid()
         self._loaded: set[bytes] = set()
-        self._cores = os.sched_getaffinity(0)
         self._events = select.poll()
         self._events.register(orders, select.POLLIN)
         try:
@@ -71,12 +66,10 @@ class Server:
                 continue
             modules, _, early = rest.partition(b"\n")
             self._preload(modules)
-            _set_cores(0, (kernel.current_core(),))
             pid = os.fork()
             if pid == 0:
                 child.perform(self._request, self._report, self._confine)
             status = self._wait(pid, early)
-            _set_cores(0, self._cores)
             if os.listdir(self._folder):
                 scratch.empty(self._folder)
             os.write(self._replies, b"%d\n" % status)
@@ -103,24 +96,11 @@ class Server:
     def _wait(self, pid: int, orders: bytes) -> int:
         ended = os.pidfd_open(pid)
         self._events.register(ended, select.POLLIN)
-        patience: int | None = _PINNED_MS
         while True:
             for order in orders.split():
                 os.kill(pid, _SIGNALS[order])
-            orders = b""
-            events = self._events.poll(patience)
-            if not events:
-                patience = None
-                _set_cores(pid, self._cores)
-                _set_cores(0, self._cores)
-            elif ended in dict(events):
+            if ended in dict(self._events.poll()):
                 self._events.unregister(ended)
                 os.close(ended)
                 return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-            else:
-                orders = os.read(self._orders, 4096) or b"kill"
-
-
-def _set_cores(pid: int, cores: Iterable[int]) -> None:
-    with suppress(OSError):
-        os.sched_setaffinity(pid, cores)
+            orders = os.read(self._orders, 4096) or b"kill"

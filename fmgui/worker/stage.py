@@ -8,12 +8,12 @@ import sys
 from fmgui.worker import faults
 from fmgui.worker.channel import Channel
 from fmgui.worker.child import Request
-from fmgui.worker.hooks import Namespace, watch_json
-from fmgui.worker.program import FILENAME, REHEARSAL, Headroom, Program, caller_depth
+from fmgui.worker.hooks import Namespace
+from fmgui.worker.program import FILENAME, REHEARSAL, Program, give_headroom
 from fmgui.worker.witness import Witness
 
-# Before 3.12 a call through C, as to `exec`, counts as a level of recursion too.
-_EXEC_DEPTH = int(sys.version_info < (3, 12))
+# The spy's frame and, before 3.12, the calls through C that lead to it and to the program.
+_SPY_DEPTH = 1 if sys.version_info >= (3, 12) else 3
 
 
 def run(request: Request, program: Program, channel: Channel) -> int:
@@ -28,17 +28,17 @@ def run(request: Request, program: Program, channel: Channel) -> int:
 
 def rehearse(channel: Channel) -> None:
     program = Program(REHEARSAL, [])
-    _execute({"entry": "solve", "landmarks": (3, [2])}, program, channel, Witness(program, channel, [], []))
+    witness = Witness(program, channel, [], [])
+    _execute({"entry": "solve", "landmarks": (3, [2])}, program, channel, witness)
+    witness.finish()
 
 
 def _execute(request: Request, program: Program, channel: Channel, witness: Witness) -> int:
-    headroom = Headroom()
-    headroom.add(caller_depth() + _EXEC_DEPTH)
-    watch_json(witness)
-    namespace = Namespace(program, witness, headroom, request["entry"], *request["landmarks"])
+    give_headroom(_SPY_DEPTH)
+    namespace = Namespace(program, witness, request["entry"], *request["landmarks"])
     status = 0
     try:
-        # Starred, since the interpreter drops that level from a plain call once it has seen it a few times.
+        # Starred, since the interpreter drops a level from a plain call once it has seen it a few times.
         exec(*(compile(program.text, FILENAME, "exec", dont_inherit=True), program.globals, namespace))
     except SystemExit as error:
         status = _exit_status(error)

@@ -45,7 +45,7 @@ def solve(parcel):
         return [(x - origin[0], y - origin[1]) for x, y in ring]
     def doubled_area(ring):
         total = 0
-        for (ax, ay), (bx, by) in zip(ring, ring[1:] + ring[:1]):
+        for (ax, ay), (bx, by) in zip(ring, ring[1:]):
             total += ax * by - bx * ay
         return abs(total)
     def longest_side(ring):
@@ -86,9 +86,9 @@ def make_record(number):
 
     def fixture(place):
         points = [
-            [[chance.randrange(20), chance.randrange(20)] for _ in range(6)] for _ in range(1 + place % 3)
+            [[chance.randrange(20), chance.randrange(20)] for _ in range(5)] for _ in range(1 + place % 3)
         ]
-        parcel = [points[0][0], points]
+        parcel = [points[0][0], [[*ring, ring[0]] for ring in points]]
         return f"parcel #{place}", parcel, solvers["fixed"]["solve"](parcel)
 
     fixtures = [[fixture(place) for place in range(8)] for _ in range(5)]

@@ -32,7 +32,7 @@ def test_only_the_variant_changes(text, harness, expected):
 
 def lifted(literal):
     _, literals = lift_literals(f"rows = [{PADDING}{literal}]\n")
-    return repr(marshal.loads(literals[0])) if literals else None
+    return repr(list(map(marshal.loads, literals[0]))) if literals else None
 
 
 def evaluated(literal):
@@ -74,6 +74,13 @@ def test_code_that_asks_about_identity_gets_the_compilers_constants(runner):
         f"rows = [{PADDING}1000, 1000]\ncheck('a', solve(*rows[-2:]), True)",
     )
     assert done.checks[0].actual is True
+
+
+@pytest.mark.parametrize("extra", ["", "check('count', len(rows), 2)\n"])
+def test_variants_are_there_whether_or_not_the_whole_list_is_used(runner, extra):
+    checks = f"rows = [[{PADDING}0], [-2]]\nfor n in rows[N-1]:\n    check('a', solve(n), 2)\n{extra}"
+    done = runner.run_stage(whole(program(FIXED, checks)), Stage.BROKEN, 2)
+    assert [check.actual for check in done.checks] == [2] * (1 + bool(extra))
 
 
 def test_a_long_line_inside_a_string_stays_text():
