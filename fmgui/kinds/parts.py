@@ -91,6 +91,8 @@ def name_of(part: Part) -> str:
 
 def brief(value: Value, limit: int = 14) -> str:
     """A name or number, short enough for a label."""
+    if type(value) is int and -999 < value < 10**limit:
+        return str(value)
     if isinstance(value, float) and len(repr(value)) > limit:
         return f"{value:.6g}"
     if isinstance(value, Fraction):

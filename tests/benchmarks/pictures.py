@@ -140,7 +140,7 @@ def main():
         headless_app()
         context = Context.open()
         window = MainWindow(context)
-        window.show()
+        window.showNormal()
         window.resize(1280, 720)
         window.reset_layout()
         gc.freeze()  # as the application does

@@ -84,6 +84,13 @@ def test_the_ray_points_where_the_stage_looked():
     assert ray.points[1][0] < 0
 
 
+def test_a_step_lights_its_edge_and_leaves_the_ray_alone():
+    step = Activity(on_edges(2).activity.moments, stepping=True)
+    overlay = draw(located([2, 5], DIAMOND)).overlay(Result(activity=step))
+    [ray] = (mark for mark in overlay.marks[0] if mark.name)
+    assert (words(overlay), ray.points[1][0] > 10) == (["At edge e2"], True)
+
+
 def test_an_edge_off_the_ray_is_not_called_counted():
     assert words(draw(located([5, 2], DIAMOND)).overlay(on_edges(1))) == ["Acted on 1 edge: e1"]
 

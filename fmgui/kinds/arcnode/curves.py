@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fmgui.kinds.arcnode.springs import Floats, Indices, offsets
+from fmgui.kinds.arcnode.springs import Floats, Indices, as_complex, offsets
 from fmgui.kinds.scene import Point, signed_area
 
 Arc = tuple[int, int]
@@ -19,7 +19,7 @@ class Router:
     def __init__(self, points: Floats, edges: Indices) -> None:
         self._points, self._edges = points, edges
         self._starts, self._ends = points[edges[:, 0]], points[edges[:, 1]]
-        self._places: list[complex] = (points @ np.array([1, 1j])).tolist()
+        self._places: list[complex] = as_complex(points).tolist()
         # The directions in which something already leaves each node.
         self._taken: dict[int, list[float]] = defaultdict(list)
         for a, b in edges.tolist():
@@ -71,9 +71,7 @@ class Router:
         half = min(share * 0.4, 0.85)
         outward = cmath.rect(1, (first + last) / 2)
         # Beyond the rim of the drawing there is nothing to run into.
-        facing_out = (
-            count == 1 and ((self._points - self._points[node]) @ [outward.real, outward.imag]).max() <= 0
-        )
+        facing_out = count == 1 and ((as_complex(self._points) - centre) / outward).real.max() <= 0
         length = min(0.75, self._clearance(node) * (0.7 if facing_out else 0.47))
 
         def petal(middle: float) -> list[complex]:

@@ -30,7 +30,7 @@ def place(count: int, edges: Indices) -> tuple[Floats, bool]:
 
         if (points := untangled(count, edges)) is not None:
             if hops is not None:
-                points = springs.relaxed(points, edges, hops, 160 if count < 130 else 60)
+                points = springs.relaxed(points, edges, hops, 120 if count < 130 else 50)
             return _upright(points, edges), True
     return _upright(springs.by_pivots(count, edges) if loose is None else loose, edges), False
 
@@ -54,7 +54,7 @@ def _regular(count: int, edges: Indices) -> Floats | None:
 
 def _upright(points: Floats, edges: Indices) -> Floats:
     """Turned so that many edges are level or plumb, and then so that it fills a small, wide box."""
-    places = points @ np.array([1, 1j])
+    places = springs.as_complex(points)
     spans = places[edges[:, 1]] - places[edges[:, 0]]
 
     def merit(turn: complex) -> tuple[int, float, bool, bool]:

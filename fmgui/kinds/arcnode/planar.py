@@ -8,9 +8,9 @@ leaves the weights free to even out the sizes of the faces.
 import networkx as nx
 import numpy as np
 
-from fmgui.kinds.arcnode.springs import Floats, Indices
+from fmgui.kinds.arcnode.springs import Floats, Indices, as_complex
 
-_ROUNDS = 12
+_ROUNDS = 9
 
 
 def untangled(count: int, edges: Indices) -> Floats | None:
@@ -28,12 +28,12 @@ def untangled(count: int, edges: Indices) -> Floats | None:
     stiffness = np.ones(len(triangles))
     for _ in range(_ROUNDS):
         weights = np.bincount(link_of, np.repeat(stiffness, 3)).astype(float)
-        points = _balance(points, mesh, weights, rim, 3e-4)
+        points = _balance(points, mesh, weights, rim, 1.5e-3)
         areas = np.abs(_areas(points, triangles))
         # A triangle that is too large pulls harder, and so shrinks.
-        stiffness *= np.clip(areas / areas.mean(), 0.05, 8) ** 0.45
+        stiffness *= np.clip(areas / areas.mean(), 0.05, 8) ** 0.5
         stiffness = np.clip(stiffness / np.median(stiffness), 1e-3, 1e3)
-    for tolerance in (1e-6, 1e-9, 1e-13):
+    for tolerance in (1e-4, 1e-6, 1e-9, 1e-13):
         points = _balance(points, mesh, weights, rim, tolerance)
         areas = _areas(points, triangles)
         if (areas > 0).all() or (areas < 0).all():
@@ -94,7 +94,7 @@ def _balance(points: Floats, mesh: Indices, weights: Floats, pinned: list[int], 
     totals = np.add.reduceat(weights, firsts)
     inverse = 1 / totals
     inverse[pinned] = 0
-    place = points @ np.array([1, 1j])
+    place = as_complex(points)
     residual = np.add.reduceat(weights * place[heads], firsts) - totals * place
     direction = residual * inverse
     size = (residual.conj() * direction).real.sum()

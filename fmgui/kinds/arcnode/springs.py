@@ -1,4 +1,7 @@
-"""Places a connected graph so that distances on the page follow distances in the graph."""
+"""Places a connected graph so that distances on the page follow distances in the graph.
+
+Products are written with `einsum`, not `@`: on a busy machine, BLAS threads cost far more than they save.
+"""
 
 from collections import deque
 from collections.abc import Sequence
@@ -9,6 +12,10 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 _PIVOTS = 24
+
+
+def as_complex(points: Floats) -> NDArray[np.complex128]:
+    return points[:, 0] + 1j * points[:, 1]
 
 
 def hops_from(count: int, edges: Indices, sources: Sequence[int]) -> Floats:
@@ -32,12 +39,13 @@ def hops_from(count: int, edges: Indices, sources: Sequence[int]) -> Floats:
 
 
 def projected(hops: Floats) -> Floats:
-    """Classical scaling, from the distances to all nodes or to just a few pivots."""
-    squares = hops.T**2
+    """Classical scaling, from the distances to a few pivots."""
+    squares = hops[:: max(1, len(hops) // _PIVOTS)].T ** 2
     centred = squares - squares.mean(0) - squares.mean(1)[:, None] + squares.mean()
-    vectors, values, _ = np.linalg.svd(centred, full_matrices=False)
+    values, axes = np.linalg.eigh(np.einsum("ni,nj->ij", centred, centred))
+    points = np.einsum("ni,ij->nj", centred, axes[:, :-3:-1]) / np.maximum(values[:-3:-1], 1e-9) ** 0.25
     # An eigenvector's sign is arbitrary, and the layout must not be.
-    points = vectors[:, :2] * np.sqrt(values[:2]) * np.where(vectors[0, :2] > 0, -1, 1)
+    points *= np.where(points[0] > 0, -1, 1)
     points *= hops.max() / np.ptp(points, axis=0).max()
     # Nodes that are alike land on one spot, and only a nudge lets them part.
     nudged: Floats = points + np.random.default_rng(0).normal(0, 0.05, points.shape)
@@ -56,7 +64,8 @@ def _eased(points: Floats, hops: Floats) -> Floats:
     x, y = points.T
     apart = np.maximum(np.hypot(x[:, None] - x, y[:, None] - y), 1e-9)
     pull = weights * hops / apart
-    eased: Floats = ((weights - pull) @ points + pull.sum(1)[:, None] * points) / weights.sum(1)[:, None]
+    drawn = np.einsum("ij,kj->ik", weights - pull, points.T.copy())
+    eased: Floats = (drawn + pull.sum(1)[:, None] * points) / weights.sum(1)[:, None]
     return eased
 
 

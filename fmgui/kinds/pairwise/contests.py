@@ -32,11 +32,10 @@ class Contests:
         everyone = range(len(matrix.names))
         self._outcomes = [{j: self._contest(i, j) for j in everyone if j != i} for i in everyone]
         self._beats = [{j for j, it in row.items() if it is Contest.WIN} for row in self._outcomes]
-        self._reach = [set(beaten) for beaten in self._beats]
+        # Sets as bits, since this takes cubic time.
+        self._reach = [sum(1 << j for j in beaten) for beaten in self._beats]
         for via in everyone:
-            for reach in self._reach:
-                if via in reach:
-                    reach |= self._reach[via]
+            self._reach = [it | self._reach[via] if it >> via & 1 else it for it in self._reach]
         turns = [math.tau * (index - 0.5 * (len(everyone) % 2 == 0)) / len(everyone) for index in everyone]
         self._seats = [(1.25 * math.sin(turn), math.cos(turn)) for turn in turns]
 
@@ -46,13 +45,17 @@ class Contests:
             return Contest.UNKNOWN
         return Contest.TIE if pair[0] == pair[1] else Contest.WIN if pair[0] > pair[1] else Contest.LOSS
 
+    def _leads(self, i: int, j: int) -> bool:
+        """Whether a chain of wins runs from i to j."""
+        return bool(self._reach[i] >> j & 1)
+
     def _sentence(self, i: int, j: int) -> str:
         ours, theirs = (brief(self.matrix.cells.get(place)) for place in ((i, j), (j, i)))
         return f"{self.names[i]} {self._outcomes[i][j].verb} {self.names[j]} ({ours}–{theirs})"
 
     @property
     def in_cycles(self) -> list[str]:
-        return [name for index, name in enumerate(self.names) if index in self._reach[index]]
+        return [name for index, name in enumerate(self.names) if self._leads(index, index)]
 
     def table_scene(self, title: str = "") -> Scene:
         matrix, table = self.matrix, self.table
@@ -71,7 +74,7 @@ class Contests:
                 table.cell(i, j, outcome.ink, outcome.shade, f"{self._sentence(i, j)}\n{name_of(part)}", part)
             )
             ink = Role.MUTED if outcome is Contest.LOSS else Role.TEXT
-            marks += table.text(i, j, text, ink, sign=outcome.sign)
+            marks += table.text(i, j, text, ink, sign=outcome.sign, bold=outcome is Contest.WIN)
         extra = max(1.0, table.columns / 7)
         column = table.columns + (extra - 1) / 2
         marks.append(Label(table.middle(-0.9, column), "wins", rank=2, ink=Role.MUTED))
@@ -105,7 +108,7 @@ class Contests:
         if j not in self._beats[i]:
             yield Line(ends, thin, dashed=True, ink=Role.WARN, name=name)
             yield Label(between(ends[0], ends[1]), "=", bold=True, badge=True, rank=2, ink=Role.WARN)
-        elif i in self._reach[j]:
+        elif self._leads(j, i):
             yield Line(ends, thin * 1.6, arrow=_NODE + 1, ink=Role.WARN, name=f"{name}\npart of a cycle")
         else:
             yield Line(ends, thin, 0.75, arrow=_NODE + 1, ink=Role.ACCENT, name=name)

@@ -17,7 +17,6 @@ def draw(subject: Subject, view: str) -> Picture:
 
 class MatrixPicture(Picture):
     activity_sign = "◥"
-    how_to_edit = "Double-click a cell to type in it, or click it and press the up and down keys."
 
     def __init__(self, subject: Subject, view: str) -> None:
         super().__init__(subject)
@@ -43,6 +42,10 @@ class MatrixPicture(Picture):
             self.legend = "row 0 on top    a stronger tint is a larger number"
         self._places = {name: place for place, name in enumerate(scenes)}
         self.scenes = list(scenes.values())
+        if self._matrix and "table" in scenes:
+            self.how_to_edit = (
+                "Double-click a cell to type in it, or click it and press the up and down keys."
+            )
         self.problems = list(grids.problems_of(matrix)) if matrix else []
 
     def overlay(self, result: Result) -> Overlay:

@@ -9,7 +9,7 @@ from fmgui.model.fixture import Part
 from fmgui.model.values import Value
 
 # About how wide a digit is, as a share of the size of the type.
-_DIGIT = 0.64
+_DIGIT = 0.68
 _GAP = 0.035
 
 

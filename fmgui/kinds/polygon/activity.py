@@ -45,7 +45,8 @@ class EdgeActivity:
 
     def ray(self, origin: Vertex, bounds: Bounds) -> Iterator[Mark]:
         """It points right, unless every crossing that the stage counted lies to the left."""
-        crossings = self._crossings(origin)
+        # A step that merely holds an edge has not counted it.
+        crossings = {} if self._activity and self._activity.stepping else self._crossings(origin)
         leftward = bool(crossings) and all(x < origin.at[0] for x, _ in crossings)
         end = bounds[0 if leftward else 2], origin.at[1]
         yield Line([origin.at, end], 1.2, dashed=True, arrow=0, name=f"ray from {coordinates(origin.exact)}")

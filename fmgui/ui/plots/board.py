@@ -80,10 +80,12 @@ class Board(Canvas):
     def selection(self) -> Spot | None:
         place, mark = self._selected or (0, None)
         figure = next((figure for figure in self.figures if figure.place == place), None)
-        if not (mark and figure):
-            return None
+        return self._spot_of(mark, figure) if mark and figure else None
+
+    @staticmethod
+    def _spot_of(mark: Mark, figure: Figure) -> Spot:
         pixel = figure.port.to_pixel(middle_of(mark)) + figure.rect_on_board.topLeft()
-        return Spot(place, mark, middle_of(mark), pixel.toPoint())
+        return Spot(figure.place, mark, middle_of(mark), pixel.toPoint())
 
     def show_sheet(self, sheet: Sheet) -> None:
         super().show_sheet(sheet)
@@ -192,6 +194,9 @@ class Board(Canvas):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (spot := self._spot(event.position())):
+            figure = self.figure_at(event.position())
+            if figure and spot.mark and spot.mark.grip:
+                spot = self._spot_of(spot.mark, figure)
             self.activated.emit(spot)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -85,7 +85,7 @@ def test_labels_thin_out_and_never_overlap():
     )
     [layer], (centre, scale) = drawing.layers, fitted(drawing).camera
     counts = []
-    for zoom in (1, 3, 4):
+    for zoom in (1, 2, 4):
         view = Viewport(900, 900, Camera(centre, scale * zoom))
         placed = place_labels(layer.labels_in(view), (), layer.segments_in(view), view.rect)
         assert not any(one.intersects(other) for (_, one), (_, other) in combinations(placed, 2))
@@ -139,7 +139,7 @@ values = st.recursive(
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=150)
 @given(values, values, values, st.sampled_from(["", POLYGON, GRAPH, VOTING, "ballots", "matrix", "hull"]))
 def test_any_value_can_be_shown_and_edited_in_every_view_on_offer(value, expected, actual, hint):
     it = subject(value, expected=expected, hint=hint)

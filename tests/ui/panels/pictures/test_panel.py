@@ -296,6 +296,14 @@ def test_a_value_with_no_picture_is_a_tree_opened_at_what_is_wrong(driver, tmp_p
     assert item("[399]").text(1) == "399"
 
 
+def test_data_that_defeats_a_picture_is_reported_and_shown_as_values(driver, tmp_path, monkeypatch):
+    monkeypatch.setattr("fmgui.kinds.polygon.picture.draw", lambda subject, view: 1 / 0)
+    with driver.qtbot.captureExceptions() as caught:
+        driver.open(write_record(tmp_path / "case.json", **SHAPES))
+    assert {kind for kind, _, _ in caught} == {ZeroDivisionError}
+    assert driver.panel.tree.isVisible()
+
+
 def test_a_withheld_stage_says_so(driver, tmp_path):
     fields = {**SHAPES, "fixed": None, "member_only": {"stages": ["fixed"]}}
     driver.open(write_record(tmp_path / "case.json", **fields))
