@@ -14,7 +14,7 @@ from fmgui.audit.survivors import Trials, survivor_findings
 from fmgui.audit.suspects import mutant_suspects, rule_suspects
 from fmgui.audit.wording import count, title_of
 from fmgui.model.case import Origin, Stage
-from fmgui.model.findings import Audit, Finding, OracleUse, Severity
+from fmgui.model.findings import WITHHELD, Audit, Finding, OracleUse, Severity
 from fmgui.model.run import CaseRun
 from fmgui.running import Runner, Ticket
 
@@ -65,7 +65,7 @@ class _Auditor:
     def _read_grid(self) -> None:
         case, rows = self.study.case, self.study.rows
         if case.sources[Stage.FIXED].origin is Origin.WITHHELD:
-            self._add("The published repair: it is withheld.")
+            self._add(WITHHELD)
         for stage in case.runnable:
             if not any(stage in row.checks for row in rows):
                 self._add(f"Anything of {title_of(case, stage)}: it reports no check.")

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from fmgui import __version__
 from fmgui.cli.status import CommandError, Status, say
+from fmgui.workspace.files import FileError
 
 COMMANDS = {
     "verify": "run cases and say whether they hold",
@@ -34,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         status = int(command.run(parser.parse_intermixed_args(words)))
         sys.stdout.flush()
-    except CommandError as error:
+    except (CommandError, FileError) as error:
         say(str(error))
         return Status.BAD_INPUT
     except KeyboardInterrupt:

@@ -14,6 +14,7 @@ from fmgui.intake import LoadError, read_code
 from fmgui.model.case import Stage
 from fmgui.model.findings import Audit, Severity
 from fmgui.running import verify_case
+from fmgui.workspace.files import write_file
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -90,10 +91,7 @@ def _propose(path: Path, audit: Audit) -> None:
         say(f"{path} was not written: no wrong solution survives")
         return
     lines = (json.dumps(fixture, allow_nan=False) + "\n" for fixture in proposals_json(audit))
-    try:
-        path.write_text("".join(lines), encoding="utf-8")
-    except OSError as error:
-        raise CommandError(f"{path}: {error.strerror}") from error
+    write_file(path, "".join(lines).encode())
 
 
 def _compare(args: Namespace, inputs: options.Inputs) -> Status:

@@ -16,7 +16,6 @@ from fmgui.model.findings import Audit
 from fmgui.model.run import CaseRun
 from fmgui.running import Runner, verify_many
 from fmgui.ui.preflight import MissingLibrary, check_qt
-from fmgui.workspace.files import FileError
 from fmgui.workspace.reporting import activities_of, write_report
 from fmgui.workspace.store import Store, StoreError
 
@@ -58,7 +57,7 @@ def run(args: Namespace) -> Status:
         counted = _counted(runs, progress)
         try:
             write_report(args.output, store, counted, inputs.problems, audit, partial(_draw, runner))
-        except (FileError, StoreError) as error:
+        except StoreError as error:
             raise CommandError(str(error)) from error
     say(f"wrote {args.output}")
     return inputs.status

@@ -33,7 +33,7 @@ def run(args: Namespace) -> Status:
     try:
         with closing(Store()) as store:
             return _run(store, args)
-    except (StoreError, FileError) as error:
+    except StoreError as error:
         raise CommandError(str(error)) from error
 
 

@@ -1,10 +1,13 @@
 """What `fmgui verify` says of one case, for people and as JSON."""
 
+import marshal
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from fmgui.kinds import kind_of
 from fmgui.model.case import Integrity, Origin, Source, Stage
+from fmgui.model.fixture import Call
 from fmgui.model.run import CaseRun, Check, Fault, Outcome, Replay, StageRun
 from fmgui.model.values import encode, show
 
@@ -59,7 +62,7 @@ def _check_json(check: Check) -> dict[str, Any]:
     data = {
         "label": check.label,
         "variant": check.variant,
-        "args": call and encode(list(call.args)),
+        "args": call and _arguments(call),
         "kwargs": call and encode(dict(call.kwargs)),
         "expected": encode(check.expected),
         "actual": encode(check.actual),
@@ -68,6 +71,19 @@ def _check_json(check: Check) -> dict[str, Any]:
     if check.fault:
         data["fault"] = _fault_json(check.fault)
     return data
+
+
+def _arguments(call: Call) -> Any:
+    """A case's stages share their inputs, and `marshal` tells equal ones apart faster than they encode."""
+    try:
+        return _encoded(marshal.dumps(call.args, 2))
+    except ValueError:
+        return encode(list(call.args))
+
+
+@lru_cache(maxsize=64)
+def _encoded(arguments: bytes) -> Any:
+    return encode(list(marshal.loads(arguments)))
 
 
 def _fault_json(fault: Fault) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fmgui.intake import limits
@@ -11,7 +11,7 @@ from fmgui.intake.checks import Listed, parse_checks, read_variants
 from fmgui.intake.errors import Unreadable, reading
 from fmgui.intake.text import JSON_FAULTS, as_typed, json_cause, read_bytes
 from fmgui.model.fixture import Call, Fixture
-from fmgui.model.values import Value, identity, show, untag
+from fmgui.model.values import Value, show, untag
 
 _COMMENT = re.compile(r"^[ \t]*(?:#|//).*$", re.MULTILINE)
 _SPACE = re.compile(r"\s*")
@@ -27,8 +27,12 @@ class FixtureFile:
         first, *others = self.variants.values()
         if not others:
             return first
-        every = (fixture for fixtures in self.variants.values() for fixture in fixtures)
-        return list({(one.label, one.call.key, identity(one.expected)): one for one in every}.values())
+        merged: dict[object, Fixture] = {}
+        for number, fixtures in self.variants.items():
+            for one in fixtures:
+                known = merged.get(key := one.key, one)
+                merged[key] = replace(one, variants=(*known.variants, number))
+        return list(merged.values())
 
 
 def read_fixtures(path: Path) -> list[Fixture]:

@@ -8,6 +8,8 @@ from fmgui.model.fixture import Call, Fixture
 from fmgui.model.run import Answer
 from fmgui.model.values import Value
 
+WITHHELD = "The published repair: it is withheld."
+
 
 class Severity(StrEnum):
     ERROR = "error"

@@ -32,6 +32,12 @@ class Fixture:
     call: Call
     expected: Value
     group: str = ""
+    variants: tuple[int, ...] = ()  # those that hold it, where a case folder has several
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """The same as its check's."""
+        return self.label, self.call.key, identity(self.expected)
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ class Actions(QObject):
 
 
 def _assign_letters(menu: QMenu) -> None:
-    """Gives each item its own underlined letter, an initial where one is free: no panel sees the whole menu."""
+    """Gives each item its own underlined letter, an initial where one is free."""
     taken: set[str] = set()
     for initials_only in (True, False):
         for action in menu.actions():

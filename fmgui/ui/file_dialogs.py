@@ -36,10 +36,13 @@ def ask_file(parent: QWidget, title: str, kinds: str, then: Callable[[Path], obj
     dialog.open()
 
 
-def ask_target(parent: QWidget, title: str, name: str, kinds: str, then: Callable[[Path], object]) -> None:
+def ask_target(
+    parent: QWidget, title: str, name: str, kinds: str, then: Callable[[Path], object], *, adds: bool = False
+) -> None:
     """`name` may come from a case, so it is made safe as a file name."""
     dialog = _Dialog(parent, title, kinds, lambda paths: then(paths[0]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, adds)
     dialog.setDefaultSuffix(Path(name).suffix.lstrip("."))
     dialog.selectFile("".join(c if c.isalnum() or c in "-_." else "-" for c in name)[-100:])
     dialog.open()

@@ -1,6 +1,5 @@
 """Ways in and out for cases: open, drop, paste, recent, new, export, and reloading on a change."""
 
-import json
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject
@@ -8,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from fmgui.folders import CASES
-from fmgui.intake import LoadError, from_text, start_case, to_record, watched_files
+from fmgui.intake import LoadError, from_text, start_case, watched_files
 from fmgui.model.case import Case
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
@@ -16,6 +15,8 @@ from fmgui.ui.file_dialogs import ask_files, ask_folder, ask_target
 from fmgui.ui.jobs import Lane
 from fmgui.ui.preferences import store_paths, stored_paths
 from fmgui.ui.watcher import Watcher
+from fmgui.workspace.exporting import export_case
+from fmgui.workspace.files import FileError
 from fmgui.workspace.opening import open_case
 
 _RECENT = 10
@@ -103,7 +104,7 @@ class Files(QObject):
     def export(self, path: Path) -> None:
         if case := self._state.case:
             self._context.jobs.start(
-                lambda _: path.write_text(json.dumps(to_record(case), indent=1) + "\n", encoding="utf-8"),
+                lambda _: export_case(case, path),
                 lambda _: self._state.said.emit(f"Wrote {path}."),
                 failed=self._failed,
             )
@@ -144,7 +145,7 @@ class Files(QObject):
         self.open([Path(action.data())])
 
     def _failed(self, error: Exception) -> None:
-        if not isinstance(error, LoadError | OSError):
+        if not isinstance(error, LoadError | FileError):
             raise error
         self._state.complained.emit(str(error))
 

@@ -245,5 +245,5 @@ class MainWindow(QMainWindow):
         KeysDialog(self, self.commands).open()
 
     def _about(self) -> None:
-        text = f"fmgui {__version__}\nA desktop inspector for Failure Map cases.\n\nYour work is kept in {home()}"
+        text = f"fmgui {__version__}, an inspector for Failure Map cases.\n\nYour work is kept in {home()}"
         message_box(self, "About fmgui", text).open()

@@ -69,9 +69,7 @@ class Proposals(QObject):
         if row is None or row.variants or row.call is None or self._state.scratch:
             return []
         wanted = row.label, row.call.key, identity(row.expected)
-        return [
-            each for each in self._fixtures if (each.label, each.call.key, identity(each.expected)) == wanted
-        ]
+        return [each for each in self._fixtures if each.key == wanted]
 
     def _withdraw(self) -> None:
         fixture = self._selected()[0]

@@ -6,14 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from fmgui import __version__
 from fmgui.compare.grid import Row, build_rows, totals
 from fmgui.model.case import Case, Integrity, Origin, Stage
-from fmgui.model.findings import Audit, Finding, Severity
+from fmgui.model.findings import WITHHELD, Audit, Finding, Severity
 from fmgui.model.fixture import Call
 from fmgui.model.review import ChecklistItem, Evidence, FindingEntry, GridCell, GridRow, Mark, StageEntry
 from fmgui.model.run import CaseRun, Check, Outcome, Replay
 from fmgui.model.values import show
-
-# The audit says this too, and once is enough.
-_AUDIT_ON_WITHHELD = "The published repair: it is withheld."
 
 
 def evidence_of(case: Case, run: CaseRun | None, audit: Audit | None) -> Evidence:
@@ -164,7 +161,7 @@ def _not_checked(case: Case, run: CaseRun | None, audit: Audit | None) -> Iterat
         yield "The audit: it was not run."
     elif not audit.complete:
         yield "The rest of the audit: it had not finished."
-    yield from (line for line in (audit.not_checked if audit else ()) if line != _AUDIT_ON_WITHHELD)
+    yield from (line for line in (audit.not_checked if audit else ()) if line != WITHHELD)
 
 
 def _stage_entry(case: Case, stage: Stage, rows: Sequence[Row]) -> StageEntry:
@@ -184,10 +181,7 @@ def _cell(check: Check) -> GridCell:
 
 
 def _arguments(call: Call | None) -> str:
-    if call is None:
-        return ""
-    keywords = (f"{name}={show(value)}" for name, value in call.kwargs.items())
-    return ", ".join([*map(show, call.args), *keywords])
+    return call.written("", 200)[1:-1] if call else ""
 
 
 def _finding_entry(finding: Finding) -> FindingEntry:

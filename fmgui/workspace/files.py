@@ -35,4 +35,19 @@ def replacing(path: Path) -> Iterator[TextIO]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise FileError(f"{path}: cannot be written: {error.strerror}") from error
+        raise _unwritable(path, error) from error
+
+
+def write_file(path: Path, data: bytes) -> None:
+    if not (path.is_char_device() or path.is_fifo()):
+        with replacing(path) as stream:
+            stream.buffer.write(data)
+        return
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise _unwritable(path, error) from error
+
+
+def _unwritable(path: Path, error: OSError) -> FileError:
+    return FileError(f"{path}: cannot be written: {error.strerror}")

@@ -50,6 +50,7 @@ def _code(text: str) -> str:
 def _fixture_line(fixture: Fixture) -> str:
     call = fixture.call
     fields = [fixture.label, list(call.args), dict(call.kwargs), fixture.expected, fixture.group]
+    fields += [list(fixture.variants)] if fixture.variants else []
     return json.dumps([encode(field) for field in fields], sort_keys=True) + "\n"
 
 
@@ -60,6 +61,5 @@ def _rules(case: Case) -> str:
         case.entry != "solve" and f"entry: {case.entry}",
         comparison.tolerance and f"tolerance: {float(comparison.tolerance)!r}",
         comparison.sequences_alike and "sequences alike",
-        case.fixtures and len(case.variants) > 1 and f"variants: {len(case.variants)}",
     )
     return "".join(f"{rule}\n" for rule in rules if rule)

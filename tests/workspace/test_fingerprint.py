@@ -84,3 +84,14 @@ def test_a_folder_survives_a_move_and_windows_line_endings(tmp_path):
 def test_a_page_and_its_json_are_one_case(name, tmp_path):
     fmgui("export", RECORDS / name, "-o", tmp_path / "record.json", check=True)
     assert changed(load(RECORDS / name), load(tmp_path / "record.json")) == []
+
+
+def test_moving_a_fixture_to_another_variant_is_a_change(tmp_path):
+    (tmp_path / "broken.py").write_text("def solve(n):\n    return n\n")
+
+    def content(variants):
+        checks = f"check('a', solve(1), 1, variants=[1, 2])\ncheck('b', solve(2), 2, variants={variants})\n"
+        (tmp_path / "fixtures.py").write_text(checks)
+        return content_of(next(discover([tmp_path])))
+
+    assert content([1]) != content([2])

@@ -22,6 +22,7 @@ from fmgui.ui.watcher import Watcher
 from fmgui.ui.widgets.code_editor import CodeEditor
 from fmgui.ui.widgets.elided_label import ElidedLabel
 from fmgui.ui.widgets.layouts import bar, button, stack, tools
+from fmgui.workspace.files import write_file
 from fmgui.workspace.store import StoreError
 
 _PAUSE_MS = 250
@@ -97,7 +98,7 @@ class RepairPanel(Panel):
         if self.state.case and self.state.case.local_repair:
             patch = repair_patch(self.state.case).encode(errors="replace")
             self.context.jobs.start(
-                lambda _: path.write_bytes(patch),
+                lambda _: write_file(path, patch),
                 lambda _: self.state.said.emit(f"Wrote {path}. Apply it to broken.py with git apply."),
                 failed=self._complain,
             )

@@ -100,7 +100,7 @@ class Sharing(QObject):
 
     def _ask_export(self) -> None:
         title = "Export reviews (a file that exists is added to)"
-        ask_target(self._parent, title, "reviews.jsonl", _REVIEWS, self.export_to)
+        ask_target(self._parent, title, "reviews.jsonl", _REVIEWS, self.export_to, adds=True)
 
     def _ask_import(self) -> None:
         ask_file(self._parent, "Import reviews", _REVIEWS, self.import_from)
