@@ -20,8 +20,6 @@ class Namespace(MutableMapping[str, Any]):
     def __init__(
         self, program: Program, witness: Witness, entry: str, entry_line: int, ledger_lines: list[int]
     ) -> None:
-        global _witness
-        _witness = witness
         self._globals = program.globals
         self._witness = witness
         self._entry = entry
@@ -102,6 +100,11 @@ class Ledger(list[Any]):
 
     def __reduce_ex__(self, _protocol: object) -> tuple[Any, ...]:
         return list, (list(self),)
+
+
+def watch_json(witness: Witness | None) -> None:
+    global _witness
+    _witness = witness
 
 
 def _watching(encoder: json.JSONEncoder, value: Any, _one_shot: bool = False) -> Iterator[str]:

@@ -8,7 +8,7 @@ import sys
 from fmgui.worker import faults
 from fmgui.worker.channel import Channel
 from fmgui.worker.child import Request
-from fmgui.worker.hooks import Namespace
+from fmgui.worker.hooks import Namespace, watch_json
 from fmgui.worker.program import FILENAME, REHEARSAL, Program, give_headroom
 from fmgui.worker.witness import Witness
 
@@ -31,10 +31,12 @@ def rehearse(channel: Channel) -> None:
     witness = Witness(program, channel, [], [])
     _execute({"entry": "solve", "landmarks": (3, [2])}, program, channel, witness)
     witness.finish()
+    watch_json(None)
 
 
 def _execute(request: Request, program: Program, channel: Channel, witness: Witness) -> int:
     give_headroom(_SPY_DEPTH)
+    watch_json(witness)
     namespace = Namespace(program, witness, request["entry"], *request["landmarks"])
     status = 0
     try:

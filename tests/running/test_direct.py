@@ -96,6 +96,12 @@ def test_output_adds_up_but_no_call_is_blamed_for_the_others(hasty):
     assert values(hasty, as_solve("print('x' * 400_000)\nreturn x"), *range(6)) == list(range(6))
 
 
+def test_the_code_may_itself_write_observations(runner):
+    runner.run_stage(make_case(), Stage.FIXED, 1)
+    code = as_solve("import json\nreturn json.dumps({'observations': [{'passed': x}]})")
+    assert values(runner, code, 1) == ['{"observations": [{"passed": 1}]}']
+
+
 def test_added_fixtures(runner):
     fixtures = [Fixture("near", Call((-1.0,)), 1.01, "g"), Fixture("far", Call((), {"n": 1}), 2)]
     fixtures.append(Fixture("odd", Call(("a",)), 0))
