@@ -127,12 +127,12 @@ def _pair(
     painter: QPainter, line: QRectF, name: tuple[str, str], value: tuple[str, str], size: int, *, bold: bool
 ) -> None:
     """A name on the left and a value on the right, in smaller type before either is cut."""
-    texts = name[0], value[0][:120]
+    texts = name[0], value[0] if len(value[0]) < 240 else value[0][:120] + value[0][-120:]
     while size > 10 and sum(width_of(text, size, bold) for text in texts) + PAD > line.width():
         size -= 1
     wanted = width_of(texts[1], size, bold) + PAD * bool(texts[1])
     first = elided(texts[0], max(line.width() - wanted, line.width() * 0.5), size, bold)
-    second = elided(texts[1], line.width() - width_of(first, size, bold) - PAD + 1, size, bold)
+    second = elided(texts[1], line.width() - width_of(first, size, bold) - PAD + 1, size, bold, middle=True)
     painter.setFont(font(size, bold))
     for text, ink, side in ((first, name[1], _LEFT), (second, value[1], _RIGHT)):
         painter.setPen(QColor(ink))

@@ -46,5 +46,6 @@ def width_of(text: str, size: int, bold: bool = False, code: bool = False) -> fl
     return QFontMetricsF(font(size, bold, code)).horizontalAdvance(text)
 
 
-def elided(text: str, width: float, size: int, bold: bool = False) -> str:
-    return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+def elided(text: str, width: float, size: int, bold: bool = False, *, middle: bool = False) -> str:
+    mode = Qt.TextElideMode.ElideMiddle if middle else Qt.TextElideMode.ElideRight
+    return QFontMetricsF(font(size, bold)).elidedText(text, mode, width)

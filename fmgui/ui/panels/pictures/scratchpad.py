@@ -37,22 +37,29 @@ class Scratchpad(QObject):
         return self._place < len(self._history) - 1
 
     def start(self) -> None:
-        row = self._state.row
-        if row and row.call and not self._state.scratch:
-            self._record(Scratch(f"copy of {row.label}", row.call, row.expected, has_expected=True))
+        if not self._state.scratch and (copy := self._copy()):
+            self._record(copy)
 
     def leave(self) -> None:
         self._state.set_scratch(None)
 
     def change(self, call: Call) -> None:
         """The old expected value, and a witness's other answers, say nothing of the new input."""
-        self.start()
-        scratch = self._state.scratch
+        scratch = self._state.scratch or self._copy()
         if scratch and call.key != scratch.call.key:
-            if self._merging:
+            if not self._state.scratch:
+                # The untouched copy is there to undo to, but need not be run.
+                self._history, self._place = [scratch], 0
+            elif self._merging:
                 self._place -= 1
             self._merging = self._gesture
             self._record(replace(scratch, call=call, expected=None, has_expected=False, others={}))
+
+    def _copy(self) -> Scratch | None:
+        row = self._state.row
+        if row and row.call:
+            return Scratch(f"copy of {row.label}", row.call, row.expected, has_expected=True)
+        return None
 
     def begin_gesture(self) -> None:
         self._gesture, self._merging = True, False
