@@ -1,5 +1,6 @@
 """Which files are open, and the background work that turns them into a listing."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -23,6 +24,8 @@ from fmgui.workspace.catalog.listing import Listing
 from fmgui.workspace.catalog.query import Filter, Query
 from fmgui.workspace.catalog.shelf import Shelf
 from fmgui.workspace.store import StoreError
+
+_HEAD_START_SECONDS = 2
 
 
 class Holdings(QObject):
@@ -48,6 +51,7 @@ class Holdings(QObject):
         self._opening: list[Path] | None = None  # asked for, and not yet known to hold a case
         self._announce = False
         self._list_again = False
+        self._shown = threading.Event()
         self._indexing, self._listing = Lane(context.jobs), Lane(context.jobs)
         self._reviewing, self._confirming = Lane(context.jobs), Lane(context.jobs)
 
@@ -141,9 +145,15 @@ class Holdings(QObject):
             raise error
 
     def _index(self, paths: list[Path]) -> None:
+        shown = self._shown = threading.Event()
+
         def work(task: Task) -> None:
+            task.ticket.watch(shown.set)
             for progress in index(self.library.catalog, paths, lambda: task.ticket.cancelled):
                 task.report(progress)
+                if progress.rows and not progress.read and progress.problems is None:
+                    # Straight from the catalog: looking for changes would only slow its listing down.
+                    shown.wait(_HEAD_START_SECONDS)
 
         self.progress = Progress()
         self._indexing.start(work, progress=self._advance, failed=self._abandon)
@@ -211,6 +221,7 @@ class Holdings(QObject):
     def _show(self, rows: Sequence[Row], pasted: tuple[Case, ...], listing: Listing) -> None:
         if rows is self._rows and pasted is self._pasted:
             self._shelf = listing.shelf
+            self._shown.set()
         before, self.listing = self.listing, listing
         self.listed.emit()
         if self._announce:
