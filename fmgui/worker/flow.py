@@ -122,7 +122,9 @@ def _written(statement: ast.stmt, reach: Reach, *, header_only: bool = False) ->
                 | ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name))))
             ):
                 names[name] = Reach.GATHERED
-            case ast.Expr(value=ast.Call(args=[ast.Name(id=name), *_])):
+            case ast.Expr(value=ast.Call(args=[ast.Name(id=name), *rest])) if not any(
+                isinstance(argument, ast.Call) for argument in rest
+            ):
                 names[name] = reach  # called for what it does to its argument
     return names
 

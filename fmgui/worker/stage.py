@@ -22,7 +22,10 @@ def run(request: Request, program: Program, channel: Channel) -> int:
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
-    witness.finish()
+    try:
+        witness.finish()
+    except Exception:  # the program may have left the interpreter in any state, and its status must stand
+        return status
     return status
 
 

@@ -100,6 +100,7 @@ HARNESSES = {
         "a = solve(1)\ncheck('a', a, 1)\nb = solve(2)\ncheck('both', a + b, 1)",
         [1, None],
     ),
+    "an unrelated call that is logged": ("name = 'a'\nprint(name, solve(1))\ncheck(name, 1, 1)", [None]),
     "lazily": ("for r in map(solve, (1, 3)):\n    check('a', r, 1)", [1, 3]),
     "eagerly": ("for r in list(map(solve, (1, 3))):\n    check('a', r, 1)", [1, 3]),
     "from a generator": (
@@ -144,6 +145,12 @@ def test_a_harness_with_no_check_function(runner):
     done = runner.run_stage(case, Stage.BROKEN, 1)
     assert inputs(done) == [1, 3]
     assert done.checks[0].actual == (1,)
+
+
+def test_a_program_that_breaks_the_library_loses_only_its_inputs(runner):
+    harness = "r = [solve(1)]\ncheck('a', r, [1])\nimport ast\nast.parse = None"
+    done = run(runner, PARITY, harness)
+    assert (inputs(done), done.exit_code, done.stderr) == ([None], 0, "")
 
 
 def test_several_and_keyword_arguments(runner):
