@@ -41,6 +41,10 @@ class Items:
         return self._items[place]
 
 
+def _unpack(packed: tuple[bytes, ...], lazy: bool) -> Items | list[Any]:
+    return Items(packed) if lazy else list(map(marshal.loads, packed))
+
+
 class Program:
     def __init__(self, text: str, literals: list[tuple[bytes, ...]]) -> None:
         self.text = text
@@ -49,9 +53,7 @@ class Program:
         self.globals: dict[str, Any] = self._module.__dict__
         self.globals["__file__"] = FILENAME
         self.globals["__builtins__"] = sys.modules["builtins"]
-        self.globals[LITERAL] = lambda index, lazy: (
-            Items(literals[index]) if lazy else list(Items(literals[index]))
-        )
+        self.globals[LITERAL] = lambda index, lazy: _unpack(literals[index], lazy)
         sys.argv = [FILENAME]
 
     def line(self, number: int) -> str:
