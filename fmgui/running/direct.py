@@ -36,9 +36,10 @@ def call_all(
     steps: int | None = None,
     expected: Sequence[Value] | None = None,
     trace: bool = False,
+    stop_at_cut: bool = False,
 ) -> Batch:
     request, modules = prepare(program, entry)
-    request |= {"job": "direct", "steps": steps, "trace": trace}
+    request |= {"job": "direct", "steps": steps, "trace": trace, "stop_at_cut": stop_at_cut}
     request["comparison"] = comparison.tolerance, comparison.sequences_alike
     inputs = [_pack((call.args, dict(call.kwargs))) for call in calls]
     wanted = [_pack(value) for value in expected or ()]
@@ -63,7 +64,7 @@ def call_all(
 def matches(comparison: Comparison, answer: Answer, expected: Value) -> bool:
     try:
         return answer.fault is None and comparison.matches(answer.value, expected)
-    except (ArithmeticError, RecursionError):
+    except RecursionError:
         return False
 
 

@@ -44,8 +44,8 @@ def explain(
 def record(
     runner: Runner, case: Case, stage: Stage, call: Call, ticket: Ticket | None = None, *, stop: bool = False
 ) -> Trace:
-    program = case.lineup[stage].program
-    answer, data = runner.trace(program, case.entry, call, ticket, comparison=case.comparison)
+    program = case.lineup[stage].text
+    answer, data = runner.trace(program, case.entry, call, ticket, comparison=case.comparison, stop=stop)
     try:
         return _read(answer, data, split_lines(program))
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError):

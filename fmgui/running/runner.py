@@ -60,7 +60,7 @@ class Runner:
         if not fixtures or stage not in case.runnable:
             return StageRun(stage, None, Outcome.NOT_RUN)
         calls = [fixture.call for fixture in fixtures]
-        batch = call_all(self._pool, case.lineup[stage].program, case.entry, calls, ticket, case.comparison)
+        batch = call_all(self._pool, case.lineup[stage].text, case.entry, calls, ticket, case.comparison)
         checks = [_check(*pair, case.comparison) for pair in zip(fixtures, batch.answers, strict=True)]
         fault = None if batch.loaded else batch.answers[-1].fault
         outcome = stage_outcome(checks)
@@ -92,9 +92,13 @@ class Runner:
         ticket: Ticket | None = None,
         *,
         comparison: Comparison = _EQUALITY,
+        stop: bool = False,
     ) -> tuple[Answer, dict[str, Any]]:
-        """The answer, and the recorder's export: empty if the child did not live to send it."""
-        batch = call_all(self._pool, program, entry, [call], ticket, comparison, trace=True)
+        """The answer, and the recorder's export: empty if the child did not live to send it.
+
+        With `stop`, the call ends where its trace is cut, so that an endless one can be traced too.
+        """
+        batch = call_all(self._pool, program, entry, [call], ticket, comparison, trace=True, stop_at_cut=stop)
         return batch.answers[0], batch.trace
 
 

@@ -43,7 +43,7 @@ class ScratchRunner(QObject):
                 self._start_stage(case, stage, self._running)
 
     def _start_stage(self, case: Case, stage: Stage, scratch: Scratch) -> None:
-        runner, program = self._context.runner, case.lineup[stage].program
+        runner, program = self._context.runner, case.lineup[stage].text
         self._lanes[stage].start(
             lambda task: runner.call(
                 program, case.entry, [scratch.call], task.ticket, comparison=case.comparison

@@ -7,6 +7,7 @@ import json
 import marshal
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from types import FrameType
 from typing import Any
@@ -27,6 +28,8 @@ _UNFOLDED = (list, tuple, range, Iterator)
 def run(request: Request, program: Program, channel: Channel) -> int:
     give_headroom(0)
     recorder = Recorder() if request["trace"] else None
+    if recorder and request["stop_at_cut"]:
+        recorder.at_cut = partial(_stop_tracing, recorder, channel)
     try:
         entry = _load(program, request["entry"], recorder)
     except BaseException as error:
@@ -69,6 +72,13 @@ def run(request: Request, program: Program, channel: Channel) -> int:
 def rehearse(channel: Channel) -> None:
     request = {"entry": "solve", "trace": False, "comparison": (), "steps": 1000, "expected": []}
     run({**request, "calls": ["[[[[1], [2]]], {}]"]}, Program(REHEARSAL, []), channel)
+
+
+def _stop_tracing(recorder: Recorder, channel: Channel) -> None:
+    channel.send("failed", ("limit", "stopped at the end of its trace", "", None))
+    channel.send("trace", json.dumps(recorder.export()))
+    channel.send("done")
+    leave(0)
 
 
 def _load(program: Program, name: str, recorder: Recorder | None) -> Callable[..., Any]:

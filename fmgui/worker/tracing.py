@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import itertools
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
@@ -28,6 +28,7 @@ class Recorder:
     def __init__(self) -> None:
         self._rewriter = Rewriter()
         self._sites = self._rewriter.sites
+        self.at_cut: Callable[[], None] | None = None
         self._on = False
         self._cut = False
         self._size = 0
@@ -169,6 +170,8 @@ class Recorder:
     ) -> None:
         if len(self._steps) >= MAX_STEPS or self._size >= _MAX_SIZE:
             self._on, self._cut = False, True
+            if self.at_cut:
+                self.at_cut()
             return
         self._unfinished = None
         values = self._values.pop((id(frame), site), [])

@@ -59,7 +59,7 @@ class DisagreementMap(QObject):
         calls = [probe.call for probe in probes]
         steps = _STEPS + _STEPS_A_CHARACTER * len(calls[0].key)
         call = partial(self._context.runner.call, comparison=case.comparison, steps=steps)
-        answers = {it: call(case.lineup[it].program, case.entry, calls, task.ticket) for it in case.runnable}
+        answers = {it: call(case.lineup[it].text, case.entry, calls, task.ticket) for it in case.runnable}
         return {stage: _overlay(case, stage, probes, answers) for stage in answers}
 
     def _arrived(self, overlays: dict[Stage, Overlay]) -> None:

@@ -62,10 +62,10 @@ class TracePanel(Panel):
             return self.explanation is not None
 
         return [
-            Command("Debug", "&First difference", self.first_difference, "Ctrl+D", ready, section=1),
-            Command("Debug", "Step f&orward", self.step_on, "F10", ready, section=1),
-            Command("Debug", "Step &back", self.step_back, "Shift+F10", ready, section=1),
-            Command("Debug", "Picture the &whole run", self._whole_run, "Ctrl+Shift+D", ready, section=1),
+            Command("Debug", "First difference", self.first_difference, "Ctrl+D", ready, section=1),
+            Command("Debug", "Step forward", self.step_on, "F10", ready, section=1),
+            Command("Debug", "Step back", self.step_back, "Shift+F10", ready, section=1),
+            Command("Debug", "Picture the whole run", self._whole_run, "Ctrl+Shift+D", ready, section=1),
         ]
 
     def step_on(self) -> None:
@@ -177,7 +177,7 @@ class TracePanel(Panel):
         here = parting if parting and tuple(map(positions.get, parting.stages)) == parting.steps else None
         for column, (stage, trace) in zip(self.columns, explanation.traces.items(), strict=False):
             if not self._drawn:
-                column.show_trace(case.stage_name(stage), case.lineup[stage].program, trace)
+                column.show_trace(case.stage_name(stage), case.lineup[stage].text, trace)
             column.show_step(positions[stage], parted=bool(here and stage in here.stages))
         self._drawn = True
         words = [*self._cautions(explanation), self._describe(explanation, here)]
