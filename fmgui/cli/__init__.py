@@ -24,7 +24,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    words = [*(sys.argv[1:] if argv is None else argv)]  # here, `list` is the command's module
     if words and words[0] in COMMANDS:
         name = words.pop(0)
         parser = argparse.ArgumentParser(f"fmgui {name}", description=COMMANDS[name].capitalize() + ".")

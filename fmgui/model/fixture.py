@@ -48,6 +48,12 @@ class Comparison:
     sequences_alike: bool = False  # tuples and generators count as lists
 
     def matches(self, actual: Value, expected: Value) -> bool:
+        try:
+            return self._matches(actual, expected)
+        except ArithmeticError:  # a signalling NaN raises even on ==
+            return False
+
+    def _matches(self, actual: Value, expected: Value) -> bool:
         if not (self.tolerance or self.sequences_alike):
             return bool(actual == expected)
         if isinstance(actual, list | tuple) and isinstance(expected, list | tuple):

@@ -38,7 +38,7 @@ class Actions(QObject):
             _assign_letters(menu)
 
     def find(self, text: str) -> QAction:
-        return next(action for command, action in self.table if command.text.replace("&", "") == text)
+        return next(action for command, action in self.table if command.text == text)
 
     def refresh(self) -> None:
         for command, action in self.table:
@@ -54,7 +54,7 @@ class Actions(QObject):
         return self.menus[path]
 
     def _add(self, command: Command) -> None:
-        action = self._menu(command.menu).addAction(command.text.replace("&", ""))
+        action = self._menu(command.menu).addAction(command.text)
         action.setCheckable(command.checked is not None)
         action.setShortcut(QKeySequence(command.keys))
         action.setData(len(self.table))

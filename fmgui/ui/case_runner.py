@@ -35,8 +35,8 @@ class CaseRunner(QObject):
 
     def commands(self) -> list[Command]:
         return [
-            Command("Run", "&Run again", self.run, "F5", lambda: self._state.case is not None, section=1),
-            Command("Run", "&Cancel", self.cancel, "Ctrl+.", lambda: self._state.running, section=1),
+            Command("Run", "Run again", self.run, "F5", lambda: self._state.case is not None, section=1),
+            Command("Run", "Cancel", self.cancel, "Ctrl+.", lambda: self._state.running, section=1),
         ]
 
     def run(self) -> None:

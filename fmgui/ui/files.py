@@ -31,7 +31,7 @@ class Files(QObject):
         self._state = context.state
         self._reloading = Lane(context.jobs)
         self._watcher = Watcher(self)
-        self.recent_menu = QMenu("Open &recent", window)
+        self.recent_menu = QMenu("Open recent", window)
         self.recent_menu.aboutToShow.connect(self._list_recent)
         self.recent_menu.triggered.connect(self._open_recent)
         self._watcher.changed.connect(self.reload)
@@ -42,27 +42,27 @@ class Files(QObject):
             return bool(self._state.case and self._state.case.location)
 
         return [
-            Command("File", "&New case…", self._ask_new, Key.New, section=1),
+            Command("File", "New case…", self._ask_new, Key.New, section=1),
             Command(
                 "File",
-                "&Open file…",
+                "Open file…",
                 lambda: ask_files(self._window, "Open cases", self.open),
                 Key.Open,
                 section=1,
             ),
             Command(
                 "File",
-                "Open fol&der…",
+                "Open folder…",
                 lambda: ask_folder(self._window, "Open a folder", self.open),
                 "Ctrl+Shift+O",
                 section=1,
             ),
-            Command("File", "Open the &bundled cases", lambda: self.open([CASES]), section=1),
-            Command("File", "Re&load the case", self.reload, "Ctrl+R", has_file, section=2),
+            Command("File", "Open the bundled cases", lambda: self.open([CASES]), section=1),
+            Command("File", "Reload the case", self.reload, "Ctrl+R", has_file, section=2),
             Command(
-                "File", "Export case as &JSON…", self._ask_export, "", lambda: self._state.case is not None
+                "File", "Export case as JSON…", self._ask_export, "", lambda: self._state.case is not None
             ),
-            Command("Edit", "&Paste a case", self.paste, Key.Paste, section=3),
+            Command("Edit", "Paste a case", self.paste, Key.Paste, section=3),
         ]
 
     def open(self, paths: list[Path]) -> None:

@@ -32,7 +32,7 @@ class KeysDialog(QDialog):
             if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
                 group = groups[command.menu.partition("/")[0]]
                 group.setFont(0, bold)
-                QTreeWidgetItem(group, [command.text.replace("&", "").rstrip("…") + "    ", keys])
+                QTreeWidgetItem(group, [command.text.rstrip("…") + "    ", keys])
         self.tree.expandAll()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)

@@ -13,6 +13,7 @@ from fmgui.ui.app import application
 from fmgui.ui.context import Context
 from fmgui.ui.crash import CrashReporter
 from fmgui.ui.main_window import MainWindow
+from fmgui.ui.panels.library.chooser import prefer
 from fmgui.ui.preferences import stored_paths
 
 
@@ -26,8 +27,7 @@ class Request:
 
 def open_window(context: Context, request: Request) -> MainWindow:
     if request.id:
-        context.settings.remove("library/last_key")
-        context.settings.setValue("library/last_id", request.id)
+        prefer(context.settings, request.id)
     window = MainWindow(context)
     _FirstCase(window, request)
     if request.paths:

@@ -67,8 +67,9 @@ class MainWindow(QMainWindow):
         self.run_status = RunStatus(context)
         self._arrange()
         self._panels: list[Panel] = list(self.findChildren(Panel))
-        owners = (self.files, self.case_runner, self.proposals, self.tabs)
-        commands = [command for owner in (*owners, *self._panels) for command in owner.commands()]
+        commands = [*self.files.commands(), *self.case_runner.commands(), *self.proposals.commands()]
+        commands += [command for panel in self._panels for command in panel.commands()]
+        commands += self.tabs.commands()
         self.commands = Actions(self.menuBar(), [*self._own_commands(), *commands])
         self.commands.menus["File"].insertMenu(
             self.commands.find("Open the bundled cases"), self.files.recent_menu
@@ -142,23 +143,21 @@ class MainWindow(QMainWindow):
             for mode in MODES
         ]
         return [
-            Command("File", "&Quit", self.close, "Ctrl+Q", section=10),
+            Command("File", "Quit", self.close, "Ctrl+Q", section=10),
             *themes,
-            Command(
-                "View", "&Library", self._toggle_library, "F9", checked=self.library.isVisible, section=8
-            ),
+            Command("View", "Library", self._toggle_library, "F9", checked=self.library.isVisible, section=8),
             Command(
                 "View",
-                "&Enlarge the lower panel",
+                "Enlarge the lower panel",
                 self._toggle_lower,
                 "F4",
                 checked=self._lower_is_large,
                 section=8,
             ),
-            Command("View", "&Reset the layout", self.reset_layout, section=8),
+            Command("View", "Reset the layout", self.reset_layout, section=8),
             Command("Go", "Grid", self.grid.setFocus, "Ctrl+0", section=9),
-            Command("Help", "&Keys", self._show_keys, QKeySequence.StandardKey.HelpContents),
-            Command("Help", "&About fmgui", self._about, section=9),
+            Command("Help", "Keys", self._show_keys, QKeySequence.StandardKey.HelpContents),
+            Command("Help", "About fmgui", self._about, section=9),
         ]
 
     def set_theme(self, mode: str) -> None:

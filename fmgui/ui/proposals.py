@@ -35,10 +35,10 @@ class Proposals(QObject):
             return self._state.case is not None
 
         return [
-            Command("File", "Add &fixtures from a file…", self._ask_file, "", has_case, section=2),
+            Command("File", "Add fixtures from a file…", self._ask_file, "", has_case, section=2),
             Command(
                 "Edit",
-                "Re&move this proposed fixture",
+                "Remove this proposed fixture",
                 self._withdraw,
                 "",
                 lambda: bool(self._selected()),

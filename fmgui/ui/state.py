@@ -149,9 +149,13 @@ class State(QObject):
         row = self.row
         if row is before or (row and before and _same_results(row, before)):
             return
-        if not (row and before and row.key == before.key):
+        if not (row and before and (row.key, _input(row)) == (before.key, _input(before))):
             self.activities = {}
         self.row_changed.emit()
+
+
+def _input(row: Row) -> str:
+    return row.call.key if row.call else ""
 
 
 def _same_results(one: Row, other: Row) -> bool:

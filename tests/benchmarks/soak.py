@@ -58,7 +58,7 @@ class Soak:
         self.window.commands.refresh()
         table = self.window.commands.table
         self.chance.choice(
-            [action for it, action in table if action.isEnabled() and it.text != "&Quit"]
+            [action for it, action in table if action.isEnabled() and it.text != "Quit"]
         ).trigger()
 
     def switch(self):

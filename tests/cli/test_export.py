@@ -19,7 +19,10 @@ def test_export_needs_exactly_one_case(tmp_path):
 def test_export_neither_writes_over_its_input_nor_hides_a_failure(tmp_path):
     source = write_record(tmp_path / "in.json")
     before = source.read_bytes()
-    for output, cause in ((source, "choose another file"), (tmp_path / "gone" / "out.json", "cannot write")):
+    for output, cause in (
+        (source, "choose another file"),
+        (tmp_path / "gone" / "out.json", "cannot be written"),
+    ):
         done = fmgui("export", source, "-o", output)
         assert (done.returncode, cause in done.stderr) == (2, True)
     assert source.read_bytes() == before

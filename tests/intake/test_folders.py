@@ -43,8 +43,8 @@ def test_the_sample_of_format_1_loads_whole(runner):
     assert case.comparison == Comparison(1e-6, sequences_alike=True)
     assert case.sources[Stage.FIXED].text == (SAMPLE / "fixed.py").read_text()
     assert case.fixtures[2:] == (
-        Fixture("triples", Call(([1, 2, 3, 5],), {"size": 3}), (2, 3.3333333)),
-        Fixture("one window", Call(([2, -2],)), [0], "scaled"),
+        Fixture("triples", Call(([1, 2, 3, 5],), {"size": 3}), (2, 3.3333333), variants=(2,)),
+        Fixture("one window", Call(([2, -2],)), [0], "scaled", (2,)),
     )
     assert verify_case(runner, case, all_variants=True).verdict.holds
     assert set(watched_files(case)) > {*SAMPLE.glob("*.py"), SAMPLE / "case.toml"}

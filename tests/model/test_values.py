@@ -77,6 +77,7 @@ def test_identity_tells_apart_what_python_calls_equal():
 
 def test_comparison_is_strict_unless_loosened():
     assert not Comparison().matches((1, 2), [1, 2])
+    assert not Comparison().matches([Decimal("sNaN")], [1])
     assert Comparison(sequences_alike=True).matches({"a": (1, 2)}, {"a": [1, 2]})
     assert Comparison(tolerance=1e-6).matches([0.1 + 0.2], [0.3])
     assert not Comparison(tolerance=1e-6).matches([0.31], [0.3])

@@ -33,7 +33,7 @@ class Banner(Panel):
     def commands(self) -> list[Command]:
         return [
             Command(
-                "View", "&Dismiss the message", self.dismiss, "Ctrl+W", lambda: bool(self.problems), section=8
+                "View", "Dismiss the message", self.dismiss, "Ctrl+W", lambda: bool(self.problems), section=8
             )
         ]
 

@@ -65,12 +65,12 @@ class CodePanel(Panel):
             return bool(self._changes())
 
         return [
-            Command("Go", "Next c&hange", self.next_change, "F7", has_changes, section=7),
-            Command("Go", "Previous chan&ge", self.previous_change, "Shift+F7", has_changes, section=7),
+            Command("Go", "Next change", self.next_change, "F7", has_changes, section=7),
+            Command("Go", "Previous change", self.previous_change, "Shift+F7", has_changes, section=7),
             Command(
-                "View", "Compare other &stages", self._next_choice, "Ctrl+G", lambda: len(self._choices) > 1
+                "View", "Compare other stages", self._next_choice, "Ctrl+G", lambda: len(self._choices) > 1
             ),
-            Command("View", "&Unfold the harness", self._toggle_folds, "", has_changes, self._unfolded),
+            Command("View", "Unfold the harness", self._toggle_folds, "", has_changes, self._unfolded),
         ]
 
     def next_change(self) -> None:

@@ -67,10 +67,10 @@ class RepairPanel(Panel):
             return self.state.case is not None
 
         return [
-            Command("Edit", "Write a &repair", self._begin, "Ctrl+E", has_case, section=8),
-            Command("Edit", "Repair from a fi&le…", self._ask_file, "", has_case, section=8),
-            Command("Edit", "&Discard the repair", self.discard, "", self._has_repair, section=8),
-            Command("File", "Export repair as &patch…", self._ask_patch, "", self._has_repair),
+            Command("Edit", "Write a repair", self._begin, "Ctrl+E", has_case, section=8),
+            Command("Edit", "Repair from a file…", self._ask_file, "", has_case, section=8),
+            Command("Edit", "Discard the repair", self.discard, "", self._has_repair, section=8),
+            Command("File", "Export repair as patch…", self._ask_patch, "", self._has_repair),
         ]
 
     def link(self, path: Path) -> None:

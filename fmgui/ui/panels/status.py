@@ -32,8 +32,8 @@ class RunStatus(Panel):
         usual = QKeySequence.StandardKey.Preferences
         keys = usual if QKeySequence(usual).toString().startswith("Ctrl") else "Ctrl+,"
         return [
-            Command("Edit", "Se&ttings…", self._ask_settings, keys, section=9),
-            Command("Help", "How case code is &contained", self._explain),
+            Command("Edit", "Settings…", self._ask_settings, keys, section=9),
+            Command("Help", "How case code is contained", self._explain),
         ]
 
     def apply(self, settings: RunSettings) -> None:

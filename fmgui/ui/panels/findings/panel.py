@@ -74,23 +74,23 @@ class FindingsPanel(Panel):
 
         audit, searches = partial(Command, "Run", section=7), "Debug/Search for a difference"
         return [
-            audit("Stop or repeat the a&udit", self.start_or_stop, "Ctrl+Shift+A", has_run),
-            audit("Use the built-in &oracle", self._toggle_oracle, "", has_run, self._uses_built_in),
-            audit("Use an oracle fi&le…", self._ask_oracle, "", has_run),
-            audit("&Keep the finding's witness", self.keep_witness, "Ctrl+K", lambda: bool(self._keepable())),
+            audit("Stop or repeat the audit", self.start_or_stop, "Ctrl+Shift+A", has_run),
+            audit("Use the built-in oracle", self._toggle_oracle, "", has_run, self._uses_built_in),
+            audit("Use an oracle file…", self._ask_oracle, "", has_run),
+            audit("Keep the finding's witness", self.keep_witness, "Ctrl+K", lambda: bool(self._keepable())),
             audit(
-                "Keep fixtures that kill the sur&vivors",
+                "Keep fixtures that kill the survivors",
                 self.keep_proposals,
                 "",
                 lambda: bool(self._offered()),
             ),
-            search("&Broken and attempt", Stage.BROKEN, Stage.ATTEMPT),
-            search("B&roken and the repair", Stage.BROKEN, Stage.FIXED),
-            search("&Attempt and the repair", Stage.ATTEMPT, Stage.FIXED),
-            search("The published and the &local repair", Stage.FIXED, Stage.REPAIR),
+            search("Broken and attempt", Stage.BROKEN, Stage.ATTEMPT),
+            search("Broken and the repair", Stage.BROKEN, Stage.FIXED),
+            search("Attempt and the repair", Stage.ATTEMPT, Stage.FIXED),
+            search("The published and the local repair", Stage.FIXED, Stage.REPAIR),
             Command(
                 searches,
-                "The repair and a &file…",
+                "The repair and a file…",
                 self._ask_rival,
                 "",
                 partial(has_run, Stage.FIXED),

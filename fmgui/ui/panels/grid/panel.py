@@ -73,20 +73,20 @@ class GridPanel(Panel):
             return self.filter.currentIndex() == index
 
         return [
-            Command("Go", "Next &fixture", partial(self.move_by, 1), "Ctrl+Down", has_rows, section=6),
-            Command("Go", "Previous fi&xture", partial(self.move_by, -1), "Ctrl+Up", has_rows, section=6),
-            Command("Go", "Next f&ailing fixture", partial(self.move_by, 1, True), "F8", has_rows, section=6),
+            Command("Go", "Next fixture", partial(self.move_by, 1), "Ctrl+Down", has_rows, section=6),
+            Command("Go", "Previous fixture", partial(self.move_by, -1), "Ctrl+Up", has_rows, section=6),
+            Command("Go", "Next failing fixture", partial(self.move_by, 1, True), "F8", has_rows, section=6),
             Command(
                 "Go",
-                "Previous fai&ling fixture",
+                "Previous failing fixture",
                 partial(self.move_by, -1, True),
                 "Shift+F8",
                 has_rows,
                 section=6,
             ),
-            Command("View", "Next &variant", self._next_variant, "F6", has_variants, section=3),
+            Command("View", "Next variant", self._next_variant, "F6", has_variants, section=3),
             Command(
-                "View", "&Merge all variants", self._merge, "Shift+F6", has_variants, self._merged, section=3
+                "View", "Merge all variants", self._merge, "Shift+F6", has_variants, self._merged, section=3
             ),
             *(
                 Command(

@@ -71,6 +71,6 @@ class _Cell(QStyledItemDelegate):
         for start, end in self._table.grid.wrong_elements(index):
             text, box, advance = index.data(), option.rect, option.fontMetrics.horizontalAdvance
             left = box.left() + margin + advance(_PAD + text[:start])
-            width = min(advance(text[start:end]), box.right() - left)
-            ink = index.data(Qt.ItemDataRole.ForegroundRole)
-            painter.fillRect(left, box.bottom() - 3, max(0, width), 2, ink)
+            if advance(_PAD + text) + 2 * margin <= box.width():
+                ink = index.data(Qt.ItemDataRole.ForegroundRole)
+                painter.fillRect(left, box.bottom() - 3, advance(text[start:end]), 2, ink)

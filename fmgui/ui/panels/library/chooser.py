@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSettings, Signal
 
 from fmgui.intake import LoadError
 from fmgui.intake.summary import content_key
@@ -15,6 +15,12 @@ from fmgui.workspace.opening import open_case
 from fmgui.workspace.store import StoreError
 
 _LAST_KEY, _LAST_ID = "library/last_key", "library/last_id"
+
+
+def prefer(settings: QSettings, case_id: str) -> None:
+    """Have the next window start on this case, as if it had been open last."""
+    settings.remove(_LAST_KEY)
+    settings.setValue(_LAST_ID, case_id)
 
 
 class Chooser(QObject):

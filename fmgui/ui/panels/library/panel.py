@@ -57,11 +57,11 @@ class LibraryPanel(Panel):
         file = partial(Command, "File", section=2)
         holdings, cases = self.holdings, self.cases
         return [
-            file("Read the open files a&gain", holdings.refresh, enabled=lambda: bool(holdings.paths)),
+            file("Read the open files again", holdings.refresh, enabled=lambda: bool(holdings.paths)),
             file(
                 "Files that could not be read…", self._show_problems, enabled=lambda: bool(holdings.problems)
             ),
-            Command("Edit", "&Find a case", self._begin_search, "Ctrl+F", section=8),
+            Command("Edit", "Find a case", self._begin_search, "Ctrl+F", section=8),
             *chain.from_iterable(self._choices.filters()),
             *self._choices.groupings(),
             *self._choices.orders(),
@@ -69,11 +69,11 @@ class LibraryPanel(Panel):
             only("List all cases", holdings.show_all),
             groups("Collapse all groups", cases.collapse_all),
             groups("Expand all groups", cases.expand_all),
-            Command("View", "Overvie&w…", self._show_overview, "Ctrl+Shift+V", section=SECTION),
-            go("Pre&vious case", partial(cases.step, -1), "Alt+Up"),
-            go("Next &case", partial(cases.step, 1), "Alt+Down"),
-            go("Next &unsigned case", self.chooser.next_unsigned, "Ctrl+J"),
-            run("Verify a&ll", self.verifier.start, "Ctrl+Shift+R", enabled=self._can_verify),
+            Command("View", "Overview…", self._show_overview, "Ctrl+Shift+V", section=SECTION),
+            go("Previous case", partial(cases.step, -1), "Alt+Up"),
+            go("Next case", partial(cases.step, 1), "Alt+Down"),
+            go("Next unsigned case", self.chooser.next_unsigned, "Ctrl+J"),
+            run("Verify all", self.verifier.start, "Ctrl+Shift+R", enabled=self._can_verify),
             run("Verify all afresh", self.verifier.start_afresh, enabled=self._can_verify),
             run("Cancel reading or verifying", self.footer.stop, enabled=self._is_working),
         ]

@@ -95,16 +95,14 @@ class PicturePanel(Panel):
         pad = self.pad
         edit = partial(Command, "Edit")
         return [
-            edit("&Undo", pad.undo, "Ctrl+Z", lambda: pad.can_undo, section=1),
-            edit("&Redo", pad.redo, "Ctrl+Shift+Z", lambda: pad.can_redo, section=1),
-            edit(
-                "&Scratch input", self._toggle_scratch, "Ctrl+T", lambda: pad.can_start, self._scratching, 6
-            ),
-            edit("&Type the input…", self._type, "Ctrl+Shift+T", lambda: pad.can_start, section=6),
-            edit("&Keep as a proposed fixture…", self._keep, "Ctrl+S", self._scratching, section=6),
+            edit("Undo", pad.undo, "Ctrl+Z", lambda: pad.can_undo, section=1),
+            edit("Redo", pad.redo, "Ctrl+Shift+Z", lambda: pad.can_redo, section=1),
+            edit("Scratch input", self._toggle_scratch, "Ctrl+T", lambda: pad.can_start, self._scratching, 6),
+            edit("Type the input…", self._type, "Ctrl+Shift+T", lambda: pad.can_start, section=6),
+            edit("Keep as a proposed fixture…", self._keep, "Ctrl+S", self._scratching, section=6),
             Command(
                 "Debug",
-                "Disagreement &map",
+                "Disagreement map",
                 self.map.toggle,
                 "Ctrl+M",
                 self._mappable,
@@ -118,12 +116,12 @@ class PicturePanel(Panel):
     def _view_commands(self) -> list[Command]:
         view = partial(Command, "View", enabled=self._has_picture, section=6)
         return [
-            view("&Fit the picture", self.board.fit, "Ctrl+Shift+F"),
-            view("&Enlarge the next stage", self._enlarge_next, "Ctrl+Shift+M"),
-            view("Zoom &in", partial(self.board.zoom, _ZOOM), "Ctrl++"),
-            view("Zoom &out", partial(self.board.zoom, 1 / _ZOOM), "Ctrl+-"),
+            view("Fit the picture", self.board.fit, "Ctrl+Shift+F"),
+            view("Enlarge the next stage", self._enlarge_next, "Ctrl+Shift+M"),
+            view("Zoom in", partial(self.board.zoom, _ZOOM), "Ctrl++"),
+            view("Zoom out", partial(self.board.zoom, 1 / _ZOOM), "Ctrl+-"),
             view(
-                "&Next view of this input",
+                "Next view of this input",
                 self._next_view,
                 "Ctrl+Shift+W",
                 enabled=lambda: self.chooser.count() > 1,

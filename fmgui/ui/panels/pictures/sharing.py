@@ -36,14 +36,12 @@ class Sharing:
         copy = partial(Command, "Edit", section=3)
         export = partial(Command, "File", enabled=shown, section=4)
         return [
-            copy("Copy &picture", self.copy_picture, "Ctrl+Shift+C", shown),
-            copy("Copy input as &JSON", partial(self._copy_input, "JSON", as_json), "", has_input),
-            copy(
-                "Copy input as P&ython", partial(self._copy_input, "Python", self._as_python), "", has_input
-            ),
-            copy("Copy input as &WKT", partial(self._copy_input, "WKT", self._as_wkt), "", has_shapes),
-            export("Export picture as PN&G…", partial(self._ask, ".png"), "Ctrl+Shift+E"),
-            export("Export picture as S&VG…", partial(self._ask, ".svg")),
+            copy("Copy picture", self.copy_picture, "Ctrl+Shift+C", shown),
+            copy("Copy input as JSON", partial(self._copy_input, "JSON", as_json), "", has_input),
+            copy("Copy input as Python", partial(self._copy_input, "Python", self._as_python), "", has_input),
+            copy("Copy input as WKT", partial(self._copy_input, "WKT", self._as_wkt), "", has_shapes),
+            export("Export picture as PNG…", partial(self._ask, ".png"), "Ctrl+Shift+E"),
+            export("Export picture as SVG…", partial(self._ask, ".svg")),
         ]
 
     @property

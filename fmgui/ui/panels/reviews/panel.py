@@ -53,10 +53,10 @@ class ReviewPanel(Panel):
     def commands(self) -> list[Command]:
         command = partial(Command, "Review", enabled=self._has_case, section=2)
         return [
-            command("&Sign off…", self.signing.begin, "Ctrl+Return", section=1),
-            command("Note on &fixture…", self.note_on_fixture, "Ctrl+Shift+N", enabled=self._has_row),
-            command("Note on &line…", self.note_on_line, "Ctrl+Shift+L"),
-            command("Edit &draft note…", self._edit_draft, enabled=self._has_draft),
+            command("Sign off…", self.signing.begin, "Ctrl+Return", section=1),
+            command("Note on fixture…", self.note_on_fixture, "Ctrl+Shift+N", enabled=self._has_row),
+            command("Note on line…", self.note_on_line, "Ctrl+Shift+L"),
+            command("Edit draft note…", self._edit_draft, enabled=self._has_draft),
             *self.sharing.commands(),
         ]
 

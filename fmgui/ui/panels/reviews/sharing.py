@@ -46,13 +46,13 @@ class Sharing(QObject):
     def commands(self) -> list[Command]:
         report = partial(Command, "Review", section=6)
         return [
-            report("&Report on this case…", self._ask_one, "Ctrl+P", enabled=self._can_report_one),
-            report("Report on &all listed cases…", self._ask_all, "Ctrl+Shift+P", enabled=self._idle),
-            report("A&udit the cases in reports", self._toggle_audit, checked=self._audits),
-            report("S&top the report", self._stop, enabled=lambda: self._lane.busy),
-            report("&Open the last report", self._open, enabled=lambda: self.written is not None),
-            Command("Review", "&Export reviews…", self._ask_export, section=7),
-            Command("Review", "&Import reviews…", self._ask_import, section=7),
+            report("Report on this case…", self._ask_one, "Ctrl+P", enabled=self._can_report_one),
+            report("Report on all listed cases…", self._ask_all, "Ctrl+Shift+P", enabled=self._idle),
+            report("Audit the cases in reports", self._toggle_audit, checked=self._audits),
+            report("Stop the report", self._stop, enabled=lambda: self._lane.busy),
+            report("Open the last report", self._open, enabled=lambda: self.written is not None),
+            Command("Review", "Export reviews…", self._ask_export, section=7),
+            Command("Review", "Import reviews…", self._ask_import, section=7),
         ]
 
     def report_on_case(self, path: Path) -> None:
