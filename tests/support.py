@@ -1,7 +1,7 @@
 """What many tests share: small made-up records, the real ones where present, and the command."""
 
-import contextlib
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -76,10 +76,17 @@ def json_lines(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def descendants(pid="self"):
-    """The ids of the processes below this one, on Linux."""
-    children = set()
-    for file in Path(f"/proc/{pid}/task").glob("*/children"):
-        with contextlib.suppress(OSError):
-            children.update(file.read_text().split())
-    return children.union(*map(descendants, children))
+def descendants(root=None):
+    """Each living process under `root`, with its parent."""
+    parents = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            state, parent = stat.read_text().rpartition(")")[2].split()[:2]
+        except (OSError, ValueError):
+            continue
+        if state != "Z":
+            parents[int(stat.parent.name)] = int(parent)
+    found, level = {}, {root or os.getpid()}
+    while level := {pid for pid, parent in parents.items() if parent in level}:
+        found |= {pid: parents[pid] for pid in level}
+    return found

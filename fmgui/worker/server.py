@@ -40,6 +40,7 @@ class Server:
         self._folder = folder
         self._pid = os.getpid()
         self._loaded: set[bytes] = set()
+        self._spare: tuple[int, int] | None = None  # a child that waits, and the pipe that lets it go
         self._events = select.poll()
         self._events.register(orders, select.POLLIN)
         try:
@@ -66,26 +67,55 @@ class Server:
                 continue
             modules, _, early = rest.partition(b"\n")
             self._preload(modules)
-            pid = os.fork()
-            if pid == 0:
-                child.perform(self._request, self._report, self._confine)
-            status = self._wait(pid, early)
+            status = self._wait(self._release(), early)
             if os.listdir(self._folder):
                 scratch.empty(self._folder)
             os.write(self._replies, b"%d\n" % status)
+            # While fmgui reads that result, this core would otherwise stand idle.
+            self._spare = self._fork()
+        self._drop_spare()
+
+    def _fork(self) -> tuple[int, int]:
+        waiting, gate = os.pipe()
+        pid = os.fork()
+        if pid == 0:
+            for descriptor in (gate, self._orders, self._replies):
+                os.close(descriptor)
+            if not os.read(waiting, 1):
+                os._exit(0)
+            os.close(waiting)
+            child.perform(self._request, self._report, self._confine)
+        os.close(waiting)
+        return pid, gate
+
+    def _release(self) -> int:
+        while True:
+            (pid, gate), self._spare = self._spare or self._fork(), None
+            try:
+                os.write(gate, b"!")
+                return pid
+            except BrokenPipeError:  # it was ended from outside
+                os.waitpid(pid, 0)
+            finally:
+                os.close(gate)
+
+    def _drop_spare(self) -> None:
+        if self._spare:
+            (pid, gate), self._spare = self._spare, None
+            os.close(gate)
+            os.waitpid(pid, 0)
 
     def _preload(self, modules: bytes) -> None:
         for name in modules.split():
             if name not in self._loaded:
                 self._loaded.add(name)
+                self._drop_spare()
                 warm_up(name.decode())
 
     def _confine(self, request: child.Request) -> None:
         kernel.prctl(kernel.PR_SET_PDEATHSIG, signal.SIGKILL)
         if os.getppid() != self._pid:
             os._exit(1)
-        os.close(self._orders)
-        os.close(self._replies)
         # These files outlive a run, and the flags that one child set must not.
         for descriptor in (0, 1, 2, self._report):
             fcntl.fcntl(descriptor, fcntl.F_SETFL, os.O_APPEND)

@@ -89,7 +89,7 @@ class Soak:
         assert self.window.close()
         self.window.deleteLater()
         pause(0)
-        assert descendants() <= self.others, "a process outlived the window"
+        assert descendants().keys() <= self.others.keys(), "a process outlived the window"
 
     def reopen(self):
         self.close()

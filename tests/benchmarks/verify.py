@@ -1,6 +1,6 @@
 """How much faster `fmgui verify` is than starting Python afresh for each stage.
 
-    python -m tests.benchmarks.verify [--cases 1000] [--rounds 3] [--jobs N] [--memory]
+    python -m tests.benchmarks.verify [--cases 1000] [--rounds 3] [--jobs N] [--cold PYTHON] [--memory]
 
 Makes distinct JSON records of the archive's size (three stages, each with a 6,000-character line of five
 variants of eight fixtures, with hashes and recorded results; no two cases share code or fixtures).
@@ -10,6 +10,7 @@ capturing inputs, replay and the verdict. Every case must hold.
 Baseline: `python FILE` for each stage, from as many threads as fmgui has workers, with its output read. The
 files are written beforehand, and the interpreter is the same one in an empty virtual environment, with no
 launcher and no installed package's start-up hook. Nothing is hashed, compared or contained.
+--cold names another interpreter for the baseline, as it is installed.
 
 The two take turns, and the best round of each counts. CPU time (of all descendants) is given as well, since
 it changes less on a busy machine. --memory gives fmgui's peak memory at that many cases and at ten times it.
@@ -26,6 +27,7 @@ import tempfile
 import time
 import venv
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from fmgui.model.case import sha256_of
@@ -127,8 +129,7 @@ def run_fmgui(folder, count, jobs):
     return usage.ru_maxrss / 1024
 
 
-def run_cold(folder, count, jobs):
-    python = folder / "bare" / "bin" / "python"
+def run_cold(python, folder, count, jobs):
     with ThreadPoolExecutor(jobs) as threads:
         files = (folder / "programs").iterdir()
         runs = threads.map(
@@ -155,6 +156,7 @@ def main():
     parser.add_argument("--cases", type=int, default=1000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--jobs", type=int, default=RunSettings().workers)
+    parser.add_argument("--cold", metavar="PYTHON")
     parser.add_argument("--memory", action="store_true")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -165,8 +167,9 @@ def main():
             return
         write_cases(folder := Path(name), args.cases)
         venv.create(folder / "bare", symlinks=True)
+        baseline = partial(run_cold, args.cold or folder / "bare" / "bin" / "python")
         rounds = [
-            [timed(work, folder, args.cases, args.jobs) for work in (run_fmgui, run_cold)]
+            [timed(work, folder, args.cases, args.jobs) for work in (run_fmgui, baseline)]
             for _ in range(args.rounds)
         ]
     ours, cold = map(min, zip(*rounds, strict=True))

@@ -1,6 +1,5 @@
 """What the tests of running share."""
 
-import os
 import textwrap
 import time
 from pathlib import Path
@@ -32,22 +31,6 @@ def as_solve(body):
 
 def answer(runner, body, argument=None):
     return runner.call(as_solve(body), "solve", [Call((argument,))])[0]
-
-
-def descendants(root=None):
-    """Each living process under `root`, with its parent."""
-    parents = {}
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            state, parent = stat.read_text().rpartition(")")[2].split()[:2]
-        except (OSError, ValueError):
-            continue
-        if state != "Z":
-            parents[int(stat.parent.name)] = int(parent)
-    found, level = {}, {root or os.getpid()}
-    while level := {pid for pid, parent in parents.items() if parent in level}:
-        found |= {pid: parents[pid] for pid in level}
-    return found
 
 
 def is_alive(pid):

@@ -13,8 +13,8 @@ from fmgui.model.case import Stage
 from fmgui.model.run import Outcome
 from fmgui.running import Cancelled, Runner, RunnerError, RunSettings, Ticket, verify_case, verify_many
 from fmgui.running.protections import SWITCH_OFF
-from tests.running.helpers import answer, descendants, eventually, is_alive, needs_proc, run
-from tests.support import ROOT, make_case
+from tests.running.helpers import answer, eventually, is_alive, needs_proc, run
+from tests.support import ROOT, descendants, make_case
 
 HANGS = "import time\ndef solve(n):\n    open('started', 'w').close()\n    time.sleep(600)\n"
 PATIENT = RunSettings(timeout=600, jobs=1)
@@ -118,6 +118,16 @@ def test_a_worker_that_dies_is_replaced(contained, temp, threads):
         eventually(lambda: not is_alive(child))
         eventually(lambda: len(descendants().keys() - before.keys()) == 2)
         assert not job.done()
+
+
+@needs_proc
+def test_a_waiting_child_that_dies_costs_no_run(contained):
+    with Runner(PATIENT) as runner:
+        server = answer(runner, "import os\nreturn os.getppid()").value
+        [spare] = eventually(lambda: descendants(server))
+        os.kill(spare, signal.SIGKILL)
+        eventually(lambda: not is_alive(spare))
+        assert answer(runner, "import os\nreturn os.getppid()").value == server
 
 
 def test_the_hash_seed_is_pinned_and_can_be_chosen(runner, plain):

@@ -46,7 +46,7 @@ def test_a_late_result_never_lands_on_another_case(qtbot, window, tmp_path):
 def test_closing_mid_run_leaves_no_process(qtbot, window, tmp_path):
     before = descendants()
     start_hanging(qtbot, window, tmp_path)
-    started = descendants() - before
+    started = descendants().keys() - before.keys()
     assert started
     assert window.close()
     assert not [pid for pid in started if Path(f"/proc/{pid}").exists()]
