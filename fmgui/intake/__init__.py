@@ -5,7 +5,7 @@ from fmgui.intake.errors import LoadError
 from fmgui.intake.export import to_record
 from fmgui.intake.fixtures import read_fixtures
 from fmgui.intake.folder import watched_files
-from fmgui.intake.repairs import with_bundled_repair, with_repair
+from fmgui.intake.repairs import check_solver, with_bundled_repair, with_repair
 from fmgui.intake.starter import start_case
 from fmgui.intake.study import code_under_study, study_lines
 from fmgui.intake.summary import Summary
@@ -15,6 +15,7 @@ from fmgui.intake.tree import walk
 __all__ = [
     "LoadError",
     "Summary",
+    "check_solver",
     "code_under_study",
     "discover",
     "from_text",

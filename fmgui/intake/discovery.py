@@ -1,12 +1,12 @@
 """Every case under the paths that were given, one at a time."""
 
 import io
-import json
 import os
 import stat
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
@@ -16,17 +16,21 @@ from fmgui.intake.folder import case_from_folder, is_case_folder
 from fmgui.intake.found import Findings, Found, best_described, guarded
 from fmgui.intake.jsons import lone_record
 from fmgui.intake.streams import Allowance, Reading, read_stream
-from fmgui.intake.summary import CLASH, Summary, content_key
+from fmgui.intake.summary import CLASH, Summary, content_key, is_of_page, stem_of
 from fmgui.intake.text import read_bytes
 from fmgui.intake.tree import is_clutter, own_files, walk
 from fmgui.model.case import Case, Location
 
 _SMALL_FILE = 2**18
 _BUFFER = 2**16
+_AHEAD = 200  # how many cases a page waits for its record
 
 
 def discover(paths: Iterable[Path]) -> Iterator[Case | LoadError]:
-    seen = _Seen()
+    return _each_once(_everything(paths))
+
+
+def _everything(paths: Iterable[Path]) -> Iterator[Case | LoadError]:
     for root in map(Path, paths):
         empty = True
         is_folder = os.path.isdir(root)
@@ -34,10 +38,7 @@ def discover(paths: Iterable[Path]) -> Iterator[Case | LoadError]:
             named = not is_folder or (path == root and len(list(islice(walk(root), 2))) == 1)
             for item in _cases(_findings(path, named=named)):
                 empty = False
-                if isinstance(item, LoadError):
-                    yield item
-                elif case := seen.admit(item):
-                    yield case
+                yield item
         if empty:
             yield LoadError(str(root), "there is no case in this folder")
 
@@ -66,12 +67,11 @@ def from_text(text: str, name: str) -> list[Case]:
     data = text.encode("utf-8", "replace")
     location = Location(Path(name))
     findings = read_stream(io.BytesIO(data), location, Reading(Allowance(0)))
-    seen, cases = _Seen(), []
-    for item in _cases(guarded(findings, location, named=True)):
+    cases = []
+    for item in _each_once(_cases(guarded(findings, location, named=True))):
         if isinstance(item, LoadError):
             raise item
-        if case := seen.admit(item):
-            cases.append(replace(case, location=None))
+        cases.append(replace(item, location=None))
     return cases
 
 
@@ -127,29 +127,31 @@ def _read_folder(location: Location) -> Findings:
     yield best_described(case, location, (_findings(path, named=False) for path in others if path.is_file()))
 
 
-class _Seen:
-    """Small keys of the cases so far, so that memory stays flat over a whole archive."""
+def _each_once(items: Iterable[Case | LoadError]) -> Iterator[Case | LoadError]:
+    # Small hashes, so that memory stays flat over a whole archive.
+    ids, keys, pages_alone = set[int](), set[int](), set[int]()
+    for item, key in _without_pages_of_records(items):
+        if isinstance(item, LoadError):
+            yield item
+        elif hash(key) not in keys and (is_of_page(key) or hash(stem_of(key)) not in pages_alone):
+            yield replace(item, notices=(*item.notices, CLASH)) if hash(item.id) in ids else item
+            ids.add(hash(item.id))
+            keys.add(hash(key))
+            if is_of_page(key):
+                pages_alone.add(hash(stem_of(key)))
 
-    def __init__(self) -> None:
-        self._ids: set[int] = set()
-        self._forms: set[int] = set()
-        self._contents: set[int] = set()
 
-    def admit(self, case: Case) -> Case | None:
-        """None for a case seen before."""
-        key = content_key(case)
-        recordings = [source.recording for source in case.sources.values() if source.recording]
-        rendered = any(recording.rendered for recording in recordings)
-        values = [(seen.label, seen.actual, seen.expected) for one in recordings for seen in one.observations]
-        # A page has its recorded values only as text, so they are compared only with another page's.
-        form, content = hash((key, rendered)), hash((key, json.dumps(values, sort_keys=True)))
-        known = content in self._contents or (
-            hash((key, not rendered)) in self._forms and form not in self._forms
-        )
-        clash = hash(case.id) in self._ids
-        self._ids.add(hash(case.id))
-        self._forms.add(form)
-        self._contents.add(content)
-        if known:
-            return None
-        return replace(case, notices=(*case.notices, CLASH)) if clash else case
+def _without_pages_of_records(items: Iterable[Case | LoadError]) -> Iterator[tuple[Case | LoadError, str]]:
+    """In order, with their keys. A record says more than its page, whichever of the two comes first."""
+    records = set[int]()
+    waiting: deque[tuple[Case | LoadError, str]] = deque()
+    for item in chain(items, [None]):
+        if item:
+            key = content_key(item) if isinstance(item, Case) else ""
+            waiting.append((item, key))
+            if not is_of_page(key):
+                records.add(hash(stem_of(key)))
+        while waiting and (item is None or len(waiting) > _AHEAD or not is_of_page(waiting[0][1])):
+            first, key = waiting.popleft()
+            if not (is_of_page(key) and hash(stem_of(key)) in records):
+                yield first, key

@@ -118,9 +118,12 @@ def _is_settled(page: Page, section: str) -> bool:
 
 
 def _unquoted(lines: list[str]) -> list[str]:
-    """A page that was quoted whole, as in a mail."""
-    quoted = all(line.startswith(">") for line in lines if line.strip())
-    return [line[1:].removeprefix(" ") for line in lines] if quoted else lines
+    """A page that was quoted or indented whole, as in a mail."""
+    filled = [line for line in lines if line.strip()]
+    if all(line.startswith(">") for line in filled):
+        return [line[1:].removeprefix(" ") for line in lines]
+    margin = min(len(line) - len(line.lstrip(" \t\xa0")) for line in filled)
+    return [line[margin:] for line in lines]
 
 
 def case_from_page(page: Page, location: Location | None, fallback_id: str) -> Case:

@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 
 from fmgui.folders import CASES
-from fmgui.intake.errors import reading
+from fmgui.intake.errors import Unreadable, reading
 from fmgui.intake.folder import FITS, SETTINGS_FILE, STAGE_FILES, has_harness, parse_settings
 from fmgui.intake.harness import BANNER, clear_of
 from fmgui.intake.study import Outline, Piece, bare_code, outline, pieces_of
-from fmgui.intake.syntax import IMPORTS, lines_of, terminated, without_main_block, words
+from fmgui.intake.syntax import IMPORTS, bound_names, lines_of, parse, terminated, without_main_block, words
 from fmgui.intake.text import read_bytes, read_code, unix_lines
 from fmgui.model.case import Case, Origin, Repair, Source, Stage, sha256_of
 
@@ -33,6 +33,14 @@ def with_repair(case: Case, code: str, note: str = "") -> Case:
         text, harness = _spliced(whole, text, case.entry), ""
     source = Source(Origin.LOCAL, text, harness, note=f"{_LOCAL} {note.strip()}".strip())
     return replace(case, local_repair=Repair(code, source))
+
+
+def check_solver(path: Path, code: str, entry: str) -> None:
+    """Raises LoadError unless the file's code can stand in for a case's entry function."""
+    with reading(path):
+        if not bound_names(parse(code).body) & {"solve", entry}:
+            names = " or ".join(dict.fromkeys(("solve", entry)))
+            raise Unreadable(f"it defines no function named {names}")
 
 
 def _prepared(code: str, entry: str) -> str:

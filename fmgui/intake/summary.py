@@ -1,15 +1,20 @@
 """What a catalog shows of a case, and the key that tells one case from another."""
 
-import hashlib
-from collections.abc import Iterable, Mapping
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from fmgui.intake.record import Record, case_from_record, is_withheld, programs_of
 from fmgui.intake.text import storable
 from fmgui.model.case import Case, Location, Origin, Source, Stage, sha256_of
+from fmgui.model.values import Value
 
 CLASH = "Another case with this id, but other content, was loaded before this one. Both are kept."
 _SHOWN = ("title", "category", "family", "evaluation_group", "contract", "root_cause")
+_DIGITS = 20
+_OF_PAGE, _OF_RECORD = "p", "r"
+_CELL_LAYOUT = str.maketrans("", "", " \t\n`\\")
+_as_json = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 
 
 class Summary(NamedTuple):
@@ -22,12 +27,30 @@ class Summary(NamedTuple):
     contract: str
     root_cause: str
     withheld: bool
-    content_key: str  # equal for the same case as a record, a page or a folder
+    content_key: str
 
 
 def content_key(case: Case) -> str:
+    """Equal for copies of a case. A page's values are only text, so it shares just a stem with its record."""
     stages = {stage: _stage_key(source) for stage, source in case.sources.items() if source.present}
-    return _key(case.id, (case.title, case.contract, case.root_cause), stages)
+    recordings = [source.recording for source in case.sources.values() if source.recording]
+    seen = [(each.label, each.actual, each.expected) for one in recordings for each in one.observations]
+    of_page = any(recording.rendered for recording in recordings)
+    values = [str(cell).translate(_CELL_LAYOUT) for row in seen for cell in row] if of_page else seen
+    stem = _stem(case.id, (case.title, case.contract, case.root_cause), stages)
+    return _key(stem, _OF_PAGE if of_page else _OF_RECORD, values)
+
+
+def stem_of(key: str) -> str:
+    return key[:_DIGITS]
+
+
+def is_of_page(key: str) -> bool:
+    return key.startswith(_OF_PAGE, _DIGITS)
+
+
+def _key(stem: str, form: str, values: Sequence[Value]) -> str:
+    return stem + form + sha256_of(_as_json(values))[:_DIGITS]
 
 
 def _stage_key(source: Source) -> str:
@@ -36,11 +59,11 @@ def _stage_key(source: Source) -> str:
     return f"{sha256} {source.claimed_sha256 or sha256} {bytes(passes).hex()}"
 
 
-def _key(name: str, texts: Iterable[str], stages: Mapping[Stage, str]) -> str:
+def _stem(name: str, texts: Iterable[str], stages: Mapping[Stage, str]) -> str:
     # A page may wrap its lines and mark up its code otherwise than the record does.
     prose = "".join("\0".join(texts).replace("`", "").split())
     content = "\0".join((name, prose, *stages, *stages.values()))
-    return hashlib.sha256(content.encode("utf-8", "surrogatepass")).hexdigest()[:32]
+    return sha256_of(content)[:_DIGITS]
 
 
 def summary_of_case(case: Case, location: Location) -> Summary:
@@ -51,31 +74,32 @@ def summary_of_case(case: Case, location: Location) -> Summary:
 
 def summary_of_record(record: Record, location: Location, name: str) -> Summary:
     """The same as `summary_of_case` gives, without building the case unless a source needs recovering."""
-    stages = _sound_stages(record)
-    if stages is None:
-        return summary_of_case(case_from_record(record, location, name), location)
     texts = {field: storable(given) if type(given := record.get(field)) is str else "" for field in _SHOWN}
+    try:
+        stages, values = _sound_stages(record)
+        stem = _stem(name, (texts["title"], texts["contract"], texts["root_cause"]), stages)
+        key = _key(stem, _OF_RECORD, values)
+    except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
+        return summary_of_case(case_from_record(record, location, name), location)
     return Summary(
         location,
         name,
         **texts,
         withheld=Stage.FIXED not in stages and is_withheld(record, Stage.FIXED),
-        content_key=_key(name, (texts["title"], texts["contract"], texts["root_cause"]), stages),
+        content_key=key,
     )
 
 
-def _sound_stages(record: Record) -> dict[Stage, str] | None:
-    """As `_stage_key` has them. None if anything is out of the ordinary."""
+def _sound_stages(record: Record) -> tuple[dict[Stage, str], list[Value]]:
+    """The stages and recorded values as `content_key` has them. Raises on anything out of the ordinary."""
     results = record.get("verification") or {}
-    stages = {}
+    stages: dict[Stage, str] = {}
+    values: list[Value] = []
     for stage, (text, claim) in programs_of(record).items():
-        try:
-            passes = bytes(
-                [seen["passed"] for seen in results[stage]["observations"]] if stage in results else []
-            )
-        except (LookupError, TypeError, ValueError):
-            return None
-        if sha256_of(text) != claim:
-            return None
-        stages[stage] = f"{claim} {claim} {passes.hex()}"
-    return stages
+        result = results.get(stage, {"observations": []})
+        if sha256_of(text) != claim or "rendered" in result:
+            raise ValueError
+        seen = result["observations"]
+        stages[stage] = f"{claim} {claim} {bytes([each['passed'] for each in seen]).hex()}"
+        values += [(str(each["check"]), each["actual"], each["expected"]) for each in seen]
+    return stages, values

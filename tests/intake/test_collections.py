@@ -193,8 +193,20 @@ def test_recorded_results_tell_contents_apart_in_pages_and_in_a_catalog(tmp_path
     path = saved(tmp_path, page() + other_value + other_outcome + page())
     assert outcomes(path) == ["XY-7"] * 3
     exports = saved(tmp_path, json.dumps([to_record(case) for case in discover([path])]), "exports")
-    first, _, flipped = (summary.content_key for summary in summaries(exports, named=True))
-    assert first == next(summaries(path, named=True)).content_key != flipped
+    keys = [summary.content_key for summary in summaries(exports, named=True)]
+    assert len(set(keys)) == 3
+    assert keys == [summary.content_key for summary in summaries(path, named=True)][:3]
+
+
+@pytest.mark.parametrize("names", ["ab", "ba"])
+def test_a_record_is_kept_in_place_of_its_page_in_either_order(tmp_path, names):
+    (case,) = from_text(page(), "paste")
+    typed = to_record(case) | {"family": "sets"}
+    for result in typed["verification"].values():
+        del result["rendered"]
+    for name, content in zip(names, (page(), json.dumps(typed)), strict=True):
+        saved(tmp_path, content, name)
+    assert only_case(tmp_path).family == "sets"
 
 
 def test_loading_a_case_whose_file_has_changed_says_so(tmp_path):

@@ -15,7 +15,7 @@ _LONGEST_NAME = 500  # a list shows one line, so more would only cost memory
 
 class Entry(NamedTuple):
     number: int  # of its content in the catalog
-    key: str  # equal for the same case in any form
+    key: str  # equal for copies of one content
     rank: str  # of the id
     id: str
     title: str

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from fmgui.intake.summary import is_of_page, stem_of
 from fmgui.model.case import Case, Location
 from fmgui.workspace.catalog.entry import (
     CATEGORY,
@@ -49,7 +50,7 @@ class Shelf:
         self._families: Counter[str] = Counter()
         self._evaluation_groups: Counter[str] = Counter()
         self._arranged: dict[tuple[Grouping, Order], list[Group]] = {}
-        self._take(rows)
+        self._take(_without_pages_of_records(list(rows)))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -105,8 +106,15 @@ class Shelf:
         ]
 
 
+def _without_pages_of_records(rows: list[Row]) -> list[Row]:
+    if not (pages := {stem_of(row[KEY]) for row in rows if is_of_page(row[KEY])}):
+        return rows
+    twins = pages.intersection(stem_of(row[KEY]) for row in rows if not is_of_page(row[KEY]))
+    return [row for row in rows if not (is_of_page(row[KEY]) and stem_of(row[KEY]) in twins)]
+
+
 def _preference(row: Row) -> tuple[bool, bool, bytes]:
-    """Of two copies of a case, the lesser is kept. A record names its family, and a page does not."""
+    """Of two copies of a case, the lesser is kept."""
     return not row[FAMILY], not row[FILE], row[FILE]
 
 

@@ -135,6 +135,14 @@ def test_one_case_twice_is_one_entry_and_two_contents_are_both_flagged(library, 
     assert ids(library, shelf, conflicting=True) == ["T-2", "T-2"]
 
 
+def test_copies_that_differ_only_in_a_recorded_value_are_both_flagged(library, tmp_path):
+    for actual in (1, 2):
+        seen = {"check": "a", "actual": actual, "expected": 0, "passed": False}
+        write_record(tmp_path / f"{actual}.json", verification={"broken": {"observations": [seen]}})
+    shelf, _ = read(library, tmp_path)
+    assert ids(library, shelf, conflicting=True) == ["T-1", "T-1"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 def test_odd_names_and_text_come_back_and_load(library, later, tmp_path):
     write_record(tmp_path / os.fsdecode(b"caf\xe9 %_'.json"), id="T-\ud800", title="nul \0 here")
