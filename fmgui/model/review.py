@@ -138,6 +138,7 @@ class FindingEntry:
     severity: Severity
     message: str
     witness: str
+    alike: tuple[str, ...] = ()  # the witnesses of the findings that are grouped under it
 
 
 @dataclass(frozen=True)

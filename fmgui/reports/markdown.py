@@ -90,7 +90,10 @@ def _case(dossier: Dossier) -> Iterator[str]:
     yield _table(("", "Check", "Result"), items)
     if evidence.findings:
         yield "### Findings"
-        found = ((each.severity, each.code, each.message, each.witness) for each in evidence.findings)
+        found = []
+        for each in evidence.findings:
+            found.append((str(each.severity), each.code, each.message, each.witness))
+            found += [("", "", "Likewise", witness) for witness in each.alike if dossier.detailed]
         yield _table(("Severity", "Code", "Finding", "Witness"), found)
     if evidence.not_checked:
         yield "### Not checked"

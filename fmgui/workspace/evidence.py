@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fmgui import __version__
 from fmgui.compare.grid import Row, build_rows, totals
 from fmgui.model.case import Case, Integrity, Origin, Stage
-from fmgui.model.findings import WITHHELD, Audit, Finding, Severity
+from fmgui.model.findings import WITHHELD, Audit, Finding, Severity, Witness
 from fmgui.model.fixture import Call
 from fmgui.model.review import ChecklistItem, Evidence, FindingEntry, GridCell, GridRow, Mark, StageEntry
 from fmgui.model.run import CaseRun, Check, Outcome, Replay
@@ -18,6 +18,7 @@ def evidence_of(case: Case, run: CaseRun | None, audit: Audit | None) -> Evidenc
     rows = build_rows(run.runs) if run else []
     checklist = (
         _verdict(run),
+        *(ChecklistItem(Mark.WARN, "Loading", notice) for notice in case.notices),
         _hashes(case),
         _replay(run),
         *(_behaviour(case, stage, run, rows) for stage in case.lineup),
@@ -185,10 +186,13 @@ def _arguments(call: Call | None) -> str:
 
 
 def _finding_entry(finding: Finding) -> FindingEntry:
-    shown = ""
-    if witness := finding.witness:
-        answers = [f"expected {show(witness.expected)}"] if witness.has_expected else []
-        for name, answer in witness.answers.items():
-            answers.append(f"{name}: {answer.fault.message if answer.fault else show(answer.value)}")
-        shown = f"{_arguments(witness.call)} → {'; '.join(answers)}"
-    return FindingEntry(finding.code, finding.severity, finding.message, shown)
+    alike = tuple(_shown(each.witness) for each in finding.alike if each.witness)
+    shown = _shown(finding.witness) if finding.witness else ""
+    return FindingEntry(finding.code, finding.severity, finding.message, shown, alike)
+
+
+def _shown(witness: Witness) -> str:
+    answers = [f"expected {show(witness.expected)}"] if witness.has_expected else []
+    for name, answer in witness.answers.items():
+        answers.append(f"{name}: {answer.fault.message if answer.fault else show(answer.value)}")
+    return f"{_arguments(witness.call)} → {'; '.join(answers)}"

@@ -87,7 +87,8 @@ def _build(kind: Any, data: Any, where: str) -> Any:
     if isinstance(kind, type):
         if is_dataclass(kind) and isinstance(data, dict):
             types = _field_types(kind)
-            return kind(**{name: _build(types[name], data.get(name), name) for name in types})
+            wanted = (name for name in types if name in data or not hasattr(kind, name))  # or has a default
+            return kind(**{name: _build(types[name], data.get(name), name) for name in wanted})
         if issubclass(kind, StrEnum) and data in list(kind):
             return kind(data)
     raise RecordError(f"its field “{where}” is missing or of the wrong kind")

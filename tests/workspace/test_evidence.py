@@ -119,3 +119,11 @@ def test_a_note_on_a_local_repair_never_lands_on_the_published_one():
     assert str(anchor) == "local repair, line 5"
     assert find_line(anchor, local) == (Stage.FIXED, 5)
     assert find_line(anchor, make_case()) is None
+
+
+def test_grouped_findings_keep_their_witnesses_and_notices_are_listed(runner):
+    other = replace(FINDING, witness=Witness(Call((-4,)), 4, {"mutant": Answer(16)}))
+    audit = Audit(7, (replace(FINDING, alike=(other,)),), (), complete=True)
+    found = evidence(runner, make_case(notices=("The page is cut short.",)), audit)
+    assert found.findings[0].alike == ("-4 → expected 4; mutant: 16",)
+    assert checklist(found)["Loading"] == "! The page is cut short."
