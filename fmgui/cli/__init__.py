@@ -5,9 +5,11 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from fmgui import __version__
-from fmgui.cli.status import CommandError, Status, say
+from fmgui.cli.status import CommandError, Status, report_unreadable, say
+from fmgui.intake import LoadError
 from fmgui.workspace.files import FileError
 
 COMMANDS = {
@@ -31,10 +33,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     else:
         name, parser = "window", _window_parser()
     command = importlib.import_module(f"fmgui.cli.{name}")
+    parser.register("type", Path, _path)
     command.configure(parser)
+    args = parser.parse_intermixed_args(words)
     try:
-        status = int(command.run(parser.parse_intermixed_args(words)))
+        status = int(command.run(args))
         sys.stdout.flush()
+    except LoadError as error:
+        report_unreadable(error, args)
+        return Status.BAD_INPUT
     except (CommandError, FileError) as error:
         say(str(error))
         return Status.BAD_INPUT
@@ -46,6 +53,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return Status.READER_LEFT
     return status
+
+
+def _path(text: str) -> Path:
+    # An unset shell variable would otherwise stand for the working folder, and all code below it would run.
+    if not text:
+        raise argparse.ArgumentTypeError("the name is empty")
+    if text == "-":
+        raise argparse.ArgumentTypeError("'-' names no file here: use /dev/stdin or /dev/stdout")
+    return Path(text)
 
 
 def _window_parser() -> argparse.ArgumentParser:

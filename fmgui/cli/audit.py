@@ -10,7 +10,7 @@ from fmgui.cli import options
 from fmgui.cli.audit_output import TextReport, as_json, difference_json, difference_text, proposals_json
 from fmgui.cli.progress import Progress
 from fmgui.cli.status import CommandError, Status, emit, emit_json, say
-from fmgui.intake import LoadError, read_code
+from fmgui.intake import read_code
 from fmgui.model.case import Stage
 from fmgui.model.findings import Audit, Severity
 from fmgui.running import verify_case
@@ -48,10 +48,7 @@ def run(args: Namespace) -> Status:
 
 
 def _code(path: Path) -> Code:
-    try:
-        return Code(path.name, read_code(path))
-    except LoadError as error:
-        raise CommandError(str(error)) from error
+    return Code(path.name, read_code(path))
 
 
 def _audit(args: Namespace, inputs: options.Inputs) -> Status:

@@ -7,13 +7,14 @@ from pathlib import Path
 from fmgui.cli import options
 from fmgui.cli.status import CommandError, Status, say
 from fmgui.compare.grid import Row, build_rows
-from fmgui.intake import LoadError, read_fixtures
+from fmgui.intake import read_fixtures
 from fmgui.kinds import kind_of
 from fmgui.model.case import Case
-from fmgui.model.run import CaseRun, Outcome
+from fmgui.model.run import CaseRun
 from fmgui.running import verify_case
-from fmgui.running.explain import explain
 from fmgui.ui.preflight import MissingLibrary, check_qt
+from fmgui.workspace.files import write_file
+from fmgui.workspace.reporting import activities_of
 
 _FORMATS = (".png", ".svg")
 
@@ -42,27 +43,23 @@ def run(args: Namespace) -> Status:
         raise CommandError(
             f"{case.id} has no variant {args.variant}: it has {', '.join(map(str, case.variants))}"
         )
+    fixtures = read_fixtures(args.fixtures) if args.fixtures else []
     try:
-        fixtures = read_fixtures(args.fixtures) if args.fixtures else []
         check_qt()
-    except (LoadError, MissingLibrary) as error:
+    except MissingLibrary as error:
         raise CommandError(str(error)) from error
     with options.open_runner(args) as runner:
         others = args.fixture is not None or args.variant not in (None, case.variant)
         result = verify_case(runner, case, all_variants=others, fixtures=fixtures)
         row = _choose(result, args.fixture, args.variant)
-        endless = [stage for stage, check in row.checks.items() if check.outcome is Outcome.TIMEOUT]
-        activities = explain(runner, case, row.call, endless=endless).activities if row.call else {}
+        activities = activities_of(runner, case, row)
 
     from fmgui.ui.app import headless_app
     from fmgui.ui.plots.export import page_of
 
     headless_app()
     page = page_of(case, row, activities, kind_of(case, (check for it in result.runs for check in it.checks)))
-    try:
-        args.output.write_bytes(page.png() if suffix == ".png" else page.svg().encode())
-    except OSError as error:
-        raise CommandError(f"{args.output}: {error.strerror}") from error
+    write_file(args.output, page.png() if suffix == ".png" else page.svg().encode())
     say(f"drew {row.label!r} of {case.id} in {args.output}")
     return inputs.status
 

@@ -37,8 +37,8 @@ def run(args: Namespace) -> int:
     shelf = listing.shelf
     for problem in problems:
         inputs.report(problem)
-    if args.id and all(shelf.entry(number).id != args.id for number in shelf.rows):
-        inputs.report(LoadError(", ".join(map(str, inputs.paths)), f"no case has the id {args.id}"))
+    if args.id is not None and all(shelf.entry(number).id != args.id for number in shelf.rows):
+        inputs.report(inputs.no_such_id())
     entries = [entry for entry in map(shelf.entry, listing) if args.id in (None, entry.id)]
     if args.json:
         for entry in entries:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from fmgui.cli.status import CommandError, Status, emit
-from fmgui.intake import LoadError, start_case
+from fmgui.intake import start_case
 from fmgui.model.case import CASE_STAGES
 
 
@@ -26,11 +26,6 @@ def run(args: Namespace) -> Status:
     stages = {stage: path for stage in CASE_STAGES if (path := getattr(args, stage))}
     if (stages or args.fixtures) and not args.broken:
         raise CommandError("a case of your own needs --broken FILE")
-    try:
-        start_case(
-            args.folder, stages=stages, fixtures=args.fixtures, entry=args.entry, tolerance=args.tolerance
-        )
-    except LoadError as error:
-        raise CommandError(str(error)) from error
+    start_case(args.folder, stages=stages, fixtures=args.fixtures, entry=args.entry, tolerance=args.tolerance)
     emit(f"Started a case in {args.folder}. Open it with: fmgui {shlex.quote(str(args.folder))}")
     return Status.OK

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
-from fmgui.cli.status import CommandError, Status, emit_json, say
+from fmgui.cli.status import CommandError, Status, report_unreadable
 from fmgui.folders import CASES
-from fmgui.intake import LoadError, discover, read_code, with_bundled_repair, with_repair
+from fmgui.intake import LoadError, check_solver, discover, read_code, with_bundled_repair, with_repair
 from fmgui.model.case import Case
 from fmgui.running import Runner, RunnerError, RunSettings
 
@@ -86,40 +86,42 @@ class Inputs:
     def __init__(self, args: Namespace) -> None:
         self.paths: list[Path] = args.paths or [CASES]
         self.status = Status.OK
-        self._id: str | None = args.id
-        self._json = getattr(args, "json", False)
-        try:
-            self._repair = read_code(args.repair) if getattr(args, "repair", None) else None
-        except LoadError as error:
-            raise CommandError(str(error)) from error
+        self._args = args
+        self._repair = read_code(args.repair) if getattr(args, "repair", None) else None
 
     def __iter__(self) -> Iterator[Case]:
-        found = False
+        wanted, found = self._args.id, False
         for item in discover(self.paths):
             if isinstance(item, LoadError):
                 self.report(item)
-            elif self._id in (None, item.id):
+            elif wanted in (None, item.id):
                 found = True
-                try:
-                    yield self._with_repair(item)
-                except LoadError as error:
-                    self.report(error)
-        if not found and self._id:
-            self.report(LoadError(", ".join(map(str, self.paths)), f"no case has the id {self._id}"))
+                yield self._with_repair(item)
+        if not found and wanted is not None:
+            self.report(self.no_such_id())
+
+    def no_such_id(self) -> LoadError:
+        return LoadError(", ".join(map(str, self.paths)), f"no case has the id {self._args.id!r}")
 
     def only(self) -> Case:
-        cases = list(islice(self, 2))
-        if len(cases) == 1:
-            return cases[0]
-        if cases:
-            raise CommandError(f"{self.paths[0]} holds more than one case: name one file, or add --id")
-        raise CommandError("there is no case to work on")
+        match list(islice(self, 2)):
+            case [only]:
+                return only
+            case [one, other] if one.id == other.id:
+                places = f"{one.location} and {other.location}"
+                raise CommandError(f"{places} differ, but both have the id {one.id}: name one file")
+            case []:
+                raise CommandError("there is no case to work on")
+        raise CommandError(f"{self.paths[0]} holds more than one case: name one file, or add --id")
 
     def report(self, error: LoadError) -> None:
         self.status = Status.BAD_INPUT
-        say(str(error))
-        if self._json:
-            emit_json({"path": error.path, "error": error.cause})
+        report_unreadable(error, self._args)
 
     def _with_repair(self, case: Case) -> Case:
-        return with_bundled_repair(case) if self._repair is None else with_repair(case, self._repair)
+        if self._repair is None:
+            return with_bundled_repair(case)
+        # Another interpreter may know syntax that this one does not.
+        if not self._args.python:
+            check_solver(self._args.repair, self._repair, case.entry)
+        return with_repair(case, self._repair)

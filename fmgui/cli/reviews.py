@@ -8,6 +8,7 @@ from typing import Any
 
 from fmgui.cli.options import Inputs, add_json, add_paths
 from fmgui.cli.status import CommandError, Status, emit, emit_json, say
+from fmgui.intake import LoadError
 from fmgui.model.review import ReviewState, Standing
 from fmgui.workspace.exchange import export_reviews, import_reviews
 from fmgui.workspace.files import FileError
@@ -39,7 +40,11 @@ def run(args: Namespace) -> Status:
 
 def _run(store: Store, args: Namespace) -> Status:
     inputs = Inputs(args)
-    status = max((_import(store, path, args) for path in args.imports), default=Status.OK)
+    for path in args.imports:
+        try:
+            say(f"imported {path}: {import_reviews(store, path, args.id)}")
+        except FileError as error:
+            inputs.report(LoadError(str(path), str(error).removeprefix(f"{path}: ")))
     signed: set[str] = set()
     total = accepted = 0
     for case_id, standing in _standings(store, inputs, args):
@@ -52,29 +57,18 @@ def _run(store: Store, args: Namespace) -> Status:
             emit("\n".join(_as_lines(case_id, standing)))
     if args.export:
         say(f"exported to {args.export}: {export_reviews(store, args.export, signed)}")
-    if not (total or args.paths or status):
+    if not (total or args.paths or inputs.status):
         say("nothing has been signed yet")
     elif total and not args.json:
         caveat = "" if args.paths else " as last signed; name the cases to check that they have not changed"
         say(f"{accepted} of {total} accepted{caveat}")
-    return max(status, inputs.status, Status.NOT_OK if accepted < total else Status.OK)
-
-
-def _import(store: Store, path: Path, args: Namespace) -> Status:
-    try:
-        say(f"imported {path}: {import_reviews(store, path, args.id)}")
-    except FileError as error:
-        say(str(error))
-        if args.json:
-            emit_json({"path": str(path), "error": str(error).removeprefix(f"{path}: ")})
-        return Status.BAD_INPUT
-    return Status.OK
+    return max(inputs.status, Status.NOT_OK if accepted < total else Status.OK)
 
 
 def _standings(store: Store, inputs: Inputs, args: Namespace) -> Iterator[tuple[str, Standing]]:
     if args.paths:
         return ((case.id, store.standing(case)) for case in inputs)
-    ids = [args.id] if args.id else sorted(store.reviewed_ids())
+    ids = sorted(store.reviewed_ids()) if args.id is None else [args.id]
     return ((case_id, store.last_standing(case_id)) for case_id in ids)
 
 

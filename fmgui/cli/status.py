@@ -2,8 +2,11 @@
 
 import json
 import sys
+from argparse import Namespace
 from enum import IntEnum
 from typing import Any
+
+from fmgui.intake import LoadError
 
 
 class Status(IntEnum):
@@ -38,3 +41,9 @@ def emit(text: str) -> None:
 
 def emit_json(data: dict[str, Any]) -> None:
     print(json.dumps(data, allow_nan=False))
+
+
+def report_unreadable(error: LoadError, args: Namespace) -> None:
+    say(str(error))
+    if getattr(args, "json", False):
+        emit_json({"path": error.path, "error": error.cause})

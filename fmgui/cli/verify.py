@@ -3,7 +3,7 @@
 import gc
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from fmgui.cli import options
@@ -30,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Status:
     try:
-        return _verify(args, _Inputs(args), _added_fixtures(args.fixtures))
+        return _verify(args, _Inputs(args), read_fixtures(args.fixtures) if args.fixtures else [])
     except JUnitError as error:
         raise CommandError(str(error)) from error
 
@@ -57,11 +57,11 @@ class _Inputs(options.Inputs):
         return sum(not isinstance(item, LoadError) for item in found)
 
 
-def _added_fixtures(path: Path | None) -> list[Fixture]:
-    try:
-        return read_fixtures(path) if path else []
-    except LoadError as error:
-        raise CommandError(str(error)) from error
+def _spare_other_files(path: Path) -> None:
+    """With its name forgotten, `--junit` takes the first case's."""
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_size and b"<testsuite" not in path.read_bytes()[:1000]:
+            raise CommandError(f"{path}: it is not a JUnit file, so it was left as it is")
 
 
 def _verify(args: Namespace, inputs: _Inputs, fixtures: list[Fixture]) -> Status:
@@ -74,6 +74,7 @@ def _verify(args: Namespace, inputs: _Inputs, fixtures: list[Fixture]) -> Status
         runner = stack.enter_context(options.open_runner(args))
         python = runner.python_version()
         if args.junit:
+            _spare_other_files(args.junit)
             inputs.junit = stack.enter_context(JUnitFile(args.junit))
         results = verify_many(runner, inputs, all_variants=args.all_variants, fixtures=fixtures)
         stack.enter_context(closing(results))
@@ -85,7 +86,7 @@ def _verify(args: Namespace, inputs: _Inputs, fixtures: list[Fixture]) -> Status
                 inputs.junit.add(result)
             with progress.aside():
                 if args.json:
-                    emit_json(as_json(result))
+                    emit_json(as_json(result) | {"notices": result.case.notices})
                 else:
                     emit(as_text(result))
             progress.advance(f"{failed:,} not holding" if failed else "")

@@ -1,8 +1,11 @@
 """`fmgui [PATH...]`: open the window."""
 
+import os
 from argparse import ArgumentParser, Namespace
+from difflib import get_close_matches
 from pathlib import Path
 
+from fmgui.cli import COMMANDS
 from fmgui.cli.options import add_paths, add_repair, add_running, run_settings
 from fmgui.cli.status import CommandError
 from fmgui.ui.preflight import MissingLibrary, check_display
@@ -18,6 +21,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    first = str(args.paths[0]) if args.paths else ""
+    if not os.path.exists(first) and (near := get_close_matches(first, COMMANDS, 1, 0.75)):
+        raise CommandError(
+            f"{first}: no such file or directory. For the command, start with: fmgui {near[0]}"
+        )
     try:
         check_display()
     except MissingLibrary as error:

@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+# It may lead to a file that the shell has opened, which must be written to and not replaced.
+_STANDARD_OUTPUT = Path("/dev/stdout")
+
 
 class FileError(Exception):
     """The message names the file and the cause, and is for the user."""
@@ -19,7 +22,7 @@ def replacing(path: Path) -> Iterator[TextIO]:
     target = Path(os.path.realpath(path))
     draft = target.parent / f".fmgui-{uuid.uuid4().hex}.tmp"
     try:
-        if target.exists() and not target.is_file():
+        if path == _STANDARD_OUTPUT or (target.exists() and not target.is_file()):
             raise FileError(f"{path}: is not an ordinary file")
         if target.exists() and not os.access(target, os.W_OK):
             raise FileError(f"{path}: is read-only")
@@ -39,12 +42,14 @@ def replacing(path: Path) -> Iterator[TextIO]:
 
 
 def write_file(path: Path, data: bytes) -> None:
-    if not (path.is_char_device() or path.is_fifo()):
+    is_device = os.path.exists(path) and (path.is_char_device() or path.is_fifo())
+    if not (is_device or path == _STANDARD_OUTPUT):
         with replacing(path) as stream:
             stream.buffer.write(data)
         return
     try:
-        path.write_bytes(data)
+        with path.open("ab") as device:
+            device.write(data)
     except OSError as error:
         raise _unwritable(path, error) from error
 

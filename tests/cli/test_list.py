@@ -64,7 +64,7 @@ def test_id_narrows_and_an_unknown_one_is_an_error(tmp_path):
     assert [line["id"] for line in listed(tmp_path, "--id", "T-1")[1]] == ["T-1"]
     assert listed(tmp_path, "--id", "T-2") == (
         2,
-        [{"path": str(tmp_path), "error": "no case has the id T-2"}],
+        [{"path": str(tmp_path), "error": "no case has the id 'T-2'"}],
     )
 
 

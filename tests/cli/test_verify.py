@@ -10,12 +10,13 @@ from xml.etree import ElementTree
 import pytest
 
 from fmgui.running.protections import SWITCH_OFF
-from tests.running.helpers import descendants, eventually, is_alive, needs_proc
+from tests.running.helpers import eventually, is_alive, needs_proc
 from tests.support import (
     BROKEN,
     FIXED,
     FIXTURES,
     RECORDS,
+    descendants,
     fmgui,
     json_lines,
     make_record,

@@ -96,7 +96,11 @@ class Page:
         generator.setDescription("\n\n".join(card.describe() for card in self._sheet.cards))
         with QPainter(generator) as painter:
             self._paint(painter, LIGHT)
-        return _NOT_XML.sub("\ufffd", bytes(buffer.data().data()).decode(errors="replace"))
+        text = _NOT_XML.sub("\ufffd", bytes(buffer.data().data()).decode(errors="replace"))
+        # Qt names this machine's fonts, and a browser that lacks them would fall back on a serif.
+        for code, generic in ((False, "sans-serif"), (True, "monospace")):
+            text = text.replace(f'font-family="{font(12, code=code).family()}"', f'font-family="{generic}"')
+        return text
 
     def _paint(self, painter: QPainter, colours: Colours) -> None:
         whole = QRectF(0, 0, self.size.width(), self.size.height())

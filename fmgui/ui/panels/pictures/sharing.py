@@ -14,6 +14,7 @@ from fmgui.ui.panels.pictures.composer import Composer
 from fmgui.ui.panels.pictures.literals import arguments_text, as_json
 from fmgui.ui.plots.board import Board
 from fmgui.ui.plots.export import Page
+from fmgui.workspace.files import FileError, write_file
 
 _FILTERS = {".png": "PNG image (*.png)", ".svg": "SVG drawing (*.svg)"}
 
@@ -85,10 +86,10 @@ class Sharing:
         data = page.svg().encode() if is_svg else page.png()
 
         def failed(error: Exception) -> None:
-            if not isinstance(error, OSError):
+            if not isinstance(error, FileError):
                 raise error
-            state.complained.emit(f"{path}: the picture was not saved: {error.strerror}")
+            state.complained.emit(str(error))
 
         self._context.jobs.start(
-            lambda _: path.write_bytes(data), lambda _: state.said.emit(f"Saved {path}."), failed=failed
+            lambda _: write_file(path, data), lambda _: state.said.emit(f"Saved {path}."), failed=failed
         )
