@@ -29,7 +29,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = [*(sys.argv[1:] if argv is None else argv)]  # here, `list` is the command's module
     if words and words[0] in COMMANDS:
         name = words.pop(0)
-        parser = argparse.ArgumentParser(f"fmgui {name}", description=COMMANDS[name].capitalize() + ".")
+        summary = COMMANDS[name]
+        parser = argparse.ArgumentParser(f"fmgui {name}", description=f"{summary[0].upper()}{summary[1:]}.")
     else:
         name, parser = "window", _window_parser()
     command = importlib.import_module(f"fmgui.cli.{name}")
