@@ -11,7 +11,7 @@ from fmgui.audit.solvers import Solver
 from fmgui.audit.study import Study
 from fmgui.audit.suspects import Suspect
 from fmgui.audit.wording import count, does, listing
-from fmgui.model.findings import Finding, Severity, Trial, Witness
+from fmgui.model.findings import LIKEWISE, Finding, Severity, Trial, Witness
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.run import Answer, Outcome
 from fmgui.model.values import show
@@ -107,7 +107,7 @@ def survivor_findings(wrong: Sequence[tuple[Suspect, Trial]], reference: str, fi
         if alike:
             others = count(len(alike), "other rule" if group[0].line is None else "other edit")
             names = listing([trial.name for trial in group[1:]], 2, "; ")
-            lead = replace(lead, message=f"{lead.message} Likewise {others}: {names}.", alike=tuple(alike))
+            lead = replace(lead, message=f"{lead.message}{LIKEWISE}{others}: {names}.", alike=tuple(alike))
         findings.append(lead)
     return findings
 

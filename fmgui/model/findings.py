@@ -10,6 +10,9 @@ from fmgui.model.values import Value
 
 WITHHELD = "The published repair: it is withheld."
 
+# In a message, what leads to the names of the findings that are alike.
+LIKEWISE = " Likewise "
+
 
 class Severity(StrEnum):
     ERROR = "error"

@@ -1,5 +1,6 @@
 """One table of commands gives the menus, the keys, their enablement and the Help list."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -71,16 +72,12 @@ class Actions(QObject):
 
 
 def _assign_letters(menu: QMenu) -> None:
-    """Gives each item its own underlined letter, an initial where one is free."""
+    """Gives each item its own underlined letter: its first, a word's first, or any that is free."""
     taken: set[str] = set()
-    for initials_only in (True, False):
+    for pattern in ("^[a-z]", r"\b[a-z]", "[a-z]"):
         for action in menu.actions():
             text = action.text()
-            free = (
-                at
-                for at, letter in enumerate(text.lower())
-                if letter.isalpha() and letter not in taken and not (initials_only and text[:at][-1:].strip())
-            )
-            if "&" not in text and (at := next(free, None)) is not None:
-                taken.add(text[at].lower())
-                action.setText(f"{text[:at]}&{text[at:]}")
+            free = (found for found in re.finditer(pattern, text.lower()) if found[0] not in taken)
+            if "&" not in text and (letter := next(free, None)):
+                taken.add(letter[0])
+                action.setText(f"{text[: letter.start()]}&{text[letter.start() :]}")

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette, QTextCharFormat
 from PySide6.QtWidgets import QApplication
 
 from fmgui.folders import RESOURCES
@@ -34,6 +34,15 @@ class Theme(QObject):
     def set_mode(self, mode: str) -> None:
         self.mode = mode
         self._apply()
+
+    def quoted_code(self) -> QTextCharFormat:
+        """For code within a sentence, where a lone `/` must not read as punctuation."""
+        style = QTextCharFormat()
+        style.setFont(code_font())
+        ground = QColor(self.colours.muted)
+        ground.setAlphaF(0.14)
+        style.setBackground(ground)
+        return style
 
     def _apply(self) -> None:
         system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark

@@ -121,3 +121,20 @@ def test_a_difference_between_two_stages_is_listed_and_drawn(window, panel, audi
     assert panel.isVisible()
     assert lines(panel)[0].startswith("They differ")
     assert (panel.state.scratch.call.args, panel.state.scratch.has_expected) == ((0,), False)
+
+
+def test_a_message_wraps_when_the_list_narrows(panel, audit, qtbot):
+    audit(case_of(WINNER, MATRICES, WINNER_CONTRACT))
+
+    def height():
+        return panel.list.visualItemRect(panel.list.topLevelItem(0)).height()
+
+    wide = height()
+    panel.list.setMaximumWidth(300)
+    qtbot.waitUntil(lambda: height() >= wide + panel.fontMetrics().height())
+
+
+def test_quoted_code_in_a_message_loses_its_backticks_and_stays_text(panel):
+    panel.detail.clear()
+    panel.detail.message("The edit `<b>` to `&lt;` in <i>x</i>, and a lone ` too.")
+    assert panel.detail.toPlainText() == "The edit <b> to &lt; in <i>x</i>, and a lone ` too."

@@ -1,4 +1,5 @@
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStyleOptionViewItem
 
 from fmgui.model.case import Stage
 from tests.support import write_record
@@ -92,3 +93,18 @@ def test_a_case_with_no_checks_says_why(qtbot, window, tmp_path):
     )
     assert "SyntaxError" in window.grid.notice.text()
     assert facts(window)[0].startswith("✗ Does not hold")
+
+
+def test_a_narrow_grid_drops_right_answers_and_keeps_wrong_ones(qtbot, window, tmp_path):
+    open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    table = window.grid.table
+
+    def painted():
+        options = [QStyleOptionViewItem() for _ in range(3)]
+        for column, option in enumerate(options, 2):
+            table.itemDelegate().initStyleOption(option, table.model().index(0, column))
+        return [option.text.strip() for option in options]
+
+    assert painted() == ["✓ 1", "✗ -1", "✓ 1"]
+    table.setFixedWidth(200)
+    wait(qtbot, lambda: painted() == ["✓", "✗ -1", "✓"])

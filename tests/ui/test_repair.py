@@ -22,7 +22,7 @@ def test_a_typed_repair_runs_as_local_beside_the_published_one(qtbot, window, tm
     qtbot.keyClicks(editor, "return max(n, -n)")
     wait(qtbot, lambda: repaired(state, "max(n, -n)") and Stage.REPAIR in state.activities)
     assert titles(window.grid.model)[-2:] == ["fixed\n2/2", "local repair\n2/2"]
-    assert "◆ Repair is local, not the archive's" in facts(window)
+    assert "◆ With a local repair" in facts(window)
     assert window.repair.status.text().startswith("✓ Passes 10 of 10")
     wait(qtbot, lambda: titles(window.code.table.code)[-1:] == ["local repair (not the archive's)"])
     assert state.case.sources[Stage.FIXED].origin is Origin.PUBLISHED

@@ -59,12 +59,12 @@ class ShapePicture(Picture):
         ]
         if self._query:
             self.legend = (
-                "◆ the point and its ray    e0, e1… edges    pale band: met the condition, but not counted"
+                "◆ the point and its ray    e0, e1: edges    pale band: met the condition, but not counted"
             )
         elif self._wanted:
             self.legend = "dashed, with rings: expected    solid, with dots: the answer"
         elif rings := [it for it in self._outlines if it.shape.form is Form.POLYGON and it.edges]:
-            self.legend = "e0, e1… edges in the order of the input"
+            self.legend = "e0, e1: edges, in the order of the input"
             if len(rings) == 1 and not crossings and (area := signed_area(rings[0].points)):
                 self.legend += f"    the ring runs {'anticlockwise' if area > 0 else 'clockwise'}"
         placed = any(outline.vertices for outline in (*self._outlines, *self._wanted))

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from fmgui.compare.grid import build_rows, totals
-from fmgui.model.case import Case, Integrity, Origin
+from fmgui.model.case import Case, Integrity, Origin, Stage
 from fmgui.model.run import Replay
 from fmgui.ui.context import Context
 from fmgui.ui.panels.base import Panel
@@ -97,7 +97,9 @@ def _replay(state: State, case: Case) -> Fact:
 
 def _repair(state: State, case: Case) -> Fact:
     if case.local_repair:
-        return "◆ Repair is local, not the archive's", "local", case.local_repair.source.note
+        beside = case.repair_stage is Stage.REPAIR
+        text = "◆ With a local repair" if beside else "◆ Repair is local, not the archive's"
+        return text, "local", case.local_repair.source.note
     if any(source.origin is Origin.WITHHELD for source in case.sources.values()):
         return "– Repair withheld", "muted", "The archive keeps it for members. Write your own with Ctrl+E."
     return _NOTHING

@@ -18,6 +18,8 @@ from fmgui.ui.plots.sheet import Card, Sheet
 
 HEAD, PAD = 36.0, 6.0
 _CHROME = 80  # about the height of a card that is not picture
+_HEADING_SIZES = 12, 11, 10
+_LONGEST = 240
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -95,8 +97,9 @@ def _share(scenes: Sequence[Scene], body: QRectF) -> dict[int, QRectF]:
 
 
 def paint_frame(painter: QPainter, arrangement: Arrangement, strip: Note, colours: Colours) -> None:
+    size = min(map(_heading_size, arrangement.slots), default=_HEADING_SIZES[0])
     for slot in arrangement.slots:
-        _head(painter, slot.card, slot.head, colours)
+        _head(painter, slot.card, slot.head, colours, size)
         if slot.card.message:
             _message(painter, slot, colours)
         lines = wrap(slot.card.notes, slot.foot.width(), int(slot.foot.height() // LINE))
@@ -111,25 +114,33 @@ def paint_frame(painter: QPainter, arrangement: Arrangement, strip: Note, colour
     paint_lines(painter, wrap([strip], inner.width(), int(inner.height() // LINE)), inner, colours)
 
 
-def _head(painter: QPainter, card: Card, rect: QRectF, colours: Colours) -> None:
+def _heading_size(slot: Slot) -> int:
+    """Headings take smaller type before they are cut."""
+    texts = slot.card.heading, slot.card.answer[:_LONGEST]
+    for size in _HEADING_SIZES:
+        if sum(width_of(text, size, True) for text in texts) + 3 * PAD <= slot.head.width():
+            break
+    return size
+
+
+def _head(painter: QPainter, card: Card, rect: QRectF, colours: Colours, size: int) -> None:
     grounds = {None: colours.window, Outcome.PASSED: colours.good_ground, Outcome.FAILED: colours.bad_ground}
     painter.fillRect(rect, QColor(grounds.get(card.outcome, colours.warn_ground)))
     ink = colours.of(card.outcome) if card.outcome else colours.text
     line = QRectF(rect.left() + PAD, rect.top() + 3, rect.width() - 2 * PAD, 16)
-    _pair(
-        painter, line, (card.heading, colours.local if card.local else ink), (card.answer, ink), 12, bold=True
-    )
+    heading = card.heading, colours.local if card.local else ink
+    _pair(painter, line, heading, (card.answer, ink), size, bold=True)
     word, value = card.versus
-    _pair(painter, line.translated(0, 15), (word, colours.muted), (value, colours.text), 11, bold=False)
+    below = line.translated(0, 15)
+    _pair(painter, below, (word, colours.muted), (value, colours.text), min(size, 11), bold=False)
 
 
 def _pair(
     painter: QPainter, line: QRectF, name: tuple[str, str], value: tuple[str, str], size: int, *, bold: bool
 ) -> None:
-    """A name on the left and a value on the right, in smaller type before either is cut."""
-    texts = name[0], value[0] if len(value[0]) < 240 else value[0][:120] + value[0][-120:]
-    while size > 10 and sum(width_of(text, size, bold) for text in texts) + PAD > line.width():
-        size -= 1
+    """A name on the left and a value on the right."""
+    half = _LONGEST // 2
+    texts = name[0], value[0] if len(value[0]) < _LONGEST else value[0][:half] + value[0][-half:]
     wanted = width_of(texts[1], size, bold) + PAD * bool(texts[1])
     first = elided(texts[0], max(line.width() - wanted, line.width() * 0.5), size, bold)
     second = elided(texts[1], line.width() - width_of(first, size, bold) - PAD + 1, size, bold, middle=True)

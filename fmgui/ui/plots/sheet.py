@@ -17,6 +17,7 @@ from fmgui.model.activity import Activity
 from fmgui.model.case import Case, Origin, Stage
 from fmgui.model.run import Answer, Check, Outcome
 from fmgui.model.values import Value, show
+from fmgui.reports.text import code_spans
 from fmgui.ui.plots.layer import Layer
 from fmgui.ui.text import SYMBOLS
 
@@ -89,7 +90,9 @@ class Showing:
 
 def compose(showing: Showing, drawing: Drawing | None) -> Sheet:
     case, row = showing.case, showing.row
-    cards = [_card(showing, drawing, it.label, it, None, local=True) for it in witness_checks(showing)]
+    cards = [
+        _card(showing, drawing, _quoted(it.label), it, None, local=True) for it in witness_checks(showing)
+    ]
     # A heading has no room for the long name of a mutant.
     rivals = [Span(f"{card.heading}    ", Role.ACTIVE, bold=True) for card in cards]
     for stage, source in case.lineup.items():
@@ -119,6 +122,11 @@ def versus(showing: Showing, stage: Stage | None = None) -> tuple[str, str]:
     if stage is Stage.FIXED:
         return "stands in for expected", ""
     return f"{showing.case.stage_name(Stage.FIXED)} says", _text(showing.row.expected)
+
+
+def _quoted(name: str) -> str:
+    """A mutant's name, for a heading that has one typeface."""
+    return "".join(f"“{span}”" if place % 2 else span for place, span in enumerate(code_spans(name)))
 
 
 def _text(value: Value) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPointF, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -28,9 +28,8 @@ from PySide6.QtWidgets import (
 )
 
 from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
+from fmgui.ui.widgets.index import Index
 from fmgui.ui.widgets.syntax import colour_line, elide, ink, utf16_index
-
-Index = QModelIndex | QPersistentModelIndex
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,11 @@
 """A read-only page of headings, prose and code, all written as text and never as markup."""
 
+from itertools import cycle
+
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
+from fmgui.reports.text import code_spans
 from fmgui.ui.theme import GAP, Theme, code_font
 
 _LONGEST = 20_000
@@ -38,12 +41,21 @@ class Document(QTextEdit):
             text = f"{text[:_LONGEST]}\n… and {len(text) - _LONGEST:,} more characters"
         self._add(text.rstrip("\n").replace("\n", "\u2028"), style, 1)
 
+    def message(self, text: str) -> None:
+        """A paragraph that quotes code between backticks."""
+        first, *rest = code_spans(text[:_LONGEST].replace("\n", "\u2028"))
+        prose, code = self._style("text"), self._theme.quoted_code()
+        cursor = self._add(first, prose, 1)
+        for span, style in zip(rest, cycle((code, prose))):
+            cursor.insertText(span, style)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
     def _style(self, ink: str) -> QTextCharFormat:
         style = QTextCharFormat()
         style.setForeground(QColor(getattr(self._theme.colours, ink)))
         return style
 
-    def _add(self, text: str, style: QTextCharFormat, above: int) -> None:
+    def _add(self, text: str, style: QTextCharFormat, above: int) -> QTextCursor:
         cursor = QTextCursor(self.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)
         if not self.document().isEmpty():
@@ -52,3 +64,4 @@ class Document(QTextEdit):
             cursor.insertBlock(block)
         cursor.insertText(text, style)
         self.moveCursor(QTextCursor.MoveOperation.Start)
+        return cursor

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fmgui.model.findings import Audit, Difference, Finding, Severity, Trial, Witness
+from fmgui.model.findings import LIKEWISE, Audit, Difference, Finding, Severity, Trial, Witness
 
 _MARKS = {Severity.ERROR: ("✗", "bad"), Severity.WARNING: ("⚠", "warn"), Severity.NOTE: ("•", "muted")}
 _LABEL_LENGTH = 24
@@ -29,7 +29,9 @@ def _of_finding(finding: Finding) -> Entry:
     heading = finding.code.replace("-", " ").capitalize()
     children = tuple(map(_of_finding, finding.alike))
     mark, aside = f"{symbol} {finding.severity}", f"+{len(children)} alike" if children else ""
-    return Entry(mark, ink, finding.message, heading, finding.message, finding.witness, aside, children)
+    # The list shows the findings that are alike beneath this one, so it need not name them too.
+    summary = finding.message.partition(LIKEWISE)[0] if children else finding.message
+    return Entry(mark, ink, summary, heading, finding.message, finding.witness, aside, children)
 
 
 def of_difference(difference: Difference) -> Entry:

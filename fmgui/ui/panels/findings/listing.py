@@ -7,15 +7,18 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from fmgui.ui.panels.findings.entries import Entry
+from fmgui.ui.panels.findings.message import MessagePainter
 from fmgui.ui.theme import Theme
 
-_LONGEST = 300
+_LONGEST = 240
 
 
 class _Item(QTreeWidgetItem):
     def __init__(self, entry: Entry, theme: Theme) -> None:
-        super().__init__([entry.mark, " ".join(entry.summary[:_LONGEST].split()), entry.aside])
+        super().__init__([entry.mark, _brief(entry.summary), entry.aside])
         self.entry = entry
+        self.setTextAlignment(0, Qt.AlignmentFlag.AlignTop)
+        self.setTextAlignment(2, Qt.AlignmentFlag.AlignTop)
         self.setForeground(0, QColor(getattr(theme.colours, entry.ink)))
         self.setForeground(2, QColor(theme.colours.muted))
         self.addChildren([_Item(child, theme) for child in entry.children])
@@ -30,15 +33,17 @@ class EntryList(QTreeWidget):
         self.setAccessibleName("Audit results")
         self.setColumnCount(3)
         self.setHeaderHidden(True)
-        self.setUniformRowHeights(True)
+        self.setItemDelegateForColumn(1, MessagePainter(self, theme))
+        self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         self.setAllColumnsShowFocus(True)
         self.setIndentation(14)
         self.setMinimumSize(120, 40)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setStyleSheet("QTreeView::item { padding: 2px; }")
+        self.setProperty("role", "messages")
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.header().sectionResized.connect(self._wrap_again)
         self.itemSelectionChanged.connect(self.picked)
         self.itemClicked.connect(self._pick)
         self.itemActivated.connect(self._pick)
@@ -61,11 +66,18 @@ class EntryList(QTreeWidget):
             elif tops:
                 self.setCurrentItem(tops[0], 0, self.selectionModel().SelectionFlag.NoUpdate)
 
+    def _wrap_again(self) -> None:
+        self.scheduleDelayedItemsLayout()
+
     def _pick(self, item: QTreeWidgetItem) -> None:
         if item.isSelected():
             self.picked.emit()
         else:
             item.setSelected(True)
+
+
+def _brief(text: str) -> str:
+    return " ".join(text[:_LONGEST].split()) + "…" * (len(text) > _LONGEST)
 
 
 def _continues(entry: Entry, earlier: Entry | None) -> bool:

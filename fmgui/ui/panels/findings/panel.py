@@ -50,7 +50,7 @@ class FindingsPanel(Panel):
         self.keep_button = button("Keep witness", self.keep_witness, "Keep it as a proposed fixture (Ctrl+K)")
         self.keep_all_button = button("Keep fixtures", self.keep_proposals)
         columns = split(Qt.Orientation.Horizontal, self.list, self.detail)
-        columns.setSizes([1200, 800])
+        columns.setSizes([1300, 700])
         footer = bar(self.status, self.keep_button, self.keep_all_button, grow=self.status)
         self.setLayout(stack(columns, footer, grow=columns))
         self.setFocusProxy(self.list)
@@ -228,7 +228,7 @@ class FindingsPanel(Panel):
             self.detail.paragraph(empty[self.view.currentIndex()] if done else self._status(), "muted")
             return
         self.detail.heading(entry.heading, entry.ink)
-        self.detail.paragraph(entry.text)
+        self.detail.message(entry.text)
         if entry.witness:
             self.detail.heading(
                 "Witness, possibly outside the contract"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QColor
 
 from fmgui.compare.grid import Row, totals
@@ -13,8 +13,8 @@ from fmgui.model.values import Value, show
 from fmgui.ui.state import State
 from fmgui.ui.text import SYMBOLS, as_markup
 from fmgui.ui.theme import Theme
+from fmgui.ui.widgets.index import Index
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 LEADING = ("Fixture", "Expected")
@@ -92,6 +92,11 @@ class GridModel(QAbstractTableModel):
                 "…" if self._state.running and case and stage in case.runnable else SYMBOLS[Outcome.NOT_RUN]
             )
         return f"{SYMBOLS[check.outcome]}{DIFFERS if check.differs_from else ''} {self._answer(check)}"
+
+    def terse_text(self, row: Row, column: int) -> str:
+        """Without a right answer, which only repeats the expected value."""
+        check, text = self._check(row, column), self.text(row, column)
+        return text.partition(" ")[0] if check and check.outcome is Outcome.PASSED else text
 
     def _answer(self, check: Check) -> str:
         if check.outcome not in (Outcome.PASSED, Outcome.FAILED):

@@ -1,11 +1,15 @@
 """How the grid looks: column widths, and colours that survive selection."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from fmgui.ui.panels.grid.model import GridModel, Index
+from fmgui.compare.grid import Row
+from fmgui.ui.panels.grid.model import GridModel
 from fmgui.ui.theme import GAP, TIGHT
+from fmgui.ui.widgets.index import Index
 
 _ROWS_MEASURED = 60
 _PAD = " "
@@ -15,6 +19,7 @@ class GridTable(QTableView):
     def __init__(self, model: GridModel) -> None:
         super().__init__()
         self.grid = model
+        self.crowded = False
         self.setAccessibleName("Results of each stage on each fixture")
         self.setModel(model)
         self.setItemDelegate(_Cell(self))
@@ -37,14 +42,11 @@ class GridTable(QTableView):
         self.fit_columns()
 
     def fit_columns(self) -> None:
-        """Columns get what they need; when that is too much, the widest give way first."""
-        model, metrics = self.grid, self.fontMetrics()
-        wanted = []
-        for column in range(model.columnCount()):
-            texts = model.headerData(column, Qt.Orientation.Horizontal).split("\n")
-            texts += {model.text(row, column) for row in model.rows[:_ROWS_MEASURED]}
-            wanted.append(max(map(metrics.horizontalAdvance, texts)) + GAP + TIGHT + 1)
-        room = self.viewport().width()
+        """Columns get what they need. Short of room, right answers go first, then the widest give way."""
+        room, wanted = self.viewport().width(), self._widths(self.grid.text)
+        self.crowded = sum(wanted) > room
+        if self.crowded:
+            wanted = self._widths(self.grid.terse_text)
         spare = max(0, room - sum(wanted))
         weights = [1.6] + [1.0] * (len(wanted) - 1)
         for column in sorted(range(len(wanted)), key=lambda column: wanted[column] / weights[column]):
@@ -52,6 +54,16 @@ class GridTable(QTableView):
             width = wanted[column] + spare // len(wanted) if spare else min(wanted[column], share)
             self.setColumnWidth(column, width)
             room, weights[column] = room - width, 0
+        self.viewport().update()
+
+    def _widths(self, text: Callable[[Row, int], str]) -> list[int]:
+        model, metrics = self.grid, self.fontMetrics()
+        widths = []
+        for column in range(model.columnCount()):
+            texts = model.headerData(column, Qt.Orientation.Horizontal).split("\n")
+            texts += {text(row, column) for row in model.rows[:_ROWS_MEASURED]}
+            widths.append(max(map(metrics.horizontalAdvance, texts)) + GAP + TIGHT + 1)
+        return widths
 
 
 class _Cell(QStyledItemDelegate):
@@ -61,6 +73,8 @@ class _Cell(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
+        if self._table.crowded:
+            option.text = self._table.grid.terse_text(self._table.grid.rows[index.row()], index.column())
         option.text = _PAD + option.text
         if isinstance(ink := index.data(Qt.ItemDataRole.ForegroundRole), QColor):
             option.palette.setColor(QPalette.ColorRole.HighlightedText, ink)

@@ -7,15 +7,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt
 
 from fmgui.ui.panels.library.wording import counted, describe, group_name
 from fmgui.ui.text import as_markup
+from fmgui.ui.widgets.index import Index
 from fmgui.workspace.catalog.entry import Entry
 from fmgui.workspace.catalog.library import Library
 from fmgui.workspace.catalog.listing import Listing
 
-Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 
 

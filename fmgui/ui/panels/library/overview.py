@@ -11,10 +11,10 @@ from fmgui.model.review import ReviewState
 from fmgui.ui.context import Context
 from fmgui.ui.jobs import Lane
 from fmgui.ui.panels.library.holdings import Holdings
-from fmgui.ui.panels.library.model import Index
 from fmgui.ui.panels.library.wording import group_name
 from fmgui.ui.text import as_markup, label
 from fmgui.ui.theme import GAP, WIDE, Theme
+from fmgui.ui.widgets.index import Index
 from fmgui.workspace.catalog.library import Tally
 from fmgui.workspace.catalog.query import Filter, Grouping, Verified
 

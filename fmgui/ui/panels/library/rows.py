@@ -5,9 +5,10 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from fmgui.model.review import ReviewState
-from fmgui.ui.panels.library.model import Heading, Index, ListingModel
+from fmgui.ui.panels.library.model import Heading, ListingModel
 from fmgui.ui.panels.library.wording import one_line
 from fmgui.ui.theme import GAP, TIGHT, WIDE, Theme
+from fmgui.ui.widgets.index import Index
 from fmgui.workspace.catalog.entry import Entry
 from fmgui.workspace.catalog.query import Verified
 
