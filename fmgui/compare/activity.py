@@ -41,7 +41,10 @@ def _activity(trace: Trace, rivals: list[Trace]) -> Activity:
     if site.kind == "turn":
         return Activity(expression=f"for {text}", filled=f"{len(turns)} turn{'s' if turns[1:] else ''}")
     differing = differing_turn(trace, site, rival, twin) if rival and twin else None
-    expression, filled = formula(trace.steps[differing[0] if differing else turns[-1]], twin)
+    shown = differing[0] if differing else turns[-1]
+    expression, filled = formula(trace.steps[shown], twin)
+    if filled and len(turns) > 1 and not trace.cut:
+        filled += f" (turn {turns.index(shown) + 1} of {len(turns)})"
     return Activity(expression=expression, filled=filled, cut=trace.cut)
 
 

@@ -1,6 +1,6 @@
 """Which element of an answer is wrong, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -42,6 +42,9 @@ def _walk(actual: Value, expected: Value, path: Part, comparison: Comparison) ->
         if type(actual) is not type(expected) and not comparison.sequences_alike:
             yield _at(path, f"is a {type(actual).__name__}, not a {type(expected).__name__}")
         if len(actual) != len(expected):
+            if gaps := _gaps(actual, expected, path, comparison):
+                yield from gaps
+                return
             yield _at(path, f"has length {len(actual)}, not {len(expected)}")
         for index, (got, wanted) in enumerate(zip(actual, expected, strict=False)):
             yield from _walk(got, wanted, (*path, index), comparison)
@@ -59,6 +62,27 @@ def _walk(actual: Value, expected: Value, path: Part, comparison: Comparison) ->
                 yield _at(path, f"{verb} {show(sorted(members, key=show), 60)}")
     else:
         yield _at(path, _leaf(actual, expected))
+
+
+def _gaps(
+    actual: Sequence[Value], expected: Sequence[Value], path: Part, comparison: Comparison
+) -> list[Difference]:
+    """Where items were only left out or only added, naming them beats blaming all that they shift."""
+    lacking = len(actual) < len(expected)
+    short, long = (actual, expected) if lacking else (expected, actual)
+    matched, odd = 0, []
+    for index, item in enumerate(long):
+        pair = [*short[matched : matched + 1], item]
+        if len(pair) == 2 and comparison.matches(*(pair if lacking else pair[::-1])):
+            matched += 1
+        else:
+            odd.append(index)
+    if matched < len(short):
+        return []
+    if not lacking:
+        return [_at((*path, index), f"is an extra {show(long[index], 60)}") for index in odd[:_MOST]]
+    named = ", ".join(f"{show(long[index], 40)} at [{index}]" for index in odd[:2])
+    return [_at(path, f"lacks {named}" + (f" and {len(odd) - 2} more" if odd[2:] else ""))]
 
 
 def _leaf(actual: Value, expected: Value) -> str:

@@ -197,6 +197,14 @@ def test_stages_that_do_the_same_never_part(runner):
     assert explain(runner, case, Call(([[1, 9]],))).partings == ()
 
 
+def test_a_value_from_a_loop_says_which_turn_it_is(runner):
+    summing = "def solve(terms):\n    total = 0\n    for n in terms:\n        total += {}\n    return total\n"
+    case = make_case(summing.format("abs(n)"), None, summing.format("n"))
+    assert (
+        explain(runner, case, Call(([2, -3, 4],))).activities[Stage.BROKEN].filled.endswith("(turn 2 of 3)")
+    )
+
+
 def explain_record(runner, name, label):
     (case,) = map(with_bundled_repair, discover([RECORDS / f"{name}.txt"]))
     row = next(row for row in build_rows(verify_case(runner, case).runs) if row.label == label)
