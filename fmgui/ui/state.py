@@ -165,5 +165,5 @@ def _same_results(one: Row, other: Row) -> bool:
 
 
 def _most_telling(rows: Sequence[Row]) -> Row | None:
-    """Until the user chooses: the first fixture that the most stages miss."""
-    return max(rows, key=lambda row: len(row.missed_by), default=None)
+    """Until the user chooses: the first fixture that the most stages miss, `broken` for choice."""
+    return max(rows, key=lambda row: (len(row.missed_by), Stage.BROKEN in row.missed_by), default=None)

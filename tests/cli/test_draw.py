@@ -62,7 +62,7 @@ def test_a_wrong_call_says_why_and_writes_nothing(record, tmp_path, words, name,
 def test_an_svg_names_only_fonts_that_every_browser_has(record, tmp_path):
     draw(record, "-o", tmp_path / "out.svg")
     families = set(re.findall('font-family="(.*?)"', (tmp_path / "out.svg").read_text()))
-    assert families == {"sans-serif", "monospace"}
+    assert {family.rpartition(", ")[2] for family in families} == {"sans-serif", "monospace"}
 
 
 def test_a_program_that_does_not_compile_has_nothing_to_draw(tmp_path):

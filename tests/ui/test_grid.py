@@ -14,7 +14,7 @@ def test_opening_a_file_fills_the_grid_and_selects_a_failing_fixture(qtbot, wind
         ["regression down", "1", "✗ -1", "✓ 1", "✓ 1"],
     ]
     assert state.row.missed_by
-    assert window.grid.why.text() == "attempt: the answer is -1, not 1"
+    assert window.grid.why.text() == "broken: the answer is -1, not 1"
     assert facts(window)[:2] == ["✓ Holds on all 5 variants", "✓ Hashes match"]
 
 
@@ -79,7 +79,6 @@ def test_an_exception_points_at_its_line_and_spares_the_other_fixtures(qtbot, wi
     broken = "def solve(n):\n    return 1 // (n + 1) + n\n"
     state = open_case(qtbot, window, write_record(tmp_path / "case.json", broken=broken))
     assert [row[2] for row in cells(window)] == ["✓ 1", "⚠ ZeroDivisionError"]
-    press(window, "Ctrl+Down")
     window.grid.table.setFocus()
     qtbot.keyClick(window.grid.table, Qt.Key.Key_Return)
     wait(qtbot, lambda: state.code_cursor == (Stage.BROKEN, 5))
@@ -92,7 +91,13 @@ def test_a_case_with_no_checks_says_why(qtbot, window, tmp_path):
         qtbot, window, write_record(tmp_path / "case.json", broken="def solve(:\n", attempt=None, fixed=None)
     )
     assert "SyntaxError" in window.grid.notice.text()
-    assert facts(window)[0].startswith("✗ Does not hold")
+    assert facts(window)[0] == "✗ Does not hold"
+    assert "the broken stage did not run through: SyntaxError" in window.header.cause.text()
+
+
+def test_a_stage_that_gave_no_check_says_so_in_its_heading(qtbot, window, tmp_path):
+    open_case(qtbot, window, write_record(tmp_path / "case.json", broken="def solve(:\n"))
+    assert titles(window.grid.model)[2] == "broken\nerror"
 
 
 def test_a_narrow_grid_drops_right_answers_and_keeps_wrong_ones(qtbot, window, tmp_path):

@@ -81,7 +81,7 @@ def test_a_scratch_input_runs_on_every_stage_and_the_last_edit_wins(qtbot, windo
     wait(qtbot, lambda: state.row.call == Call((-29,)) and len(state.row.checks) == 3)
     assert (state.row.expected, state.row.missed_by) == (29, [Stage.BROKEN])
     state.set_scratch(None)
-    assert state.row.label == "control up"
+    assert state.row.label == "regression down"
 
 
 def test_proposed_fixtures_run_are_kept_apart_and_can_be_removed(qtbot, window, tmp_path):

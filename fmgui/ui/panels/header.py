@@ -43,8 +43,7 @@ class Header(Panel):
     def _refresh(self) -> None:
         state, case = self.state, self.state.case
         self.title.say(f"{case.id}  {case.title}" if case else "Opening…")
-        cause = case and (case.root_cause or case.abstract or case.contract)
-        self.cause.say(f"Stated cause: {cause}" if case and case.root_cause else cause or "")
+        self.cause.say(*(_cause(state, case) if case else _NOTHING))
         self.run_button.setText("Cancel" if state.running else "Run")
         self.run_button.setToolTip("Stop the run (Ctrl+.)" if state.running else "Run every stage again (F5)")
         self.run_button.setEnabled(case is not None)
@@ -55,6 +54,14 @@ class Header(Panel):
             widget.setVisible(bool(text))
 
 
+def _cause(state: State, case: Case) -> Fact:
+    """What stands against a case matters more than what it says of itself."""
+    if reasons := state.result.verdict.reasons if state.result else ():
+        return " ".join(reasons), "bad", "\n".join(reasons)
+    stated = f"Stated cause: {case.root_cause}" if case.root_cause else case.abstract or case.contract
+    return stated, "muted", ""
+
+
 def _verdict(state: State, case: Case) -> Fact:
     if state.result is None:
         done = sum(run.variant is not None for run in state.runs)
@@ -62,7 +69,7 @@ def _verdict(state: State, case: Case) -> Fact:
         return (f"Running, {count}…" if state.running else f"– Not finished ({count} runs)"), "muted", ""
     verdict = state.result.verdict
     if not verdict.holds:
-        return f"✗ Does not hold: {next(iter(verdict.reasons), '')}", "bad", "\n".join(verdict.reasons)
+        return "✗ Does not hold", "bad", "\n".join(verdict.reasons)
     rows = build_rows(state.runs)
     counts = [
         "{} passes {} of {}".format(case.stage_name(stage), *totals(rows, stage)) for stage in case.runnable
@@ -101,7 +108,7 @@ def _repair(state: State, case: Case) -> Fact:
         text = "◆ With a local repair" if beside else "◆ Repair is local, not the archive's"
         return text, "local", case.local_repair.source.note
     if any(source.origin is Origin.WITHHELD for source in case.sources.values()):
-        return "– Repair withheld", "muted", "The archive keeps it for members. Write your own with Ctrl+E."
+        return "– Repair withheld: Ctrl+E to write one", "muted", "The archive keeps its repair for members."
     return _NOTHING
 
 

@@ -1,10 +1,11 @@
 """A fixture's picture as PNG or SVG, painted by the same code as the screen."""
 
+import html
 import re
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPicture
+from PySide6.QtGui import QColor, QFontInfo, QImage, QPainter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 
 from fmgui.compare.grid import Row
@@ -30,10 +31,6 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def render_svg(case: Case, row: Row, activities: Mapping[Stage, Activity] | None = None) -> str:
     return page_of(case, row, activities).svg()
-
-
-def render_png(case: Case, row: Row, activities: Mapping[Stage, Activity] | None = None) -> bytes:
-    return page_of(case, row, activities).png()
 
 
 def page_of(case: Case, row: Row, activities: Mapping[Stage, Activity] | None, usual: str = "") -> "Page":
@@ -99,7 +96,9 @@ class Page:
         text = _NOT_XML.sub("\ufffd", bytes(buffer.data().data()).decode(errors="replace"))
         # Qt names this machine's fonts, and a browser that lacks them would fall back on a serif.
         for code, generic in ((False, "sans-serif"), (True, "monospace")):
-            text = text.replace(f'font-family="{font(12, code=code).family()}"', f'font-family="{generic}"')
+            asked = font(12, code=code)
+            families = f"'{html.escape(QFontInfo(asked).family())}', {generic}"
+            text = text.replace(f'font-family="{asked.family()}"', f'font-family="{families}"')
         return text
 
     def _paint(self, painter: QPainter, colours: Colours) -> None:

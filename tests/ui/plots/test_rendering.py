@@ -16,7 +16,7 @@ from fmgui.kinds.picture import Span
 from fmgui.model.case import Stage
 from fmgui.model.run import Check, Outcome
 from fmgui.ui.colours import DARK, LIGHT
-from fmgui.ui.plots.export import Page, render_png, render_svg
+from fmgui.ui.plots.export import Page, page_of, render_svg
 from fmgui.ui.plots.flow import line_width, wrap
 from fmgui.ui.plots.labels import place_labels
 from fmgui.ui.plots.layer import mark_at
@@ -110,7 +110,7 @@ def test_odd_input_paints(name):
 
 def test_the_svg_shows_what_the_png_shows():
     case, row = make_case(category="GIS polygons"), row_of(located([1, 6], OUTER, HOLE), "exterior")
-    png = QImage.fromData(render_png(case, row))
+    png = QImage.fromData(page_of(case, row, None).png())
     drawn = QImage(png.size(), QImage.Format.Format_RGB32)
     with QPainter(drawn) as painter:
         QSvgRenderer(render_svg(case, row).encode()).render(painter, QRectF(drawn.rect()))

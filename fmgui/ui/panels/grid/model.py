@@ -169,5 +169,6 @@ class GridModel(QAbstractTableModel):
         case = self._state.case
         assert case
         passed, ran = totals(self._state.rows, stage)
-        count = f"{passed}/{ran}" if ran else "withheld" if stage not in case.runnable else "–"
+        faults = (run.fault.outcome for run in self._state.runs if run.stage is stage and run.fault)
+        count = f"{passed}/{ran}" if ran else "withheld" if stage not in case.runnable else next(faults, "–")
         return f"{case.stage_name(stage)}\n{count}"
