@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fmgui.running.errors import RunnerError
 from fmgui.running.interpreter import Interpreter
-from fmgui.running.settings import RunSettings
+from fmgui.running.settings import MIB, RunSettings
 from fmgui.running.supervise import Job, ending, supervise
 from fmgui.running.ticket import Ticket
 from fmgui.running.workers import ForkingWorker, Uncontainable
@@ -61,7 +61,8 @@ def self_test(interpreter: Interpreter) -> tuple[Protections, ForkingWorker | No
 def _refused(worker: ForkingWorker) -> list[object]:
     settings = RunSettings()
     with tempfile.NamedTemporaryFile(prefix="fmgui-") as canary:
-        job = Job({"job": "selftest", "text": "", "literals": [], "canary": canary.name})
+        targets = {"canary": canary.name, "memory": settings.memory_mib * MIB}
+        job = Job({"job": "selftest", "text": "", "literals": [], **targets})
         match ending(supervise(worker, job, settings, Ticket()), settings).messages:
             case [["ready"], ["refused", list(names)]]:
                 return names

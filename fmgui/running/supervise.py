@@ -65,14 +65,10 @@ class Remains(NamedTuple):
 
 
 def supervise(worker: Worker, job: Job, settings: RunSettings, ticket: Ticket) -> Remains:
-    limits = {
-        "memory": settings.memory_mib * MIB,
-        "file_size": settings.file_bytes,
-        "seconds": int(settings.timeout * job.turns) + _SECONDS_TO_START,
-        "value_budget": settings.output_bytes,
-    }
-    worker.load(marshal.dumps({**job.request, **limits}, 4))
-    worker.start(" ".join((JOBS[job.request["job"]], *job.modules)))
+    seconds = int(settings.timeout * job.turns) + _SECONDS_TO_START
+    limits = settings.memory_mib * MIB, settings.file_bytes, seconds
+    worker.load(marshal.dumps({**job.request, "value_budget": settings.output_bytes}, 4))
+    worker.start(limits, (JOBS[job.request["job"]], *job.modules))
     ticket.watch(worker.kill)
     try:
         status, stopped = _watch(worker, job, settings)

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import threading
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from fmgui.running.errors import RunnerError, WorkerDied
 from fmgui.running.interpreter import Interpreter, environment
 from fmgui.worker import scratch
 from fmgui.worker.child import WHERE
+from fmgui.worker.limits import Limits
 
 _START_SECONDS = 60
 
@@ -61,7 +63,7 @@ class Worker(ABC):
         """Empty the files, and put the next request in its own."""
 
     @abstractmethod
-    def start(self, modules: str) -> None:
+    def start(self, limits: Limits, modules: Sequence[str]) -> None:
         """Start a child on the loaded request. `modules` are worth importing beforehand."""
 
     @abstractmethod
@@ -128,8 +130,8 @@ class ForkingWorker(Worker):
             os.ftruncate(file, 0)
         os.pwrite(self.files.request, request, 0)
 
-    def start(self, modules: str) -> None:
-        self._order(f"run {modules}\n".encode())
+    def start(self, limits: Limits, modules: Sequence[str]) -> None:
+        self._order(" ".join(("run", *map(str, limits), *modules)).encode() + b"\n")
 
     def wait(self, seconds: float) -> int | None:
         if not self._events.poll(seconds * 1000):
@@ -180,11 +182,11 @@ class PlainWorker(Worker):
             os.lseek(file, 0, os.SEEK_SET)
         os.write(self.files.request, request)
 
-    def start(self, modules: str) -> None:
+    def start(self, limits: Limits, modules: Sequence[str]) -> None:
         os.makedirs(self.scratch, exist_ok=True)
         self._ended.clear()
         self._child = subprocess.Popen(
-            self.interpreter.command("plain", *self._paths[:2]),
+            self.interpreter.command("plain", *self._paths[:2], *limits),
             stdin=subprocess.PIPE,
             stdout=self.files.stdout,
             stderr=self.files.stderr,

@@ -38,16 +38,16 @@ def prepare() -> None:
         signal.signal(WHERE, _say_where)
 
 
-def perform(request_file: int, report_file: int, confine: Callable[[Request], None]) -> NoReturn:
+def perform(request_file: int, report_file: int, get_ready: Callable[[], None]) -> NoReturn:
     global _running
     status = 1
     try:
+        get_ready()
         os.lseek(request_file, 0, os.SEEK_SET)
         request = marshal.loads(os.read(request_file, os.fstat(request_file).st_size))
         os.close(request_file)
         __import__(JOBS[request["job"]])
         job = sys.modules[JOBS[request["job"]]]
-        confine(request)
         channel = Channel(report_file, request["value_budget"])
         channel.send("ready")
         program = Program(request["text"], request["literals"])

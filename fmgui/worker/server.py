@@ -9,7 +9,7 @@ import signal
 
 from fmgui.worker import child, kernel, scratch
 from fmgui.worker.landlock import Ruleset
-from fmgui.worker.limits import apply_limits
+from fmgui.worker.limits import limit_child
 from fmgui.worker.seccomp import Filter
 from fmgui.worker.warmth import warm_up
 
@@ -33,14 +33,17 @@ class Unavailable(Exception):
 
 
 class Server:
-    """Orders are lines: `run MODULE...`, `where` and `kill`. Each run is answered with its exit status."""
+    """Orders are lines: `run LIMIT LIMIT LIMIT MODULE...`, `where` and `kill`.
+
+    Each run is answered with its exit status.
+    """
 
     def __init__(self, orders: int, replies: int, request: int, report: int, folder: str) -> None:
         self._orders, self._replies, self._request, self._report = orders, replies, request, report
         self._folder = folder
         self._pid = os.getpid()
         self._loaded: set[bytes] = set()
-        self._spare: tuple[int, int] | None = None  # a child that waits, and the pipe that lets it go
+        self._spare: tuple[int, int] | None = None  # a confined child that waits, and the pipe that lets it go
         self._events = select.poll()
         self._events.register(orders, select.POLLIN)
         try:
@@ -65,9 +68,10 @@ class Server:
             _, run, rest = orders.partition(b"run ")
             if not run:
                 continue
-            modules, _, early = rest.partition(b"\n")
-            self._preload(modules)
-            status = self._wait(self._release(), early)
+            order, _, early = rest.partition(b"\n")
+            words = order.split()
+            self._preload(words[3:])
+            status = self._wait(self._release([*map(int, words[:3])]), early)
             if os.listdir(self._folder):
                 scratch.empty(self._folder)
             os.write(self._replies, b"%d\n" % status)
@@ -81,20 +85,27 @@ class Server:
         if pid == 0:
             for descriptor in (gate, self._orders, self._replies):
                 os.close(descriptor)
-            if not os.read(waiting, 1):
-                os._exit(0)
-            os.close(waiting)
-            child.perform(self._request, self._report, self._confine)
+            child.perform(self._request, self._report, lambda: self._get_ready(waiting))
         os.close(waiting)
         return pid, gate
 
-    def _release(self) -> int:
+    def _get_ready(self, waiting: int) -> None:
+        """In the child. Even a failure waits for its job, which then reports it."""
+        try:
+            self._confine()
+        finally:
+            if not os.read(waiting, 1):
+                os._exit(0)
+            os.close(waiting)
+
+    def _release(self, limits: list[int]) -> int:
         while True:
             (pid, gate), self._spare = self._spare or self._fork(), None
             try:
+                limit_child(pid, limits)
                 os.write(gate, b"!")
                 return pid
-            except BrokenPipeError:  # it was ended from outside
+            except (BrokenPipeError, ProcessLookupError):  # it was ended from outside
                 os.waitpid(pid, 0)
             finally:
                 os.close(gate)
@@ -105,21 +116,20 @@ class Server:
             os.close(gate)
             os.waitpid(pid, 0)
 
-    def _preload(self, modules: bytes) -> None:
-        for name in modules.split():
+    def _preload(self, modules: list[bytes]) -> None:
+        for name in modules:
             if name not in self._loaded:
                 self._loaded.add(name)
                 self._drop_spare()
                 warm_up(name.decode())
 
-    def _confine(self, request: child.Request) -> None:
+    def _confine(self) -> None:
         kernel.prctl(kernel.PR_SET_PDEATHSIG, signal.SIGKILL)
         if os.getppid() != self._pid:
             os._exit(1)
         # These files outlive a run, and the flags that one child set must not.
         for descriptor in (0, 1, 2, self._report):
             fcntl.fcntl(descriptor, fcntl.F_SETFL, os.O_APPEND)
-        apply_limits(request)
         self._ruleset.apply()
         self._filter.apply()
 
