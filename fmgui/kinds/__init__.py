@@ -18,6 +18,7 @@ VALUE = "value"
 # A view that fits less well than this is offered, but never chosen unasked.
 LIKELY = 0.5
 _SAMPLE = 4
+_SURE = 0.9  # the data and the case's words agree, so one input is enough
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ def kind_of(case: Case, checks: Iterable[Check]) -> str:
     votes: Counter[str] = Counter()
     for subject in islice(subjects, _SAMPLE):
         views = views_of(subject)
+        if views and views[0].fit >= _SURE and not votes:
+            return views[0].kind.name
         if views and views[0].fit >= LIKELY:
             votes[views[0].kind.name] += 1
             if votes[views[0].kind.name] * 2 >= _SAMPLE:

@@ -1,6 +1,7 @@
 """The one way in which case code gets run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Self
 
 from fmgui.model.case import Case, Stage
@@ -9,9 +10,10 @@ from fmgui.model.run import Answer, Check, Outcome, StageRun
 from fmgui.model.values import Value
 from fmgui.running.direct import call_all, matches
 from fmgui.running.pool import Pool
+from fmgui.running.precompiling import precompiled
 from fmgui.running.protections import Protections
 from fmgui.running.settings import RunSettings
-from fmgui.running.stages import run_stage, stage_outcome
+from fmgui.running.stages import run_stage, stage_job, stage_outcome
 from fmgui.running.ticket import Ticket
 
 _DEFAULTS = RunSettings()
@@ -52,7 +54,16 @@ class Runner:
     ) -> StageRun:
         if stage not in case.runnable:
             return StageRun(stage, variant, Outcome.NOT_RUN)
-        return run_stage(self._pool, case, stage, variant, ticket, hash_seed)
+        return run_stage(self._pool, stage_job(case, stage, variant), case, stage, variant, ticket, hash_seed)
+
+    def prepare_stages(
+        self, wanted: Sequence[tuple[Case, Stage, int]], ticket: Ticket
+    ) -> list[Callable[[], StageRun]]:
+        """A `run_stage` for each, ready to be called. Many are got ready faster together."""
+        jobs = precompiled(self._pool, [stage_job(*each) for each in wanted], ticket)
+        return [
+            partial(run_stage, self._pool, job, *each, ticket) for job, each in zip(jobs, wanted, strict=True)
+        ]
 
     def run_fixtures(
         self, case: Case, stage: Stage, fixtures: Sequence[Fixture], ticket: Ticket | None = None

@@ -20,15 +20,19 @@ MAX_TURNS = 100
 _Attempt = Callable[[list[int], list[str]], Sightings]
 
 
+def stage_job(case: Case, stage: Stage, variant: int) -> Job:
+    request, modules = prepare(with_variant(case.lineup[stage], case.variant, variant), case.entry)
+    return Job({**request, "job": "stage"}, modules, MAX_TURNS)
+
+
 def run_stage(
-    pool: Pool, case: Case, stage: Stage, variant: int, ticket: Ticket | None, hash_seed: int
+    pool: Pool, job: Job, case: Case, stage: Stage, variant: int, ticket: Ticket | None, hash_seed: int = 0
 ) -> StageRun:
     source = case.lineup[stage]
-    request, modules = prepare(with_variant(source, case.variant, variant), case.entry)
 
     def attempt(skip: list[int], catch: list[str]) -> Sightings:
-        job = Job({**request, "job": "stage", "skip": skip, "catch": catch}, modules, MAX_TURNS)
-        return Sightings(pool.run(job, ticket, hash_seed))
+        request = {**job.request, "skip": skip, "catch": catch}
+        return Sightings(pool.run(Job(request, job.modules, job.turns), ticket, hash_seed))
 
     first = attempt([], [])
     ended = first.ended

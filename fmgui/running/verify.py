@@ -1,10 +1,11 @@
 """Runs every stage of a case, or of very many, and judges it."""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from itertools import chain
 
-from fmgui.model.case import Case
+from fmgui.model.case import Case, Stage
 from fmgui.model.fixture import Fixture
 from fmgui.model.run import CaseRun, StageRun
 from fmgui.running.pool import URGENT_AT_MOST
@@ -14,6 +15,9 @@ from fmgui.running.verdict import judge
 
 # Cases started ahead of the one that is due, for each worker: the others go on while one is slow.
 _AHEAD = 16
+_LARGEST_BATCH = 16
+# Results are let gather, since a thread that wakes for each one finds the processor's caches cold.
+_GATHER_SECONDS = 0.25
 
 
 def verify_case(
@@ -44,13 +48,20 @@ def verify_many(
     threads = ThreadPoolExecutor(URGENT_AT_MOST if own.urgent else workers + 1, "fmgui-verify")
     started: deque[tuple[Case, list[Future[StageRun]]]] = deque()
 
-    def start(case: Case) -> list[Future[StageRun]]:
+    def stages_of(case: Case) -> list[tuple[Case, Stage, int]]:
         variants = sorted({case.variant, *case.variants}) if all_variants else [case.variant]
-        stages = case.runnable
-        futures = [threads.submit(runner.run_stage, case, s, n, own) for n in variants for s in stages]
-        if fixtures:
-            futures += [threads.submit(runner.run_fixtures, case, s, fixtures, own) for s in stages]
-        return futures
+        return [(case, stage, variant) for variant in variants for stage in case.runnable]
+
+    def start(batch: list[Case]) -> None:
+        wanted = list(map(stages_of, batch))
+        ready = iter(runner.prepare_stages([*chain(*wanted)], own))
+        for case, stages in zip(batch, wanted, strict=True):
+            futures = [threads.submit(next(ready)) for _ in stages]
+            if fixtures:
+                futures += [
+                    threads.submit(runner.run_fixtures, case, s, fixtures, own) for s in case.runnable
+                ]
+            started.append((case, futures))
 
     def finish() -> CaseRun:
         case, futures = started.popleft()
@@ -60,9 +71,10 @@ def verify_many(
 
     ticket.watch(own.cancel)
     try:
-        for case in cases:
-            own.check()
-            started.append((case, start(case)))
+        for batch in _batches(cases, own):
+            start(batch)
+            if len(started) > _AHEAD * workers:
+                wait(started[len(batch) - 1][1], _GATHER_SECONDS)
             while started and (len(started) > _AHEAD * workers or all(f.done() for f in started[0][1])):
                 yield finish()
         while started:
@@ -71,3 +83,16 @@ def verify_many(
         ticket.unwatch(own.cancel)
         own.cancel()
         threads.shutdown(cancel_futures=True)
+
+
+def _batches(cases: Iterable[Case], ticket: Ticket) -> Iterator[list[Case]]:
+    """The first are small, so that the first results come at once."""
+    batch, size = [], 1
+    for case in cases:
+        ticket.check()
+        batch.append(case)
+        if len(batch) == size:
+            yield batch
+            batch, size = [], min(2 * size, _LARGEST_BATCH)
+    if batch:
+        yield batch

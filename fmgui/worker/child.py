@@ -20,6 +20,7 @@ Request = dict[str, Any]
 JOBS = {
     "stage": "fmgui.worker.stage",
     "direct": "fmgui.worker.direct",
+    "compile": "fmgui.worker.bytecode",
     "selftest": "fmgui.worker.selftest",
 }
 # Asks a child that is about to be killed where it is. Windows has no such signal.

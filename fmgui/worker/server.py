@@ -43,7 +43,9 @@ class Server:
         self._folder = folder
         self._pid = os.getpid()
         self._loaded: set[bytes] = set()
-        self._spare: tuple[int, int] | None = None  # a confined child that waits, and the pipe that lets it go
+        self._spare: tuple[int, int] | None = (
+            None  # a confined child that waits, and the pipe that lets it go
+        )
         self._events = select.poll()
         self._events.register(orders, select.POLLIN)
         try:

@@ -6,10 +6,11 @@ import atexit
 import sys
 
 from fmgui.worker import faults
+from fmgui.worker.bytecode import code_of
 from fmgui.worker.channel import Channel
 from fmgui.worker.child import Request
 from fmgui.worker.hooks import Namespace, watch_json
-from fmgui.worker.program import FILENAME, REHEARSAL, Program, give_headroom
+from fmgui.worker.program import REHEARSAL, Program, give_headroom
 from fmgui.worker.witness import Witness
 
 # The spy's frame and, before 3.12, the calls through C that lead to it and to the program.
@@ -44,7 +45,7 @@ def _execute(request: Request, program: Program, channel: Channel, witness: Witn
     status = 0
     try:
         # Starred, since the interpreter drops a level from a plain call once it has seen it a few times.
-        exec(*(compile(program.text, FILENAME, "exec", dont_inherit=True), program.globals, namespace))
+        exec(*(code_of(program.text, request.get("bytecode", b"")), program.globals, namespace))
     except SystemExit as error:
         status = _exit_status(error)
         if witness.origin_of(error):

@@ -12,8 +12,9 @@ files are written beforehand, and the interpreter is the same one in an empty vi
 launcher and no installed package's start-up hook. Nothing is hashed, compared or contained.
 --cold names another interpreter for the baseline, as it is installed.
 
-The two take turns, and the best round of each counts. CPU time (of all descendants) is given as well, since
-it changes less on a busy machine. --memory gives fmgui's peak memory at that many cases and at ten times it.
+The two take turns, and their totals over all rounds count, since a best round would favour the shorter.
+CPU time (of all descendants) is given as well. --memory gives fmgui's peak memory at that many cases and at
+ten times it.
 """
 
 import argparse
@@ -29,6 +30,7 @@ import venv
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 from fmgui.model.case import sha256_of
 from fmgui.running import RunSettings
@@ -95,6 +97,7 @@ def make_record(number):
 
     fixtures = [[fixture(place) for place in range(8)] for _ in range(5)]
     record = {"id": f"B-{number}", "title": "Courtyards count as land", "variant": 1}
+    record |= {"category": "Land parcels", "contract": "Return twice the area of a polygon with holes."}
     record |= {"implementations": {}, "verification": {}}
     for stage, code in codes.items():
         source = code + HARNESS.format(fixtures=fixtures)
@@ -172,10 +175,11 @@ def main():
             [timed(work, folder, args.cases, args.jobs) for work in (run_fmgui, baseline)]
             for _ in range(args.rounds)
         ]
-    ours, cold = map(min, zip(*rounds, strict=True))
+    ours, cold = ([*map(fmean, zip(*times, strict=True))] for times in zip(*rounds, strict=True))
     print(f"{args.cases:,} cases of three stages, {args.jobs} workers, Python {sys.version.split()[0]}")
     for title, (wall, cpu) in (("fmgui verify", ours), ("cold python", cold)):
         print(f"{title:<13} {wall:6.2f} s  {cpu:6.2f} s of CPU  {args.cases / wall:6.1f} cases a second")
+    print("by round     ", *(f"{slow[0] / fast[0]:6.2f}" for fast, slow in rounds))
     print(f"ratio         {cold[0] / ours[0]:6.2f}    {cold[1] / ours[1]:6.2f}")
 
 
