@@ -100,9 +100,9 @@ class Catalog:
         phrases = " ".join('"' + word.replace('"', " ") + '"*' for word in words if word not in literals)
         if literals:
             # The index's own copy of the text, which is far quicker to scan than the index.
-            anywhere = "(instr(c0, ?{0}) OR instr(c1, ?{0}) OR instr(c2, ?{0}) OR instr(c3, ?{0}))"
-            tests = " AND ".join(anywhere.format(place) for place in range(1, len(literals) + 1))
-            found = self._numbers(f"words_content WHERE {tests}", literals)
+            anywhere = "(instr(c0, ?) OR instr(c1, ?) OR instr(c2, ?) OR instr(c3, ?))"
+            tests = " AND ".join([anywhere] * len(literals))
+            found = self._numbers(f"words_content WHERE {tests}", [it for it in literals for _ in range(4)])
             return found & self._numbers("words(?)", [phrases]) if phrases else found
         return self._numbers("words(?)", [phrases]) if phrases else self._numbers("contents", [])
 
