@@ -15,6 +15,7 @@ from fmgui.intake.study import Outline, Piece, bare_code, outline, pieces_of
 from fmgui.intake.syntax import IMPORTS, bound_names, lines_of, parse, terminated, without_main_block, words
 from fmgui.intake.text import read_bytes, read_code, unix_lines
 from fmgui.model.case import Case, Origin, Repair, Source, Stage, sha256_of
+from fmgui.model.prose import bare_words
 
 _LOCAL = "A local repair, not the archive's."
 
@@ -111,7 +112,7 @@ def _with_imports_once(broken: Outline, head: str, code: str, pieces: list[Piece
 
 
 def contract_hash(contract: str) -> str:
-    return sha256_of(" ".join(contract.split()))
+    return sha256_of(bare_words(contract))
 
 
 def with_bundled_repair(case: Case) -> Case:

@@ -4,24 +4,21 @@ Stored sign-offs depend on every detail here. A change to it would make them all
 """
 
 import json
-import re
-import unicodedata
 from collections.abc import Mapping
 
 from fmgui.model.case import CASE_STAGES, Case, sha256_of
 from fmgui.model.fixture import Fixture
+from fmgui.model.prose import bare_words
 from fmgui.model.review import Change
 from fmgui.model.values import encode
 
 _PARTS = ("contract", *CASE_STAGES, "fixtures", "rules")
-# What a page adds to prose: invisible characters, code marks, and a line break after a hyphen.
-_LAYOUT = re.compile(r"[\u00ad\u200b\u2060\ufeff`]|(?<=\w-)\s+(?=\w)")
 
 
 def content_of(case: Case) -> dict[str, str]:
     """The reviewed parts as text, in a form that does not depend on how the case was saved."""
     parts = {
-        "contract": _prose(case.contract),
+        "contract": bare_words(case.contract),
         **{stage.value: _code(case.sources[stage].text) for stage in CASE_STAGES},
         "fixtures": "".join(sorted(map(_fixture_line, case.fixtures))),
         "rules": _rules(case),
@@ -36,10 +33,6 @@ def fingerprint_of(content: Mapping[str, str]) -> str:
 def changes_between(before: Mapping[str, str], after: Mapping[str, str]) -> tuple[Change, ...]:
     changes = (Change(str(part), before.get(part, ""), after.get(part, "")) for part in _PARTS)
     return tuple(change for change in changes if change.before != change.after)
-
-
-def _prose(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", _LAYOUT.sub("", text)).split())
 
 
 def _code(text: str) -> str:

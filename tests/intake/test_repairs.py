@@ -123,7 +123,8 @@ def test_no_bundled_repair_is_forced_on_another_contract():
 @needs_shared
 def test_the_real_records_get_a_bundled_repair_by_their_contract_alone(runner):
     for case in discover([RECORDS]):
-        sibling = with_bundled_repair(replace(case, id="other", contract=case.contract.replace(" ", "\n ")))
+        typeset = case.contract.replace(" ", "\n ").replace("'", "’").replace("-", "–")
+        sibling = with_bundled_repair(replace(case, id="other", contract=typeset))
         assert (sibling.local_repair is None) == case.sources[Stage.FIXED].present
         runs = verify_case(runner, sibling, all_variants=True).of(Stage.FIXED)
         assert [run.outcome for run in runs] == [Outcome.PASSED] * 5

@@ -36,6 +36,7 @@ def load(path):
         replace(CASE, title="Another", category="Other", root_cause="Reworded", family="f", digest="d"),
         replace(CASE, contract=textwrap.fill(CONTRACT, 17).replace("\n", " \r\n") + "\n"),
         replace(CASE, contract=CONTRACT.replace(" ", "\xa0").replace("é", "e\u0301").replace("`", "")),
+        replace(CASE, contract=CONTRACT.replace("-", "–")),
         replace(CASE, fixtures=CASE.fixtures[::-1]),
         with_source(Stage.BROKEN, text=CASE.sources[Stage.BROKEN].text.replace("\n", "\r\n")),
         with_source(Stage.BROKEN, harness="# a later release's harness\n", note="recovered"),
