@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from fmgui.ui.actions import Actions
+from fmgui.ui.widgets.layouts import open_at
 
 
 class KeysDialog(QDialog):
@@ -39,4 +40,4 @@ class KeysDialog(QDialog):
         layout = QVBoxLayout(self)
         layout.addWidget(self.tree)
         layout.addWidget(buttons)
-        self.resize(480, 600)
+        open_at(self, 480, 600)

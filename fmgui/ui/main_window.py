@@ -38,6 +38,7 @@ from fmgui.workspace.store import StoreError
 
 _MESSAGE_MS = 8000
 _SIZE = (1440, 900)
+_ROOM_FOR_LIBRARY = 1100
 _HEIGHTS = (5700, 4300)
 
 
@@ -165,7 +166,7 @@ class MainWindow(QMainWindow):
         self.context.theme.set_mode(mode)
 
     def reset_layout(self) -> None:
-        self.library.show()
+        self.library.setVisible(self.width() >= _ROOM_FOR_LIBRARY)
         self._splitters["whole"].setSizes([230, self.width() - 230])
         self._splitters["down"].setSizes(list(_HEIGHTS))
         self._splitters["across"].setSizes([4400, 5600])
@@ -215,12 +216,17 @@ class MainWindow(QMainWindow):
         for name, splitter in self._splitters.items():
             if isinstance(saved := settings.value(f"window/{name}"), QByteArray):
                 splitter.restoreState(saved)
+        if settings.contains("window/library"):
+            self.library.setVisible(bool(settings.value("window/library", type=bool)))
+        if self.library.isHidden():
+            self._say("F9 shows the library of cases.")
 
     def _store_layout(self) -> None:
         settings = self.context.settings
         settings.setValue("window/geometry", self.saveGeometry())
         for name, splitter in self._splitters.items():
             settings.setValue(f"window/{name}", splitter.saveState())
+        settings.setValue("window/library", not self.library.isHidden())
         store_paths(settings, "open", list(self.library.paths))
 
     def _lower_is_large(self) -> bool:

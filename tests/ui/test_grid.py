@@ -2,6 +2,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStyleOptionViewItem
 
 from fmgui.model.case import Stage
+from fmgui.model.fixture import Call
+from fmgui.ui.state import Scratch
 from tests.support import write_record
 from tests.ui.driving import cells, facts, open_case, press, titles, wait
 
@@ -113,3 +115,13 @@ def test_a_narrow_grid_drops_right_answers_and_keeps_wrong_ones(qtbot, window, t
     assert painted() == ["✓ 1", "✗ -1", "✓ 1"]
     table.setFixedWidth(200)
     wait(qtbot, lambda: painted() == ["✓", "✗ -1", "✓"])
+
+
+def test_taking_the_focus_does_not_choose_a_fixture(qtbot, window, tmp_path):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    window.library.setFocus()
+    state.set_scratch(Scratch("mine", Call((7,))))
+    wait(qtbot, lambda: state.row.label == "mine")
+    window.grid.model.show_rows(state.rows)
+    window.grid.table.setFocus(Qt.FocusReason.TabFocusReason)
+    assert state.row.label == "mine"

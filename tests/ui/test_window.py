@@ -77,6 +77,17 @@ def test_the_case_theme_and_layout_come_back_and_can_be_reset(qtbot, launch, tmp
     assert second.tabs.height() < second.grid.height()
 
 
+def test_a_narrow_window_hides_the_library_until_it_is_asked_for(qtbot, launch):
+    first = launch()
+    first.setWindowState(Qt.WindowState.WindowNoState)
+    first.resize(960, 540)
+    first.reset_layout()
+    assert not first.library.isVisible()
+    first.commands.find("Library").trigger()
+    first.close()
+    assert launch().library.isVisible()
+
+
 def test_flags_give_the_first_case_a_repair_and_fixtures(qtbot, launch, tmp_path):
     (tmp_path / "mine.py").write_text(FIXED)
     (tmp_path / "more.jsonl").write_text("[[-9], 9]\n")

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QSplitter, QToolButton, QVBoxLayout, QWidget
 
 from fmgui.ui.text import as_markup
-from fmgui.ui.theme import GAP, TIGHT
+from fmgui.ui.theme import GAP, TIGHT, WIDE
 
 Item = QWidget | QLayout | None  # None stretches
 
@@ -62,3 +62,9 @@ def button(text: str, slot: Callable[[], object], tip: str = "") -> QToolButton:
     widget.setAccessibleName(text if any(map(str.isalpha, text)) else tip)
     widget.clicked.connect(slot)
     return widget
+
+
+def open_at(dialog: QWidget, width: int, height: int) -> None:
+    """That size, or as much as the screen has beside a title bar."""
+    room = dialog.screen().availableSize()
+    dialog.resize(min(width, room.width() - WIDE), min(height, room.height() - 3 * WIDE))

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QPlainTex
 
 from fmgui.ui.text import label
 from fmgui.ui.theme import GAP, WIDE, code_font
+from fmgui.ui.widgets.layouts import open_at
 
 
 class TextDialog(QDialog):
@@ -25,7 +26,7 @@ class TextDialog(QDialog):
             layout.addWidget(label(lead, wrap=True))
         layout.addWidget(self.text)
         layout.addWidget(buttons)
-        self.resize(720, 480)
+        open_at(self, 720, 480)
 
     def copy(self) -> None:
         QApplication.clipboard().setText(self.text.toPlainText())

@@ -15,6 +15,7 @@ from fmgui.ui.panels.library.wording import group_name
 from fmgui.ui.text import as_markup, label
 from fmgui.ui.theme import GAP, WIDE, Theme
 from fmgui.ui.widgets.index import Index
+from fmgui.ui.widgets.layouts import open_at
 from fmgui.workspace.catalog.library import Tally
 from fmgui.workspace.catalog.query import Filter, Grouping, Verified
 
@@ -95,7 +96,7 @@ class Overview(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Overview")
-        self.resize(1040, 420)
+        open_at(self, 1040, 420)
         self._holdings, self._lane = holdings, Lane(context.jobs, urgent=False)
         self._model = _Table(context.theme, self)
         self.table = QTableView()

@@ -9,6 +9,7 @@ from fmgui.intake import LoadError
 from fmgui.ui.panels.library.wording import counted, one_line
 from fmgui.ui.text import label
 from fmgui.ui.theme import GAP, WIDE
+from fmgui.ui.widgets.layouts import open_at
 
 
 class ProblemList(QDialog):
@@ -16,7 +17,7 @@ class ProblemList(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Files that could not be read")
-        self.resize(820, 420)
+        open_at(self, 820, 420)
         self._problems = problems
         self.table = QTableView()
         self.table.setAccessibleName("Files and causes")

@@ -12,6 +12,7 @@ from fmgui.model.review import Note
 from fmgui.ui.panels.reviews.desk import Desk
 from fmgui.ui.text import label, set_role
 from fmgui.ui.theme import GAP, WIDE, code_font
+from fmgui.ui.widgets.layouts import open_at
 
 
 class NoteEdit(QPlainTextEdit):
@@ -75,7 +76,7 @@ class NoteDialog(QDialog):
         bind_keys(self, CONFIRM, self.accept)
         desk.changed.connect(self._show_status)
         self._show_status()
-        self.resize(600, 240)
+        open_at(self, 600, 240)
 
     def _show_status(self) -> None:
         self._status.setText(self._desk.write_fault or _KEPT)

@@ -13,6 +13,7 @@ from fmgui.ui.panels.reviews.desk import Desk
 from fmgui.ui.panels.reviews.note_dialog import CONFIRM, NoteEdit, bind_keys, button
 from fmgui.ui.text import label, set_role
 from fmgui.ui.theme import GAP, WIDE
+from fmgui.ui.widgets.layouts import open_at
 from fmgui.workspace.evidence import evidence_of
 from fmgui.workspace.fingerprint import content_of
 from fmgui.workspace.store import objection
@@ -54,7 +55,7 @@ class SignOffDialog(QDialog):
         self._connect()
         self._gather()
         self._show_status()
-        self.resize(780, 580)
+        open_at(self, 780, 580)
         (self.choices[Decision.ACCEPT] if reviewer else self.name).setFocus()
 
     @property
