@@ -69,7 +69,7 @@ def _verify(args: Namespace, inputs: _Inputs, fixtures: list[Fixture]) -> Status
     # Fixtures are thousands of small lists with no cycles, which the collector would walk again and again.
     gc.set_threshold(50_000)
     # A worker stands idle for as long as this thread keeps the one that feeds it waiting.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     with ExitStack() as stack:
         runner = stack.enter_context(options.open_runner(args))
         python = runner.python_version()

@@ -1,6 +1,6 @@
 """How much faster `fmgui verify` is than starting Python afresh for each stage.
 
-    python -m tests.benchmarks.verify [--cases 1000] [--rounds 3] [--jobs N] [--cold PYTHON] [--memory]
+    python -m tests.benchmarks.verify [--cases 1000] [--rounds 8] [--jobs N] [--cold PYTHON] [--memory]
 
 Makes distinct JSON records of the archive's size (three stages, each with a 6,000-character line of five
 variants of eight fixtures, with hashes and recorded results; no two cases share code or fixtures).
@@ -12,7 +12,8 @@ files are written beforehand, and the interpreter is the same one in an empty vi
 launcher and no installed package's start-up hook. Nothing is hashed, compared or contained.
 --cold names another interpreter for the baseline, as it is installed.
 
-The two take turns, and their totals over all rounds count, since a best round would favour the shorter.
+The two take turns, so that a machine whose speed drifts treats them alike: in each round fmgui runs all the
+cases and the baseline its share of them. fmgui's mean is held against the baseline's total.
 CPU time (of all descendants) is given as well. --memory gives fmgui's peak memory at that many cases and at
 ten times it.
 """
@@ -28,7 +29,6 @@ import tempfile
 import time
 import venv
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -132,13 +132,12 @@ def run_fmgui(folder, count, jobs):
     return usage.ru_maxrss / 1024
 
 
-def run_cold(python, folder, count, jobs):
+def run_cold(python, files, jobs):
     with ThreadPoolExecutor(jobs) as threads:
-        files = (folder / "programs").iterdir()
         runs = threads.map(
             lambda file: subprocess.run([python, file], capture_output=True, env=ENVIRONMENT), files
         )
-        assert sum(done.stdout.startswith(b'{"observations"') for done in runs) == 3 * count
+        assert sum(done.stdout.startswith(b'{"observations"') for done in runs) == len(files)
 
 
 def timed(work, *arguments):
@@ -157,7 +156,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--cases", type=int, default=1000)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=8)
     parser.add_argument("--jobs", type=int, default=RunSettings().workers)
     parser.add_argument("--cold", metavar="PYTHON")
     parser.add_argument("--memory", action="store_true")
@@ -170,10 +169,17 @@ def main():
             return
         write_cases(folder := Path(name), args.cases)
         venv.create(folder / "bare", symlinks=True)
-        baseline = partial(run_cold, args.cold or folder / "bare" / "bin" / "python")
+        python = args.cold or folder / "bare" / "bin" / "python"
+        files = sorted((folder / "programs").iterdir())
         rounds = [
-            [timed(work, folder, args.cases, args.jobs) for work in (run_fmgui, baseline)]
-            for _ in range(args.rounds)
+            (
+                timed(run_fmgui, folder, args.cases, args.jobs),
+                [
+                    args.rounds * spent
+                    for spent in timed(run_cold, python, files[n :: args.rounds], args.jobs)
+                ],
+            )
+            for n in range(args.rounds)
         ]
     ours, cold = ([*map(fmean, zip(*times, strict=True))] for times in zip(*rounds, strict=True))
     print(f"{args.cases:,} cases of three stages, {args.jobs} workers, Python {sys.version.split()[0]}")
