@@ -43,9 +43,8 @@ class Server:
         self._folder = folder
         self._pid = os.getpid()
         self._loaded: set[bytes] = set()
-        self._spare: tuple[int, int] | None = (
-            None  # a confined child that waits, and the pipe that lets it go
-        )
+        # A confined child that waits for a job, and the pipe that lets it go.
+        self._spare: tuple[int, int] | None = None
         self._events = select.poll()
         self._events.register(orders, select.POLLIN)
         try:
