@@ -252,3 +252,12 @@ def test_a_step_lights_the_node_that_it_holds():
     [ring] = picture.overlay(Result(activity=activity)).marks[0]
     assert isinstance(ring, Dot)
     assert ring.at == named(picture, "node 8")[0].at
+
+
+@pytest.mark.parametrize(
+    ("contract", "right"),
+    [("return the area and the perimeter", 4), ("return the centroid of the area", 16), ("", 16)],
+)
+def test_a_pair_of_measures_is_not_drawn_as_a_point(contract, right):
+    square = [[0, 0], [4, 0], [4, 4], [0, 4], [0, 0]]
+    assert draw(subject(square, expected=[16, 16], hint=contract)).scenes[0].bounds == (0, 0, right, right)

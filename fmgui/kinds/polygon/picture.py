@@ -19,6 +19,8 @@ from fmgui.kinds.subject import Subject
 from fmgui.model.fixture import Call, Part
 from fmgui.model.values import Value
 
+_MEASURES = r"area|length|perimeter|width|count|number of|numerator"
+_PLACES = r"centroid|cent(er|re)|points?\b|midpoint|intersection|position|location|\[x, ?y\]"
 _MOST_CROSSINGS = 50
 _LEAST_EXTENT = 1e-9
 # The map has at most this many points a side, and fewer where each call carries a long ring.
@@ -33,13 +35,21 @@ def _points(shapes: Sequence[Shape]) -> list[Exact]:
     return [it for shape in shapes for chain in shape.chains for it in chain.points if it and drawable(it)]
 
 
+def _expected_shapes(subject: Subject) -> list[Shape]:
+    """Two numbers are no point where the case speaks of measures, and of nothing that has a place."""
+    shapes = list(shapes_in(subject.expected, EXPECTED, subject))
+    bare_pair = [(shape.form, shape.named) for shape in shapes] == [(Form.POINT, False)]
+    measures = bare_pair and subject.mentions(_MEASURES) and not subject.mentions(_PLACES)
+    return [] if measures and input_shapes(subject) else shapes
+
+
 class ShapePicture(Picture):
     how_to_edit = "Drag the point or a vertex. Double-click an edge to add a vertex; right-click for more."
 
     def __init__(self, subject: Subject) -> None:
         super().__init__(subject)
         self._shapes = input_shapes(subject)
-        wanted = list(shapes_in(subject.expected, EXPECTED, subject))
+        wanted = _expected_shapes(subject)
         given = _points(self._shapes)
         self._frame, extent = frame_for(given or _points(wanted))
         self._grid = editing.Grid(given, extent)
