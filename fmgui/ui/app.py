@@ -12,7 +12,7 @@ from fmgui.folders import RESOURCES
 
 _COLLECT_MS = 250
 # The GUI thread gives up the GIL on every call into Qt, and must get it back from a busy job quickly.
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0001
 
 
 def headless_app() -> QApplication:

@@ -103,7 +103,7 @@ class LibraryPanel(Panel):
         self.holdings.listed.connect(self._show_listing)
         self.holdings.progressed.connect(self._show_status)
         self.verifier.progressed.connect(self._show_status)
-        self.verifier.progressed.connect(self.cases.redraw)
+        self.verifier.progressed.connect(self.cases.show_new_results)
         self.chooser.changed.connect(self._show_choice)
         self.cases.picked.connect(self.chooser.choose)
         self.cases.typed.connect(self.search.begin_with)

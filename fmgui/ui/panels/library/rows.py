@@ -26,6 +26,10 @@ class RowPainter(QStyledItemDelegate):
         super().__init__(parent)
         self.open_number: int | None = None
         self._model, self._theme = model, theme
+        self._painted: dict[int, Verified] = {}
+
+    def shows_result_of(self, entry: Entry) -> bool:
+        return self._painted.get(entry.number) is self._model.library.verified(entry)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         line, box, colours = self._model.at(index.row()), option.rect, self._theme.colours
@@ -79,7 +83,8 @@ class RowPainter(QStyledItemDelegate):
         review = self._model.library.review(entry)
         signed = review is not ReviewState.UNSIGNED
         marks = [(review.symbol, review.value if signed else "", review.tone, signed)]
-        if result := _RESULT_MARKS.get(self._model.library.verified(entry)):
+        verified = self._painted[entry.number] = self._model.library.verified(entry)
+        if result := _RESULT_MARKS.get(verified):
             marks.append((*result, False))
         if entry.id in self._model.listing.shelf.conflicts:
             marks.append(("⚑", "", "warn", False))

@@ -44,6 +44,14 @@ class CaseList(QTableView):
     def redraw(self) -> None:
         self.viewport().update()
 
+    def show_new_results(self) -> None:
+        """Only the rows that changed: with every core verifying, painting them all is felt."""
+        top, bottom = self.rowAt(0), self.rowAt(self.viewport().height() - 1)
+        for row in range(max(top, 0), bottom + 1 if bottom >= 0 else self.lines.rowCount()):
+            line = self.lines.at(row)
+            if isinstance(line, Entry) and not self._painter.shows_result_of(line):
+                self.update(self.lines.index(row, 0))
+
     def set_listing(self, listing: Listing, open_number: int | None) -> None:
         """News of the same query leaves the list where the user put it. A new query starts afresh."""
         self._painter.open_number = open_number

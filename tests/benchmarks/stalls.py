@@ -1,0 +1,56 @@
+"""How long the whole window stands still during "Verify all": `python -m tests.benchmarks.stalls [ROUNDS]`.
+
+Each round verifies 1,000 cases of the archive's size afresh, with the first of them open, and gives the
+longest gap between the ticks of a 2 ms timer on the GUI thread. With no display it runs offscreen.
+"""
+
+import gc
+import os
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+
+from fmgui.ui.app import application, headless_app
+from fmgui.ui.context import Context
+from fmgui.ui.launch import Request, open_window
+from tests.benchmarks.soak import pause
+from tests.benchmarks.verify import write_cases
+
+
+def settle(window):
+    pause(2000)
+    while not window.context.jobs.idle:
+        pause(200)
+
+
+def longest_stall(window):
+    ticks = [time.perf_counter()]
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    window.commands.find("Verify all afresh").trigger()
+    settle(window)
+    timer.stop()
+    return max(later - earlier for earlier, later in pairwise(ticks)), ticks[-1] - ticks[0]
+
+
+def main(rounds=5):
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["FMGUI_HOME"] = folder
+        write_cases(Path(folder), 1000)
+        application() if os.environ.get("DISPLAY") else headless_app()
+        window = open_window(Context.open(), Request((Path(folder, "records"),)))
+        gc.freeze()  # as the application does
+        settle(window)
+        for _ in range(rounds):
+            stall, seconds = longest_stall(window)
+            print(f"longest stall {stall * 1000:.0f} ms in {seconds:.1f} s", flush=True)
+        window.close()
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
