@@ -10,9 +10,10 @@ from fmgui.model.run import Fault, Outcome
 from fmgui.running.messages import Message, as_fault, parse_messages
 from fmgui.running.settings import MIB, RunSettings
 from fmgui.running.ticket import Ticket
-from fmgui.running.workers import Worker, read, size
+from fmgui.running.workers import Worker
 from fmgui.worker import scratch
 from fmgui.worker.child import JOBS
+from fmgui.worker.files import read, size
 
 _TICK = 0.05
 _SECONDS_TO_START = 30

@@ -10,12 +10,12 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from fmgui.running.errors import RunnerError, WorkerDied
 from fmgui.running.interpreter import Interpreter, environment
 from fmgui.worker import scratch
 from fmgui.worker.child import WHERE
+from fmgui.worker.files import Files, clear, read
 from fmgui.worker.limits import Limits
 
 _START_SECONDS = 60
@@ -23,29 +23,6 @@ _START_SECONDS = 60
 
 class Uncontainable(RunnerError):
     """This system, or this interpreter, cannot contain a child."""
-
-
-class Files(NamedTuple):
-    """Files and not pipes: a child writes without waking anyone, and nothing is lost when it dies."""
-
-    request: int
-    report: int
-    stdout: int
-    stderr: int
-
-
-def size(file: int) -> int:
-    return os.fstat(file).st_size
-
-
-def read(file: int, limit: int) -> bytes:
-    length = min(size(file), limit)
-    if length == 0:
-        return b""
-    if sys.platform != "win32":
-        return os.pread(file, length, 0)
-    os.lseek(file, 0, os.SEEK_SET)
-    return os.read(file, length)
 
 
 class Worker(ABC):
@@ -126,8 +103,7 @@ class ForkingWorker(Worker):
         raise Uncontainable(rest or complaint or "the worker did not start")
 
     def load(self, request: bytes) -> None:
-        for file in self.files:
-            os.ftruncate(file, 0)
+        clear(self.files)
         os.pwrite(self.files.request, request, 0)
 
     def start(self, limits: Limits, modules: Sequence[str]) -> None:
@@ -177,9 +153,7 @@ class PlainWorker(Worker):
         self._ended = threading.Event()
 
     def load(self, request: bytes) -> None:
-        for file in self.files:
-            os.ftruncate(file, 0)
-            os.lseek(file, 0, os.SEEK_SET)
+        clear(self.files)
         os.write(self.files.request, request)
 
     def start(self, limits: Limits, modules: Sequence[str]) -> None:

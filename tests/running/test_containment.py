@@ -158,6 +158,13 @@ def test_one_run_never_sees_anothers_state(request, which):
     assert answer(runner, look).value == ([], False, None)
 
 
+@pytest.mark.parametrize("which", ["contained", "plain"])
+def test_a_place_in_the_output_is_not_passed_on(request, which):
+    runner = request.getfixturevalue(which)
+    assert answer(runner, "import os\nreturn [os.lseek(n, 4242, os.SEEK_SET) for n in (1, 2)]").fault is None
+    assert answer(runner, "import os\nreturn [os.lseek(n, 0, os.SEEK_CUR) for n in (1, 2)]").value == [0, 0]
+
+
 def test_protections_say_what_holds(contained, plain):
     assert "read your files" in contained.protections().details
     assert not plain.protections().contained
