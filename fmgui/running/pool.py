@@ -3,11 +3,15 @@
 import threading
 import time
 from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
 
 from fmgui.model.run import Fault, Outcome
 from fmgui.running.errors import Cancelled, RunnerError, WorkerDied
 from fmgui.running.interpreter import Interpreter, find_interpreter
 from fmgui.running.protections import Protections, self_test
+from fmgui.running.series import run_series
 from fmgui.running.settings import RunSettings
 from fmgui.running.supervise import Ending, Job, Remains, ending, supervise
 from fmgui.running.ticket import Ticket
@@ -17,6 +21,8 @@ from fmgui.running.workers import ForkingWorker, PlainWorker, Worker
 URGENT_AT_ONCE = 4
 URGENT_AT_MOST = 24
 _PATIENCE = 0.25
+
+_Left = TypeVar("_Left")
 
 
 class Pool:
@@ -53,22 +59,21 @@ class Pool:
             return self._systems[python]
 
     def run(self, job: Job, ticket: Ticket | None, hash_seed: int = 0) -> Ending:
-        own = Ticket(bool(ticket and ticket.urgent))  # closing cancels this one, and not the caller's
-        own.watch(self._wake)
-        if ticket:
-            ticket.watch(own.cancel)
         try:
-            self._enter(own)
-            try:
-                settings = self.settings
-                remains = self._attempt(job, settings, own, hash_seed)
-            finally:
-                self._leave(own)
-        finally:
-            if ticket:
-                ticket.unwatch(own.cancel)
-        own.check()
+            with self._place(ticket) as (settings, own):
+                remains = self._attempt(lambda w: supervise(w, job, settings, own), settings, own, hash_seed)
+        except WorkerDied:
+            remains = Remains(1, Fault(Outcome.ERROR, "its worker process died, twice"), b"", b"", b"")
         return ending(remains, settings)
+
+    def run_series(self, jobs: Sequence[Job], ticket: Ticket) -> list[Ending]:
+        """The endings of the first jobs: of all if all are quick, and perhaps of none."""
+        try:
+            with self._place(ticket) as (settings, own):
+                left = self._attempt(lambda w: run_series(w, jobs, settings, own), settings, own, 0)
+        except WorkerDied:
+            return []
+        return [ending(remains, settings) for remains in left]
 
     def close(self) -> None:
         with self._changed:
@@ -83,6 +88,24 @@ class Pool:
             idle, self._idle = self._idle, []
         for worker in idle:
             worker.close()
+
+    @contextmanager
+    def _place(self, ticket: Ticket | None) -> Iterator[tuple[RunSettings, Ticket]]:
+        """Waits for a turn to run, and gives the settings and the ticket to run under."""
+        own = Ticket(bool(ticket and ticket.urgent))  # closing cancels this one, and not the caller's
+        own.watch(self._wake)
+        if ticket:
+            ticket.watch(own.cancel)
+        try:
+            self._enter(own)
+            try:
+                yield self.settings, own
+            finally:
+                self._leave(own)
+        finally:
+            if ticket:
+                ticket.unwatch(own.cancel)
+        own.check()
 
     def _wake(self) -> None:
         with self._changed:
@@ -115,7 +138,9 @@ class Pool:
             self._running[ticket.urgent].remove(ticket)
             self._changed.notify_all()
 
-    def _attempt(self, job: Job, settings: RunSettings, ticket: Ticket, hash_seed: int) -> Remains:
+    def _attempt(
+        self, work: Callable[[Worker], _Left], settings: RunSettings, ticket: Ticket, hash_seed: int
+    ) -> _Left:
         """Idle workers may have been killed meanwhile. Only new ones' deaths are put down to the job."""
         interpreter, protections = self.system(settings.python)
         deaths = 0
@@ -127,19 +152,20 @@ class Pool:
                     interpreter, hash_seed
                 )
                 try:
-                    remains = supervise(worker, job, settings, ticket)
+                    left = work(worker)
                 except BaseException:
                     worker.close()
                     raise
             except WorkerDied:
                 deaths += idle is None
                 if deaths > 1:
-                    return Remains(1, Fault(Outcome.ERROR, "its worker process died, twice"), b"", b"", b"")
+                    ticket.check()
+                    raise
             except OSError as error:
                 raise _cannot_start(error) from error
             else:
                 self._give_back(worker)
-                return remains
+                return left
 
     def _take(self, interpreter: Interpreter, hash_seed: int) -> Worker | None:
         with self._changed:

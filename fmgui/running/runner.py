@@ -16,6 +16,11 @@ from fmgui.running.settings import RunSettings
 from fmgui.running.stages import run_stage, stage_job, stage_outcome
 from fmgui.running.ticket import Ticket
 
+Wanted = tuple[Case, Stage, int]  # with the variant
+_Run = Callable[[], StageRun]
+
+# Fewer stages, like urgent ones, are done sooner side by side.
+_SHORTEST_SERIES = 8
 _DEFAULTS = RunSettings()
 _EQUALITY = Comparison()
 
@@ -56,14 +61,16 @@ class Runner:
             return StageRun(stage, variant, Outcome.NOT_RUN)
         return run_stage(self._pool, stage_job(case, stage, variant), case, stage, variant, ticket, hash_seed)
 
-    def prepare_stages(
-        self, wanted: Sequence[tuple[Case, Stage, int]], ticket: Ticket
-    ) -> list[Callable[[], StageRun]]:
-        """A `run_stage` for each, ready to be called. Many are got ready faster together."""
+    def begin_stages(self, wanted: Sequence[Wanted], ticket: Ticket) -> tuple[list[_Run], list[_Run]]:
+        """A `run_stage` to call for each: first those whose child has run already, then the rest."""
         jobs = precompiled(self._pool, [stage_job(*each) for each in wanted], ticket)
-        return [
+        runs = [
             partial(run_stage, self._pool, job, *each, ticket) for job, each in zip(jobs, wanted, strict=True)
         ]
+        in_series = len(jobs) >= _SHORTEST_SERIES and not ticket.urgent
+        endings = self._pool.run_series(jobs, ticket) if in_series else []
+        begun: list[_Run] = [partial(run, ended=ended) for run, ended in zip(runs, endings, strict=False)]
+        return begun, [*runs[len(begun) :]]
 
     def run_fixtures(
         self, case: Case, stage: Stage, fixtures: Sequence[Fixture], ticket: Ticket | None = None

@@ -11,7 +11,7 @@ from fmgui.running.preparing import prepare, with_variant
 from fmgui.running.printed import printed_observations
 from fmgui.running.replay import replayed
 from fmgui.running.sightings import Sightings, as_check
-from fmgui.running.supervise import Job
+from fmgui.running.supervise import Ending, Job
 from fmgui.running.ticket import Ticket
 
 # A run may last this many timeouts in all, and so may the salvaging of one.
@@ -22,20 +22,28 @@ _Attempt = Callable[[list[int], list[str]], Sightings]
 
 def stage_job(case: Case, stage: Stage, variant: int) -> Job:
     request, modules = prepare(with_variant(case.lineup[stage], case.variant, variant), case.entry)
-    return Job({**request, "job": "stage"}, modules, MAX_TURNS)
+    return Job({**request, "job": "stage", "skip": [], "catch": []}, modules, MAX_TURNS)
 
 
 def run_stage(
-    pool: Pool, job: Job, case: Case, stage: Stage, variant: int, ticket: Ticket | None, hash_seed: int = 0
+    pool: Pool,
+    job: Job,
+    case: Case,
+    stage: Stage,
+    variant: int,
+    ticket: Ticket | None,
+    hash_seed: int = 0,
+    ended: Ending | None = None,
 ) -> StageRun:
+    """`ended` is of the job's first run, if that has been made already."""
     source = case.lineup[stage]
 
     def attempt(skip: list[int], catch: list[str]) -> Sightings:
         request = {**job.request, "skip": skip, "catch": catch}
         return Sightings(pool.run(Job(request, job.modules, job.turns), ticket, hash_seed))
 
-    first = attempt([], [])
-    ended = first.ended
+    ended = ended or pool.run(job, ticket, hash_seed)
+    first = Sightings(ended)
     printed = printed_observations(ended.stdout)
     if printed is None:
         checks, fault = _salvage(attempt, first, variant, pool.settings.timeout * MAX_TURNS)

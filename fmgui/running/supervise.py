@@ -14,6 +14,7 @@ from fmgui.running.workers import Worker
 from fmgui.worker import scratch
 from fmgui.worker.child import JOBS
 from fmgui.worker.files import read, size
+from fmgui.worker.limits import Limits
 
 _TICK = 0.05
 _SECONDS_TO_START = 30
@@ -25,6 +26,17 @@ class Job:
     request: dict[str, Any]
     modules: tuple[str, ...] = ()  # that the child is going to import
     turns: int = 1  # it may take this many timeouts in all, however often it reports progress
+
+    @property
+    def imports(self) -> tuple[str, ...]:
+        return JOBS[self.request["job"]], *self.modules
+
+    def packed(self, settings: RunSettings) -> bytes:
+        return marshal.dumps({**self.request, "value_budget": settings.output_bytes}, 4)
+
+    def limits(self, settings: RunSettings) -> Limits:
+        seconds = int(settings.timeout * self.turns) + _SECONDS_TO_START
+        return settings.memory_mib * MIB, settings.file_bytes, seconds
 
 
 @dataclass(frozen=True)
@@ -66,10 +78,8 @@ class Remains(NamedTuple):
 
 
 def supervise(worker: Worker, job: Job, settings: RunSettings, ticket: Ticket) -> Remains:
-    seconds = int(settings.timeout * job.turns) + _SECONDS_TO_START
-    limits = settings.memory_mib * MIB, settings.file_bytes, seconds
-    worker.load(marshal.dumps({**job.request, "value_budget": settings.output_bytes}, 4))
-    worker.start(limits, (JOBS[job.request["job"]], *job.modules))
+    worker.load(job.packed(settings))
+    worker.start(job.limits(settings), job.imports)
     ticket.watch(worker.kill)
     try:
         status, stopped = _watch(worker, job, settings)

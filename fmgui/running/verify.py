@@ -5,16 +5,17 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import chain
 
-from fmgui.model.case import Case, Stage
+from fmgui.model.case import Case
 from fmgui.model.fixture import Fixture
 from fmgui.model.run import CaseRun, StageRun
+from fmgui.running.bulk import start_stages
 from fmgui.running.pool import URGENT_AT_MOST
-from fmgui.running.runner import Runner
+from fmgui.running.runner import Runner, Wanted
 from fmgui.running.ticket import Ticket
 from fmgui.running.verdict import judge
 
 # Cases started ahead of the one that is due, for each worker: the others go on while one is slow.
-_AHEAD = 16
+_AHEAD = 32
 _LARGEST_BATCH = 16
 # Results are let gather, since a thread that wakes for each one finds the processor's caches cold.
 _GATHER_SECONDS = 0.25
@@ -48,15 +49,15 @@ def verify_many(
     threads = ThreadPoolExecutor(URGENT_AT_MOST if own.urgent else workers + 1, "fmgui-verify")
     started: deque[tuple[Case, list[Future[StageRun]]]] = deque()
 
-    def stages_of(case: Case) -> list[tuple[Case, Stage, int]]:
+    def stages_of(case: Case) -> list[Wanted]:
         variants = sorted({case.variant, *case.variants}) if all_variants else [case.variant]
         return [(case, stage, variant) for variant in variants for stage in case.runnable]
 
     def start(batch: list[Case]) -> None:
         wanted = list(map(stages_of, batch))
-        ready = iter(runner.prepare_stages([*chain(*wanted)], own))
+        ready = iter(start_stages(runner, [*chain(*wanted)], threads, own))
         for case, stages in zip(batch, wanted, strict=True):
-            futures = [threads.submit(next(ready)) for _ in stages]
+            futures = [next(ready) for _ in stages]
             if fixtures:
                 futures += [
                     threads.submit(runner.run_fixtures, case, s, fixtures, own) for s in case.runnable

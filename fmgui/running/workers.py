@@ -13,9 +13,9 @@ from contextlib import suppress
 
 from fmgui.running.errors import RunnerError, WorkerDied
 from fmgui.running.interpreter import Interpreter, environment
-from fmgui.worker import scratch
+from fmgui.worker import scratch, series
 from fmgui.worker.child import WHERE
-from fmgui.worker.files import Files, clear, read
+from fmgui.worker.files import Files, clear, read, size
 from fmgui.worker.limits import Limits
 
 _START_SECONDS = 60
@@ -65,6 +65,7 @@ class ForkingWorker(Worker):
             raise Uncontainable("containment needs Linux")
         self.scratch = tempfile.mkdtemp(prefix="fmgui-")
         self.files = Files(*(os.memfd_create(name) for name in Files._fields))
+        self._inbox, self._outbox = map(os.memfd_create, ("inbox", "outbox"))
         their_orders, self._orders = os.pipe()
         self._replies, their_replies = os.pipe()
         self._events = select.poll()
@@ -78,7 +79,7 @@ class ForkingWorker(Worker):
             raise
 
     def _start_server(self, orders: int, replies: int) -> None:
-        shared = orders, replies, self.files.request, self.files.report
+        shared = orders, replies, self._inbox, self._outbox, self.files.request, self.files.report
         try:
             self._server = subprocess.Popen(
                 self.interpreter.command("server", *shared),
@@ -107,11 +108,25 @@ class ForkingWorker(Worker):
         os.pwrite(self.files.request, request, 0)
 
     def start(self, limits: Limits, modules: Sequence[str]) -> None:
-        self._order(" ".join(("run", *map(str, limits), *modules)).encode() + b"\n")
+        self._order_run("one", limits, modules)
 
     def wait(self, seconds: float) -> int | None:
-        if not self._events.poll(seconds * 1000):
-            return None
+        return self._reply() if self._events.poll(seconds * 1000) else None
+
+    def start_series(self, requests: Sequence[bytes], limits: Limits, modules: Sequence[str]) -> None:
+        clear((self._inbox, self._outbox))
+        os.write(self._inbox, series.pack_requests(requests))
+        self._order_run("series", limits, modules)
+
+    def finish_series(self) -> list[tuple[int, list[bytes]]]:
+        """Each child's exit status, with its report and its two outputs."""
+        self._reply()
+        return list(series.unpack_results(read(self._outbox, size(self._outbox))))
+
+    def _order_run(self, how: str, limits: Limits, modules: Sequence[str]) -> None:
+        self._order(" ".join(("run", how, *map(str, limits), *modules)).encode() + b"\n")
+
+    def _reply(self) -> int:
         if reply := os.read(self._replies, 64):
             return int(reply)
         raise WorkerDied("a worker process was ended from outside")
@@ -134,7 +149,7 @@ class ForkingWorker(Worker):
                 pass
             self._server.kill()
             self._server.wait()
-        for descriptor in (self._replies, *self.files):
+        for descriptor in (self._replies, self._inbox, self._outbox, *self.files):
             os.close(descriptor)
         scratch.remove(self.scratch)
 

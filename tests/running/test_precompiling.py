@@ -30,7 +30,7 @@ def test_only_programs_that_compile_quietly_get_bytecode(runner):
 @pytest.mark.parametrize("code", [*AWKWARD.values(), "def solve(n):\n    return 1 // 0\n"], ids=lambda _: "")
 def test_a_run_in_a_batch_is_the_same_as_one_alone(runner, code):
     wanted = [(case, Stage.BROKEN, 1) for case in (make_case(code), *plain_cases(9))]
-    together = [run() for run in runner.prepare_stages(wanted, Ticket())]
+    together = [run() for runs in runner.begin_stages(wanted, Ticket()) for run in runs]
     assert together == [runner.run_stage(*each) for each in wanted]
 
 
