@@ -40,7 +40,8 @@ def emit(text: str) -> None:
 
 
 def emit_json(data: dict[str, Any]) -> None:
-    print(json.dumps(data, allow_nan=False))
+    # Case values come here encoded, and so without cycles. Looking for them nearly doubles the time.
+    print(json.dumps(data, allow_nan=False, check_circular=False))
 
 
 def report_unreadable(error: LoadError, args: Namespace) -> None:
