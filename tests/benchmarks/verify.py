@@ -1,9 +1,12 @@
 """How much faster `fmgui verify` is than starting Python afresh for each stage.
 
     python -m tests.benchmarks.verify [--cases 1000] [--rounds 8] [--jobs N] [--cold PYTHON] [--memory]
+                                      [--like PATH]
 
 Makes distinct JSON records of the archive's size (three stages, each with a 6,000-character line of five
 variants of eight fixtures, with hashes and recorded results; no two cases share code or fixtures).
+--like makes copies of the cases at PATH instead, each with its own id, contract and last comment. No bundled
+repair fits such a contract, so both sides run the same stages.
 
 fmgui: the real command with --json, contained, from its start to its exit. That includes loading, hashing,
 capturing inputs, replay and the verdict. Every case must hold.
@@ -29,10 +32,12 @@ import tempfile
 import time
 import venv
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from fmgui.model.case import sha256_of
+from fmgui.intake import discover, to_record
+from fmgui.model.case import Case, sha256_of
 from fmgui.running import RunSettings
 
 # Such as PYTHONDONTWRITEBYTECODE, under which either side would compile its imports at every start.
@@ -110,11 +115,20 @@ def make_record(number):
     return record
 
 
-def write_cases(folder, count):
+def make_copy(models, number):
+    record = to_record(models[number % len(models)])
+    record |= {"id": f"B-{number}", "contract": f"{record.get('contract', '')} Copy {number}."}
+    for implementation in record["implementations"].values():
+        source = f"{implementation['source']}\n# {number}\n"
+        implementation |= {"source": source, "sha256": sha256_of(source)}
+    return record
+
+
+def write_cases(folder, count, make=make_record):
     for name in ("records", "programs"):
         (folder / name).mkdir(parents=True)
     for number in range(count):
-        record = make_record(number)
+        record = make(number)
         (folder / "records" / f"{number}.json").write_text(json.dumps(record))
         for stage, implementation in record["implementations"].items():
             (folder / "programs" / f"{number}-{stage}.py").write_text(implementation["source"])
@@ -160,14 +174,18 @@ def main():
     parser.add_argument("--jobs", type=int, default=RunSettings().workers)
     parser.add_argument("--cold", metavar="PYTHON")
     parser.add_argument("--memory", action="store_true")
+    parser.add_argument("--like", metavar="PATH", type=Path)
     args = parser.parse_args()
+    make = make_record
+    if args.like:
+        make = partial(make_copy, [case for case in discover([args.like]) if isinstance(case, Case)])
     with tempfile.TemporaryDirectory() as name:
         if args.memory:
             for count in (args.cases, 10 * args.cases):
-                write_cases(folder := Path(name, str(count)), count)
+                write_cases(folder := Path(name, str(count)), count, make)
                 print(f"{count:>7,} cases: {run_fmgui(folder, count, args.jobs):.1f} MiB at the peak")
             return
-        write_cases(folder := Path(name), args.cases)
+        write_cases(folder := Path(name), args.cases, make)
         venv.create(folder / "bare", symlinks=True)
         python = args.cold or folder / "bare" / "bin" / "python"
         files = sorted((folder / "programs").iterdir())
@@ -182,7 +200,9 @@ def main():
             for n in range(args.rounds)
         ]
     ours, cold = ([*map(fmean, zip(*times, strict=True))] for times in zip(*rounds, strict=True))
-    print(f"{args.cases:,} cases of three stages, {args.jobs} workers, Python {sys.version.split()[0]}")
+    print(
+        f"{args.cases:,} cases, {len(files):,} stages, {args.jobs} workers, Python {sys.version.split()[0]}"
+    )
     for title, (wall, cpu) in (("fmgui verify", ours), ("cold python", cold)):
         print(f"{title:<13} {wall:6.2f} s  {cpu:6.2f} s of CPU  {args.cases / wall:6.1f} cases a second")
     print("by round     ", *(f"{slow[0] / fast[0]:6.2f}" for fast, slow in rounds))
