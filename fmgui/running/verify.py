@@ -15,7 +15,8 @@ from fmgui.running.ticket import Ticket
 from fmgui.running.verdict import judge
 
 # Cases started ahead of the one that is due, for each worker: the others go on while one is slow.
-_AHEAD = 32
+# More gain no speed, and the window stands still while their results are searched for garbage.
+_AHEAD = 16
 _LARGEST_BATCH = 16
 # Results are let gather, since a thread that wakes for each one finds the processor's caches cold.
 _GATHER_SECONDS = 0.25

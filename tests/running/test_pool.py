@@ -172,7 +172,7 @@ def test_many_cases_come_in_order_and_are_read_as_needed(runner):
     results = verify_many(runner, (make_case(id=str(number)) for number in numbers))
     assert [result.case.id for result in islice(results, 40)] == [str(n) for n in range(40)]
     results.close()
-    assert next(numbers) < 42 + 32 * runner.settings.workers + 16
+    assert next(numbers) < 42 + 16 * (runner.settings.workers + 1)
 
 
 def test_cancelling_many(temp, threads):
