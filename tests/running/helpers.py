@@ -1,5 +1,8 @@
 """What the tests of running share."""
 
+import os
+import subprocess
+import sys
 import textwrap
 import time
 from pathlib import Path
@@ -8,7 +11,7 @@ import pytest
 
 from fmgui.model.case import Case, Origin, Source, Stage
 from fmgui.model.fixture import Call
-from tests.support import make_case
+from tests.support import ROOT, descendants, make_case
 
 needs_proc = pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="needs /proc")
 
@@ -46,3 +49,21 @@ def eventually(condition):
         assert time.monotonic() < deadline
         time.sleep(0.01)
     return result
+
+
+def started_in(folder):
+    """How many children have left a file called `started` in their scratch folders."""
+    return sum("started" in files for _, _, files in os.walk(folder))
+
+
+def kill_once_started(script, folder, **variables):
+    """Kills `script` outright while a child of it runs, and waits until all its processes have gone."""
+    environment = {**os.environ, "TMPDIR": str(folder), **variables}
+    with subprocess.Popen([sys.executable, "-c", script], env=environment, cwd=ROOT) as parent:
+        try:
+            eventually(lambda: started_in(folder))
+            family = descendants(parent.pid)
+        finally:
+            parent.kill()
+    assert family
+    eventually(lambda: not any(map(is_alive, family)))

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
@@ -13,8 +12,8 @@ from fmgui.model.case import Stage
 from fmgui.model.run import Outcome
 from fmgui.running import Cancelled, Runner, RunnerError, RunSettings, Ticket, verify_case, verify_many
 from fmgui.running.protections import SWITCH_OFF
-from tests.running.helpers import answer, eventually, is_alive, needs_proc, run
-from tests.support import ROOT, descendants, make_case
+from tests.running.helpers import answer, eventually, is_alive, kill_once_started, needs_proc, run, started_in
+from tests.support import descendants, make_case
 
 HANGS = "import time\ndef solve(n):\n    open('started', 'w').close()\n    time.sleep(600)\n"
 PATIENT = RunSettings(timeout=600, jobs=1)
@@ -34,10 +33,6 @@ def threads():
         yield executor
 
 
-def hanging(folder):
-    return sum("started" in files for _, _, files in os.walk(folder))
-
-
 def hang(threads, runner, ticket=None):
     return threads.submit(runner.run_stage, make_case(HANGS), Stage.BROKEN, 1, ticket)
 
@@ -48,11 +43,11 @@ def test_cancelling_ends_a_running_and_a_queued_job(temp, threads, monkeypatch, 
     with Runner(PATIENT) as runner:
         first, second = Ticket(), Ticket()
         running = hang(threads, runner, first)
-        eventually(lambda: hanging(temp))
+        eventually(lambda: started_in(temp))
         queued = hang(threads, runner, second)
         second.cancel()
         assert isinstance(queued.exception(60), Cancelled)
-        assert hanging(temp) == 1
+        assert started_in(temp) == 1
         first.cancel()
         assert isinstance(running.exception(60), Cancelled)
         assert verify_case(runner, make_case()).verdict.holds
@@ -64,9 +59,9 @@ def test_urgent_work_passes_bulk_work_and_its_own_hanging_stages(temp, threads):
             hang(threads, runner)
         for _ in range(5):
             hang(threads, runner, Ticket(urgent=True))
-        eventually(lambda: hanging(temp) == 1 + 5)
+        eventually(lambda: started_in(temp) == 1 + 5)
         assert runner.run_stage(make_case(), Stage.FIXED, 1, Ticket(urgent=True)).outcome is Outcome.PASSED
-        assert hanging(temp) == 1 + 5
+        assert started_in(temp) == 1 + 5
 
 
 @needs_proc
@@ -76,7 +71,7 @@ def test_closing_mid_run_leaves_nothing(temp, threads, monkeypatch, switch):
     before, files = descendants(), len(os.listdir("/proc/self/fd"))
     with Runner(PATIENT) as runner:
         jobs = [hang(threads, runner) for _ in range(2)]
-        eventually(lambda: hanging(temp))
+        eventually(lambda: started_in(temp))
     assert all(isinstance(job.exception(60), Cancelled) for job in jobs)
     assert descendants().keys() <= before.keys()
     assert len(os.listdir("/proc/self/fd")) <= files
@@ -92,16 +87,8 @@ def test_nothing_outlives_a_killed_fmgui(tmp_path, switch):
         "from fmgui.running import *\nfrom fmgui.model.fixture import Call\n"
         f"Runner(RunSettings(timeout=600)).call({HANGS!r}, 'solve', [Call((1,))])"
     )
-    environment = {**os.environ, "TMPDIR": str(tmp_path), SWITCH_OFF: switch}
-    with subprocess.Popen([sys.executable, "-c", script], env=environment, cwd=ROOT) as parent:
-        try:
-            eventually(lambda: hanging(tmp_path))
-            family = descendants(parent.pid)
-        finally:
-            parent.kill()
-    assert family
-    eventually(lambda: not any(map(is_alive, family)))
-    assert not hanging(tmp_path)
+    kill_once_started(script, tmp_path, **{SWITCH_OFF: switch})
+    assert not started_in(tmp_path)
 
 
 @needs_proc
@@ -112,7 +99,7 @@ def test_a_worker_that_dies_is_replaced(contained, temp, threads):
         os.kill(server, signal.SIGKILL)
         before = descendants()
         job = hang(threads, runner)
-        eventually(lambda: hanging(temp))
+        eventually(lambda: started_in(temp))
         [(child, server)] = [pair for pair in descendants().items() if pair[1] not in (os.getpid(), *before)]
         os.kill(server, signal.SIGKILL)
         eventually(lambda: not is_alive(child))
@@ -179,7 +166,7 @@ def test_cancelling_many(temp, threads):
     with Runner(PATIENT) as runner:
         ticket = Ticket()
         job = threads.submit(list, verify_many(runner, (make_case(HANGS) for _ in count()), ticket))
-        eventually(lambda: hanging(temp))
+        eventually(lambda: started_in(temp))
         ticket.cancel()
         assert isinstance(job.exception(60), Cancelled)
-        assert not hanging(temp)
+        assert not started_in(temp)

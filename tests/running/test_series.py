@@ -2,8 +2,6 @@
 
 import os
 import signal
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,8 +10,8 @@ from fmgui.model.case import Stage
 from fmgui.model.run import Outcome
 from fmgui.running import Cancelled, Runner, RunSettings, Ticket, verify_case, verify_many
 from fmgui.running.stages import stage_job
-from tests.running.helpers import as_solve, eventually, is_alive, needs_proc
-from tests.support import ROOT, descendants, make_case
+from tests.running.helpers import as_solve, eventually, kill_once_started, needs_proc, started_in
+from tests.support import descendants, make_case
 
 QUICK = {
     "a wrong answer": "return -1",
@@ -29,7 +27,7 @@ QUICK = {
     "a refused call": "import os\nreturn os.fork() or os._exit(0)",
 }
 WATCHED = {
-    "a slow answer": ("import time\ntime.sleep(0.1)\nreturn x", Outcome.FAILED),
+    "a slow answer": ("import time\ntime.sleep(0.25)\nreturn x", Outcome.FAILED),
     "a hang": ("import time\ntime.sleep(600 * (x == 1))", Outcome.TIMEOUT),
     "much output": ("print('x' * 300_000 * (x == 1))", Outcome.FAILED),
     "endless output": ("while True:\n    print('x' * 100_000)", Outcome.LIMIT),
@@ -138,19 +136,15 @@ def under_way(tmp_path, monkeypatch):
 
     with ThreadPoolExecutor(1) as threads, Runner(RunSettings(jobs=1)) as runner:
         series = threads.submit(again_and_again)
-        eventually(lambda: has_started(tmp_path))
+        eventually(lambda: started_in(tmp_path))
         yield runner, ticket, series
-
-
-def has_started(folder):
-    return any("started" in files for _, _, files in os.walk(folder))
 
 
 def test_cancelling_ends_a_series_and_leaves_its_worker_fit(under_way, tmp_path):
     runner, ticket, series = under_way
     ticket.cancel()
     assert isinstance(series.exception(60), Cancelled)
-    assert not has_started(tmp_path)
+    assert not started_in(tmp_path)
     assert verify_case(runner, make_case()).verdict.holds
 
 
@@ -161,7 +155,7 @@ def test_a_worker_that_dies_in_a_series_costs_no_result(tmp_path, monkeypatch):
     with Runner(RunSettings(jobs=1)) as runner, ThreadPoolExecutor(1) as threads:
         wanted = [(make_case(f"{DAWDLES}    return {k}\n"), Stage.BROKEN, 1) for k in range(100)]
         beginning = threads.submit(runner.begin_stages, wanted, Ticket())
-        eventually(lambda: has_started(tmp_path) or beginning.done())
+        eventually(lambda: started_in(tmp_path) or beginning.done())
         [server] = [
             pid for pid, parent in descendants().items() if parent == os.getpid() and pid not in before
         ]
@@ -177,14 +171,5 @@ def test_no_series_outlives_a_killed_fmgui(tmp_path):
         f"job = stage_job(make_case({DAWDLES!r}), Stage.BROKEN, 1)\n"
         "while True: pool.run_series([job] * 20_000, Ticket())"
     )
-    with subprocess.Popen(
-        [sys.executable, "-c", script], env={**os.environ, "TMPDIR": str(tmp_path)}, cwd=ROOT
-    ) as parent:
-        try:
-            eventually(lambda: has_started(tmp_path))
-            family = descendants(parent.pid)
-        finally:
-            parent.kill()
-    assert family
-    eventually(lambda: not any(map(is_alive, family)))
+    kill_once_started(script, tmp_path)
     assert list(tmp_path.iterdir()) == []
