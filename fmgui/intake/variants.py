@@ -19,6 +19,8 @@ _ASSIGNMENT = re.compile(r"\n(\w+) *(?::[^=\n]+)?= *")
 _STRING = re.compile(r"""'[^'\\\n]*(?:\\.[^'\\\n]*)*'|"[^"\\\n]*(?:\\.[^"\\\n]*)*\"""")
 # A pair of brackets with all that is in it, to a depth of 16.
 _BRACKETS = r"[\[({](?:[^][(){}]++|" * 16 + "(?!)" + r")*+[])}]" * 16
+_OUTER_PIECE = re.compile(r"[^][(){}\n]+|[\[({]")
+_INNER_PIECE = re.compile(rf"[^][(){{}}]+|{_BRACKETS}|[])}}]")
 _MAX_LOOKUPS = 20
 
 
@@ -69,12 +71,12 @@ def _table_before(code: str, end: int) -> ast.expr | None:
 
 def _outer_level(code: str, start: int) -> str:
     """The expression at `start` with its long inner brackets emptied: parsing those would be slow."""
-    pieces = []
-    while piece := re.compile(rf"[^][(){{}}\n]+|({_BRACKETS})").match(code, start):
+    pieces, inside = [], False
+    while piece := (_INNER_PIECE if inside else _OUTER_PIECE).match(code, start):
         text, start = piece[0], piece.end()
-        if piece[1]:
-            text = text[0] + re.sub(_BRACKETS, lambda inner: "()" if inner[0][20:] else inner[0], text[1:])
-        pieces.append(text)
+        pieces.append("()" if text[0] in "[({" and text[20:] else text)
+        if len(text) == 1 and text in "[](){}":
+            inside = not inside
     return "".join(pieces)
 
 

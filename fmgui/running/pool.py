@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from fmgui.model.run import Fault, Outcome
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 URGENT_AT_ONCE = 4
 URGENT_AT_MOST = 24
 _SECONDS_BEFORE_MORE = 0.25
+_WORKER_DIED = ChildResult(1, [], stopped=Fault(Outcome.ERROR, "its worker process died, twice"))
 
 
 class Pool:
@@ -61,13 +62,20 @@ class Pool:
 
     def run(self, job: ChildJob, token: CancelToken | None, hash_seed: int = 0) -> ChildResult:
         """Waits for a turn, then for a fresh child to run `job`."""
+        results = self.run_series([job], token, hash_seed)
+        return results[0] if results else _WORKER_DIED
+
+    def run_series(
+        self, jobs: Sequence[ChildJob], token: CancelToken | None, hash_seed: int = 0
+    ) -> list[ChildResult]:
+        """The results of as many of the first `jobs` as one worker runs in one turn. Empty if workers die."""
         try:
             with self._turn(token) as own:
                 settings = self.settings
-                output = self._run_on_a_worker(job, settings, own, hash_seed)
+                outputs = self._run_on_a_worker(jobs, settings, own, hash_seed)
         except WorkerDied:
-            return ChildResult(1, [], stopped=Fault(Outcome.ERROR, "its worker process died, twice"))
-        return parse_output(output, settings)
+            return []
+        return [parse_output(output, settings) for output in outputs]
 
     def close(self) -> None:
         with self._changed:
@@ -133,8 +141,8 @@ class Pool:
             self._changed.notify_all()
 
     def _run_on_a_worker(
-        self, job: ChildJob, settings: RunSettings, token: CancelToken, hash_seed: int
-    ) -> RawChildOutput:
+        self, jobs: Sequence[ChildJob], settings: RunSettings, token: CancelToken, hash_seed: int
+    ) -> list[RawChildOutput]:
         """Idle workers may have been killed meanwhile. Only new ones' deaths are put down to the job."""
         interpreter, protections = self.system(settings.python)
         new_workers = 0
@@ -146,12 +154,12 @@ class Pool:
                     new_workers += 1
                     worker = new_worker(interpreter, hash_seed, contained=protections.contained)
                 try:
-                    output = supervise(worker, job, settings, token)
+                    outputs = supervise(worker, jobs, settings, token)
                 except BaseException:
                     worker.close()
                     raise
             except WorkerDied:
-                log.warning("a worker died during a %s job", job.name)
+                log.warning("a worker died during a %s job", jobs[0].name)
                 if new_workers > 1:
                     token.check()
                     raise
@@ -159,7 +167,7 @@ class Pool:
                 raise _cannot_start(error) from error
             else:
                 self._give_back(worker)
-                return output
+                return outputs
 
     def _take(self, interpreter: Interpreter, hash_seed: int) -> Worker | None:
         with self._changed:

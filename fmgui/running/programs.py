@@ -39,7 +39,7 @@ _OPENS, _CLOSES = "\x7f", "\x80"
 def stage_job(case: Case, stage: Stage, variant: int) -> ChildJob:
     """The job of running a stage's whole program on one variant."""
     program = with_variant(case.lineup[stage], case.variant, variant)
-    return program_job("stage", program, case.entry, _STAGE_TURNS)
+    return program_job("stage", program, case.entry, _STAGE_TURNS).asking(skip=[], catch=[])
 
 
 def with_variant(source: Source, own: int, variant: int) -> str:

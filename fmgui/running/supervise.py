@@ -1,8 +1,9 @@
-"""Sees one child through one job. This is where the timeout and the other limits are enforced."""
+"""Sees a worker through its jobs. This is where the timeout and the other limits are enforced."""
 
 import logging
 import marshal
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -29,26 +30,28 @@ class RawChildOutput(NamedTuple):
     stderr: bytes
 
 
-def supervise(worker: Worker, job: ChildJob, settings: RunSettings, token: CancelToken) -> RawChildOutput:
-    """Has `worker` run `job` in a fresh child, until that ends, passes a limit or is cancelled."""
-    request = {
-        "text": "",
-        "literals": [],
-        **job.request,
-        "job": job.name,
-        "value_budget": settings.output_bytes,
-    }
+def supervise(
+    worker: Worker, jobs: Sequence[ChildJob], settings: RunSettings, token: CancelToken
+) -> list[RawChildOutput]:
+    """Has `worker` run the first of `jobs`, and as many more as it can in one go, each in a fresh child.
+
+    It goes on only after a child that was too quick to pass any limit. The last is watched until it ends.
+    """
+    common = {"text": "", "literals": [], "value_budget": settings.output_bytes}
+    requests = [marshal.dumps({**common, **job.request, "job": job.name}, 4) for job in jobs]
+    modules = dict.fromkeys(module for job in jobs for module in (JOBS[job.name], *job.modules))
     # The system's own limits on memory, a file's size and CPU time back up those that are enforced below.
-    limits = settings.memory_mib * MIB, settings.file_bytes, int(settings.timeout * job.turns) + START_SECONDS
-    worker.start(marshal.dumps(request, 4), limits, (JOBS[job.name], *job.modules))
+    seconds = int(settings.timeout * max(job.turns for job in jobs)) + START_SECONDS
+    worker.start(requests, (settings.memory_mib * MIB, settings.file_bytes, seconds), list(modules))
     token.watch(worker.kill)
     try:
-        status, stopped = _enforce_limits(worker, job, settings)
+        quick = [RawChildOutput(output[0], None, *output[1:]) for output in worker.quick_outputs()]
+        status, stopped = _enforce_limits(worker, jobs[len(quick)], settings)
     finally:
         token.unwatch(worker.kill)
     files, cap = worker.files, settings.output_bytes + 1
-    report = read(files.report, settings.file_bytes)
-    return RawChildOutput(status, stopped, report, read(files.stdout, cap), read(files.stderr, cap))
+    written = read(files.report, settings.file_bytes), read(files.stdout, cap), read(files.stderr, cap)
+    return [*quick, RawChildOutput(status, stopped, *written)]
 
 
 def _enforce_limits(worker: Worker, job: ChildJob, settings: RunSettings) -> tuple[int, Fault | None]:

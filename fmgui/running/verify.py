@@ -4,23 +4,24 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain, repeat
 
 from fmgui.model.case import Case, Stage
 from fmgui.model.fixture import Fixture
 from fmgui.model.run import CaseRun, StageRun
 from fmgui.running.cancel import CancelToken
-from fmgui.running.jobs import ChildJob
+from fmgui.running.jobs import ChildJob, ChildResult
 from fmgui.running.pool import URGENT_AT_MOST
 from fmgui.running.programs import stage_job
 from fmgui.running.runner import Runner
 from fmgui.running.verdict import judge
 
-# Cases started ahead of the one that is due, for each worker: the others go on while one is slow.
-# More gain no speed, and the window stands still while their results are searched for garbage.
-_AHEAD = 16
+_StartedCase = tuple[Case, list[Future[StageRun]]]
+
+# Larger batches gain no speed, and the window stands still while their results are searched for garbage.
 _LARGEST_BATCH = 16
-# For fewer programs, the child that compiles them costs more than it saves.
-_FEWEST_PRECOMPILED = 8
+# For fewer programs, compiling and running them together costs more than it saves.
+_FEWEST_TOGETHER = 8
 # A longer text may be slow to compile, and must not keep the others waiting.
 _LONGEST_PRECOMPILED = 20_000
 
@@ -51,45 +52,61 @@ def verify_many(
     own = CancelToken(token.urgent)
     workers = runner.settings.workers
     # More threads than workers, so that a worker has its next job while the last one's report is read.
-    threads = ThreadPoolExecutor(URGENT_AT_MOST if own.urgent else workers + 1, "fmgui-verify")
-    started: deque[tuple[Case, list[Future[StageRun]]]] = deque()
+    batch_threads = ThreadPoolExecutor(workers + 1, "fmgui-batch")
+    stage_threads = ThreadPoolExecutor(URGENT_AT_MOST if own.urgent else workers + 1, "fmgui-stage")
+    started: deque[Future[list[_StartedCase]]] = deque()
 
     def stages_of(case: Case) -> list[tuple[Stage, int]]:
         variants = sorted({case.variant, *case.variants}) if all_variants else [case.variant]
         return [(stage, variant) for variant in variants for stage in case.runnable]
 
-    def start(batch: list[Case]) -> None:
+    def start(batch: list[Case]) -> list[_StartedCase]:
         jobs = [stage_job(case, *each) for case in batch for each in stages_of(case)]
-        ready = iter(precompiled(runner, jobs, own))
+        prepared = _prepared(runner, jobs, own)
+        cases = []
         for case in batch:
             futures = [
-                threads.submit(runner.run_stage, case, *each, own, job=next(ready))
-                for each in stages_of(case)
+                stage_threads.submit(runner.run_stage, case, *each, own, job=job, result=result)
+                for each, (job, result) in zip(stages_of(case), prepared, strict=False)
             ]
-            if fixtures:
-                futures += [
-                    threads.submit(runner.run_fixtures, case, s, fixtures, own) for s in case.runnable
-                ]
-            started.append((case, futures))
+            for stage in case.runnable if fixtures else ():
+                futures.append(stage_threads.submit(runner.run_fixtures, case, stage, fixtures, own))
+            cases.append((case, futures))
+        return cases
 
-    def finish() -> CaseRun:
-        case, futures = started.popleft()
-        runs = tuple(future.result() for future in futures)
-        own.check()
-        return CaseRun(case, runs, judge(case, runs), runner.python_version())
+    def is_done(batch: Future[list[_StartedCase]]) -> bool:
+        return batch.done() and all(each.done() for _, futures in batch.result() for each in futures)
+
+    def finish() -> Iterator[CaseRun]:
+        for case, futures in started.popleft().result():
+            runs = tuple(future.result() for future in futures)
+            own.check()
+            yield CaseRun(case, runs, judge(case, runs), runner.python_version())
 
     token.watch(own.cancel)
     try:
         for batch in _batches(cases, own):
-            start(batch)
-            while started and (len(started) > _AHEAD * workers or all(f.done() for f in started[0][1])):
-                yield finish()
+            started.append(batch_threads.submit(start, batch))
+            while started and (len(started) > workers or is_done(started[0])):
+                yield from finish()
         while started:
-            yield finish()
+            yield from finish()
     finally:
         token.unwatch(own.cancel)
         own.cancel()
-        threads.shutdown(cancel_futures=True)
+        batch_threads.shutdown(cancel_futures=True)
+        stage_threads.shutdown(cancel_futures=True)
+
+
+def _prepared(
+    runner: Runner, jobs: list[ChildJob], token: CancelToken
+) -> Iterator[tuple[ChildJob, ChildResult | None]]:
+    """Each job, compiled, with its result if it could be run in a series: that saves a fifth of the time."""
+    jobs = precompiled(runner, jobs, token)
+    # The stages of the case on screen run side by side, in case one hangs.
+    in_series = len(jobs) >= _FEWEST_TOGETHER and not token.urgent and runner.protections().contained
+    results = runner.run_series(jobs, token) if in_series else []
+    return zip(jobs, chain(results, repeat(None)), strict=False)
 
 
 def _batches(cases: Iterable[Case], token: CancelToken) -> Iterator[list[Case]]:
@@ -112,7 +129,7 @@ def precompiled(runner: Runner, jobs: Sequence[ChildJob], token: CancelToken) ->
     """
     ready = list(jobs)
     short = [index for index, job in enumerate(jobs) if len(job.request["text"]) <= _LONGEST_PRECOMPILED]
-    if len(short) >= _FEWEST_PRECOMPILED:
+    if len(short) >= _FEWEST_TOGETHER:
         result = runner.run_job("compile", {"texts": [jobs[index].request["text"] for index in short]}, token)
         for index, message in zip(short, result.messages, strict=False):
             match message:

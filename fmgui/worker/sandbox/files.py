@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
+REPLY_BYTES = 4  # of each number that a server sends, so that two never run together
+
 
 class ChildFiles(NamedTuple):
     """Descriptors of files, not pipes: a child writes without waking anyone, and its death loses nothing."""

@@ -14,6 +14,7 @@ from fmgui.worker import child
 from fmgui.worker.channel import Channel
 from fmgui.worker.sandbox import files
 from fmgui.worker.sandbox.limits import set_limits
+from fmgui.worker.sandbox.series import QUICK_MILLISECONDS, SeriesFiles
 
 _SIGNALS = {b"where": signal.SIGXCPU, b"kill": signal.SIGKILL}
 _REHEARSALS = 10
@@ -22,7 +23,8 @@ _REHEARSALS = 10
 def main(mode: str, *descriptors: str) -> None:
     """Greets fmgui with `ready` and the version of Landlock (0 for none), or with `unavailable` and why."""
     scratch = os.getcwd()
-    orders, replies, request, report = map(int, descriptors)
+    orders, replies, request, report, inbox, outbox = map(int, descriptors)
+    shared, series = files.ChildFiles(request, report, 1, 2), SeriesFiles(inbox, outbox)
     try:
         try:
             confinement = Confinement(scratch) if mode == "contained" else None
@@ -30,7 +32,7 @@ def main(mode: str, *descriptors: str) -> None:
             os.write(replies, f"unavailable {error.strerror}\n".encode())
         else:
             os.write(replies, b"ready %d\n" % (confinement.ruleset.version if confinement else 0))
-            Server(orders, replies, request, report, scratch, confinement).serve()
+            Server(orders, replies, shared, series, scratch, confinement).serve()
     finally:
         files.remove_folder(scratch)
     os._exit(0)
@@ -53,21 +55,22 @@ class Confinement:
 
 
 class Server:
-    """Obeys fmgui's orders, a line each: `run MEMORY FILE_SIZE SECONDS MODULE...`, `where` and `kill`.
+    """Obeys fmgui's orders, a line each: `run one|series LIMITS... MODULES...`, `where` and `kill`.
 
-    It answers each `run` with the child's exit status.
+    It answers each `run` with the last child's exit status. In a series, it first says when it has come to
+    that child, which fmgui then watches like any other.
     """
 
     def __init__(
         self,
         orders: int,
         replies: int,
-        request: int,
-        report: int,
+        shared: files.ChildFiles,
+        series: SeriesFiles,
         scratch: str,
         confinement: Confinement | None,
     ) -> None:
-        self._orders, self._replies, self._request, self._report = orders, replies, request, report
+        self._orders, self._replies, self._files, self._series = orders, replies, shared, series
         self._scratch = scratch
         self._confinement = confinement
         self._pid = os.getpid()
@@ -92,14 +95,31 @@ class Server:
             if not run:
                 continue
             order, _, early = rest.partition(b"\n")
-            *limits, modules = order.split(b" ", 3)
+            how, *numbers, modules = order.split(b" ", 4)
             for module in modules.decode().split():
                 self._preload(module)
-            status = self._wait(self._start(b" ".join(limits)), early)
-            os.write(self._replies, b"%d\n" % status)
+            limits = b" ".join(numbers)
+            if how == b"series":
+                pid, status = self._run_series(limits, early)
+                self._reply(0)
+            else:
+                pid, status = self._start(limits), None
+            self._reply(self._wait(pid, early) if status is None else status)
             # While fmgui reads that result, this core would otherwise stand idle.
             self._spare = self._fork()
         self._drop_spare()
+
+    def _reply(self, number: int) -> None:
+        os.write(self._replies, number.to_bytes(files.REPLY_BYTES, "little", signed=True))
+
+    def _run_series(self, limits: bytes, orders: bytes) -> tuple[int, int | None]:
+        """Goes on while children are quick and write little. Gives the last, and its status if known."""
+        for more in self._series.hand_out(self._files):
+            pid = self._start(limits)
+            status = self._wait_briefly(pid) if more and not orders else None
+            if status is None or not self._series.keep_output(status, self._files):
+                break
+        return pid, status
 
     def _preload(self, module: str) -> None:
         """Most of a child's time goes to copying the pages that it writes to, so first uses are made here."""
@@ -132,17 +152,28 @@ class Server:
                 os.close(gate)
 
     def _wait(self, pid: int, orders: bytes) -> int:
-        """Passes orders on to the child until it has ended, and clears up after it."""
+        """Passes orders on to the child until it has ended, and gives its exit status."""
         while True:
             for order in orders.split():
                 os.kill(pid, _SIGNALS[order])
             ready = dict(self._events.poll())
             orders = (os.read(self._orders, 4096) or b"kill") if self._orders in ready else b""
-            if self._signals in ready:
-                os.read(self._signals, 4096)
-                ended, status = os.waitpid(pid, os.WNOHANG)
-                if ended:
-                    break
+            if self._signals in ready and (status := self._reap(pid)) is not None:
+                return status
+
+    def _wait_briefly(self, pid: int) -> int | None:
+        """None if the child is slow, or an order comes."""
+        while (ready := dict(self._events.poll(QUICK_MILLISECONDS))) and self._orders not in ready:
+            if (status := self._reap(pid)) is not None:
+                return status
+        return None
+
+    def _reap(self, pid: int) -> int | None:
+        """After a signal: if the child has ended, clears up after it and gives its exit status."""
+        os.read(self._signals, 4096)
+        ended, status = os.waitpid(pid, os.WNOHANG)
+        if not ended:
+            return None
         if not self._confinement:
             with suppress(OSError):
                 os.killpg(pid, signal.SIGKILL)  # whatever it started
@@ -160,9 +191,16 @@ class Server:
         pid = os.fork()
         if pid == 0:
             signal.set_wakeup_fd(-1)
-            for descriptor in (gate, self._orders, self._replies, self._signals, self._signals_in):
+            for descriptor in (
+                gate,
+                self._orders,
+                self._replies,
+                self._signals,
+                self._signals_in,
+                *self._series,
+            ):
                 os.close(descriptor)
-            child.perform(self._request, self._report, lambda: self._set_up_child(waiting))
+            child.perform(self._files.request, self._files.report, lambda: self._set_up_child(waiting))
         os.close(waiting)
         return pid, gate
 
@@ -170,7 +208,7 @@ class Server:
         """In the child, before it reads its request."""
         try:
             # These files outlive a run, and the flags that one child set must not.
-            for descriptor in (0, 1, 2, self._report):
+            for descriptor in (0, 1, 2, self._files.report):
                 fcntl.fcntl(descriptor, fcntl.F_SETFL, os.O_APPEND)
             if self._confinement:
                 self._confinement.die_with_parent(self._pid)
