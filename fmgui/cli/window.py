@@ -36,6 +36,7 @@ def run(args: Namespace) -> int:
     application()
     settings = run_settings(args, stored_run_settings(open_settings()))
     context = Context.open(settings, allow_uncontained=args.allow_uncontained)
+    context.jobs.start(lambda task: context.runner.warm_up(task.token))
     # Imported last, so that the workers start and test themselves meanwhile.
     from fmgui.ui.launch import Request, run_window
 

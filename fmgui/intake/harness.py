@@ -6,6 +6,7 @@ import inspect
 import keyword
 import math
 import re
+import sys
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, time, timedelta
@@ -76,7 +77,9 @@ def write_harness(
 @cache
 def _source_of(function: Callable[..., object]) -> str:
     """Without its docstring, and without annotations, whose names the program does not have."""
-    tree = parse(inspect.getsource(function))
+    # Far quicker than asking `inspect` for the function's own source.
+    module = parse(inspect.getsource(sys.modules[function.__module__]))
+    [tree] = (it for it in module.body if isinstance(it, ast.FunctionDef) and it.name == function.__name__)
     for node in ast.walk(tree):
         if isinstance(node, ast.arg):
             node.annotation = None
@@ -95,10 +98,10 @@ def clear_of(harness: str, codes: Sequence[str]) -> str:
     if "N" in theirs:
         harness = harness.replace(_VARIANT, _BORROWED_VARIANT).replace("[N - 1]:\n", "[variant_N - 1]:\n")
         used = words(harness)
-    if not theirs & used - {"N"}:
-        return harness
     # The entry function is the code's own, even where it has a builtin's name.
     head, call, tail = parts.groups() if (parts := _AROUND_ENTRY.fullmatch(harness)) else (harness, "", "")
+    if not theirs & words(head + tail) - {"N"}:
+        return harness
     borrowed = sorted(theirs & _BUILTINS & set(_VARIABLE.findall(head + tail)))
     taken = used.union(*map(words, codes))
     names = {}
@@ -135,6 +138,8 @@ def _row(fixture: Fixture) -> str:
 
 def literal(value: Value) -> str:
     """Python source for a fixture's value, the same on every run."""
+    if type(value) is str or (type(value) is int and value.bit_length() < 64):  # nearly all are
+        return ascii(value)
     if isinstance(value, date | time | timedelta | deque | Instance | Opaque):
         raise Unreadable(f"a fixture of a case folder cannot hold {show(value, 60)}")
     if isinstance(value, dict):

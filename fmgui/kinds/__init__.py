@@ -114,6 +114,12 @@ class Examples:
         ]
 
 
+def import_kinds() -> None:
+    """Imports what recognises each kind now, so that the first picture need not wait for it."""
+    for kind in KINDS:
+        import_module(kind.module, __name__)
+
+
 def views_of(subject: Subject, kinds: Sequence[Kind] = ()) -> list[View]:
     """Every view that can show `subject`, the best first."""
     return sorted(

@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from fmgui.model.run import Fault, Outcome
 from fmgui.running.cancel import Cancelled, CancelToken
@@ -76,6 +76,20 @@ class Pool:
         except WorkerDied:
             return []
         return [parse_output(output, settings) for output in outputs]
+
+    def warm_up(self, count: int, job: ChildJob, token: CancelToken) -> None:
+        """Has `count` workers each run `job`, so that they are ready for the next of its kind."""
+        warm: list[Worker] = []
+        with suppress(OSError, RunnerError), self._turn(token) as own:  # a real job will report it
+            interpreter, protections = self.system(self.settings.python)
+            try:
+                while len(warm) < count:
+                    worker = self._take(interpreter, 0)
+                    warm.append(worker or new_worker(interpreter, 0, contained=protections.contained))
+                    supervise(warm[-1], [job], self.settings, own)
+            finally:
+                for worker in warm:
+                    self._give_back(worker)
 
     def close(self) -> None:
         with self._changed:

@@ -30,6 +30,8 @@ _BY_VARIANT = re.compile(r"\[N_* ?- ?1\]:")
 # The compiler shares equal constants, which only code that asks about identity can tell.
 _IS = re.compile(r" is (?!(?:not )?(?:None|True|False)\b)")
 _ID = re.compile(r"\bid\(")
+# A comment or a string, and as the first group what marks a string that may hold code.
+_COMMENT_OR_STRING = re.compile(r"""(?i)#.*|([ft]r?)?(\"{3}|'{3}|"|')(?s:\\.|.)*?(?:\2|\Z)""")
 _CONSTANTS = {"None": "null", "True": "true", "False": "false"}
 _NUMBERS_AND_MARKS = b"0123456789e-+.,: []{}()'"
 # A tuple passes through JSON as an object with two keys that no printable string can be.
@@ -39,7 +41,12 @@ _OPENS, _CLOSES = "\x7f", "\x80"
 def stage_job(case: Case, stage: Stage, variant: int) -> ChildJob:
     """The job of running a stage's whole program on one variant."""
     program = with_variant(case.lineup[stage], case.variant, variant)
-    return program_job("stage", program, case.entry, _STAGE_TURNS).asking(skip=[], catch=[])
+    return whole_program_job(program, case.entry)
+
+
+def whole_program_job(program: str, entry: str) -> ChildJob:
+    """The job of running a program with its harness, skipping no call and catching no exception."""
+    return program_job("stage", program, entry, _STAGE_TURNS).asking(skip=[], catch=[])
 
 
 def with_variant(source: Source, own: int, variant: int) -> str:
@@ -97,9 +104,14 @@ def lift_literals(program: str) -> tuple[str, list[tuple[bytes, ...]]]:
                 lines[index] = f"{start[0]}{LITERAL}({len(literals)}, {lazy})"
                 literals.append(packed)
     text = "\n".join(lines)
-    if not literals or _IS.search(text) or ("id(" in text and _ID.search(text)):
-        return program, []
-    return text, literals
+    return (text, literals) if literals and not _asks_about_identity(text) else (program, [])
+
+
+def _asks_about_identity(text: str) -> bool:
+    """The word "is" in a comment or a docstring does not count."""
+    if _IS.search(text) and "eval(" not in text and "exec(" not in text:
+        text = _COMMENT_OR_STRING.sub(lambda found: found[0] if found[1] else "", text)
+    return bool(_IS.search(text) or ("id(" in text and _ID.search(text)))
 
 
 def _is_quoted(before: str) -> bool:

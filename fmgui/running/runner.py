@@ -16,7 +16,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
-from fmgui.model.case import Case, Stage
+from fmgui.model.case import CASE_STAGES, Case, Stage
 from fmgui.model.fixture import Call, Comparison, Fixture
 from fmgui.model.run import Answer, Check, Fault, Outcome, StageRun
 from fmgui.model.values import Value
@@ -25,7 +25,7 @@ from fmgui.running.direct import call_all, matches
 from fmgui.running.jobs import ChildJob, ChildResult, RunSettings
 from fmgui.running.observed import ObservedCalls
 from fmgui.running.pool import Pool
-from fmgui.running.programs import stage_job
+from fmgui.running.programs import stage_job, whole_program_job
 from fmgui.running.protections import Protections
 from fmgui.running.replay import replayed
 
@@ -70,6 +70,10 @@ class Runner:
     def python_version(self) -> str:
         """Of the interpreter that runs case code."""
         return self._pool.system(self.settings.python)[0].version
+
+    def warm_up(self, token: CancelToken) -> None:
+        """Starts a worker for each stage, so that the first case need not wait for them."""
+        self._pool.warm_up(len(CASE_STAGES), whole_program_job("", "solve"), token)
 
     def run_stage(
         self,

@@ -1,6 +1,8 @@
 """The Qt application, with a display or without."""
 
+import builtins
 import gc
+import os
 import sys
 
 from PySide6.QtGui import QIcon
@@ -30,4 +32,8 @@ def application(*options: str) -> QApplication:
     # `fmgui.ui.garbage` collects instead.
     gc.disable()
     sys.setswitchinterval(_SWITCH_SECONDS)
+    # PySide's own `__import__` reads the source of every module, for a feature that is not used here.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+    # NumPy would keep a core spinning as it is imported, for matrix sums that are not done here.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     return app

@@ -33,7 +33,8 @@ class Request:
 def open_window(context: Context, request: Request) -> MainWindow:
     if request.id:
         start_on(context.settings, request.id)
-    window = MainWindow(context)
+    with context.theme.without_style_sheet():
+        window = MainWindow(context)
 
     def equip_first_case() -> None:
         if request.repair:

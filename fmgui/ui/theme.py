@@ -1,5 +1,7 @@
 """Spacing, type and the two colour schemes, which follow the system unless told otherwise."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from string import Template
 
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from fmgui.folders import RESOURCES
 from fmgui.model.run import Outcome
+from fmgui.ui.app import application
 
 TIGHT, GAP, WIDE = 4, 8, 16
 MODES = ("system", "light", "dark")
@@ -108,6 +111,17 @@ class Theme(QObject):
         self.mode = mode
         self._apply()
 
+    @contextmanager
+    def without_style_sheet(self) -> Iterator[None]:
+        """For building a window: under a style sheet, Qt restyles a widget for each new parent above it."""
+        app = application()
+        sheet = app.styleSheet()
+        app.setStyleSheet("")
+        try:
+            yield
+        finally:
+            app.setStyleSheet(sheet)
+
     def quoted_code(self) -> QTextCharFormat:
         """For code within a sentence, where a lone `/` must not read as punctuation."""
         style = QTextCharFormat()
@@ -120,8 +134,7 @@ class Theme(QObject):
     def _apply(self) -> None:
         system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.colours = DARK if self.mode == "dark" or (self.mode == "system" and system_dark) else LIGHT
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
+        app = application()
         sheet = _style_sheet(self.colours)
         if not app.styleSheet():
             app.setStyle("Fusion")

@@ -3,7 +3,8 @@
 Both sides are timed from outside, from starting the process until it says that it has painted. The baseline
 imports PySide6 and pyqtgraph and shows a window with one plot. fmgui goes through its real command, with an
 empty FMGUI_HOME, until the first bundled case has run on all variants and its grid and pictures are painted.
-They take turns after one unmeasured round, and the medians count. With no display, both run offscreen.
+A second launch finds the bundled cases indexed. They take turns after one unmeasured round, and the medians
+count. With no display, all run offscreen.
 """
 
 import os
@@ -50,22 +51,28 @@ main([])
 """
 
 
-def seconds_to_paint(code):
+def seconds_to_paint(code, home):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    environment["FMGUI_HOME"] = home
+    if not environment.get("DISPLAY"):
+        environment["QT_QPA_PLATFORM"] = "offscreen"
+    start = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, env=environment) as child:
+        assert child.stdout.readline().strip() == b"painted"
+        return time.perf_counter() - start
+
+
+def one_round():
     with tempfile.TemporaryDirectory() as home:
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
-        environment["FMGUI_HOME"] = home
-        if not environment.get("DISPLAY"):
-            environment["QT_QPA_PLATFORM"] = "offscreen"
-        start = time.perf_counter()
-        with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, env=environment) as child:
-            assert child.stdout.readline().strip() == b"painted"
-            return time.perf_counter() - start
+        return [seconds_to_paint(code, home) for code in (BARE, FMGUI, FMGUI)]
 
 
-def main(rounds=7):
-    times = [(seconds_to_paint(BARE), seconds_to_paint(FMGUI)) for _ in range(rounds + 1)][1:]
-    bare, ours = map(statistics.median, zip(*times, strict=True))
-    print(f"bare window {bare:.2f} s, fmgui {ours:.2f} s: {ours / bare:.2f} times")
+def main(rounds=11):
+    times = [one_round() for _ in range(rounds + 1)][1:]
+    bare, first, second = map(statistics.median, zip(*times, strict=True))
+    print(f"bare window   {bare:.2f} s")
+    print(f"first launch  {first:.2f} s: {first / bare:.2f} times")
+    print(f"second launch {second:.2f} s: {second / bare:.2f} times")
 
 
 if __name__ == "__main__":

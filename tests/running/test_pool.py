@@ -21,7 +21,16 @@ from fmgui.running import (
     workers,
 )
 from fmgui.running.protections import SWITCH_OFF
-from tests.running.helpers import answer, eventually, is_alive, kill_once_started, needs_proc, run, started_in
+from tests.running.helpers import (
+    answer,
+    as_solve,
+    eventually,
+    is_alive,
+    kill_once_started,
+    needs_proc,
+    run,
+    started_in,
+)
 from tests.support import descendants, make_case
 
 HANGS = "import time\ndef solve(n):\n    open('started', 'w').close()\n    time.sleep(600)\n"
@@ -192,3 +201,21 @@ def test_cancelling_many(temp, threads):
         token.cancel()
         assert isinstance(job.exception(60), Cancelled)
         assert not started_in(temp)
+
+
+@needs_proc
+def test_warming_up_starts_the_workers_that_a_case_then_uses():
+    before = descendants()
+    with Runner() as runner:
+        runner.warm_up(CancelToken())
+        workers = {pid for pid, parent in descendants().items() if parent == os.getpid()} - set(before)
+        run = verify_case(runner, make_case(as_solve("import os\nreturn os.getppid()")), CancelToken(True))
+    assert len(workers) == 3
+    assert run.runs[0].checks[0].actual in workers
+
+
+def test_warming_up_leaves_a_bad_interpreter_for_a_real_job_to_report():
+    with Runner(RunSettings(python="no-such-python")) as runner:
+        runner.warm_up(CancelToken())
+        with pytest.raises(RunnerError, match="no-such-python"):
+            verify_case(runner, make_case())

@@ -94,3 +94,18 @@ def test_lines_keep_their_numbers(runner, ending):
     )
     done = runner.run_stage(whole(text.replace("\n", ending)), Stage.BROKEN, 2)
     assert [check.fault and check.fault.line for check in done.checks] == [None, 6]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_lifted"),
+    [
+        ("# the point is to the left", True),
+        ('"""It\'s what\nthere is to say."""', True),
+        ("same = a is b  # it is so", False),
+        ("same = '#' if a is b else ''", False),
+        ("same = f'{a is b}'", False),
+        ("same = eval('a is b')", False),
+    ],
+)
+def test_only_code_that_asks_about_identity_keeps_its_literals(line, is_lifted):
+    assert bool(lift_literals(f"{line}\nfixtures = {[[1000, 1000]] * 50}\n")[1]) is is_lifted

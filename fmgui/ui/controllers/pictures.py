@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from fmgui.kinds import Examples, View
+from fmgui.kinds import Examples, View, import_kinds
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.disagreement import DisagreementMap, map_key
 from fmgui.ui.controllers.scratch import SCRATCH_KEY
@@ -24,7 +24,7 @@ class PictureController(QObject):
     def __init__(self, context: Context, tracing: TraceController, parent: QObject) -> None:
         super().__init__(parent)
         self._state = state = context.state
-        self._tracing = tracing
+        self._tracing, self._jobs = tracing, context.jobs
         self.map = DisagreementMap(context, self)
         self.fixture: FixtureView | None = None
         self.figure: Figure | None = None
@@ -58,6 +58,7 @@ class PictureController(QObject):
     def _case_changed(self) -> None:
         self._chosen = ""
         self._follow_state()
+        self._jobs.start(lambda _: import_kinds())  # while the stages run
 
     def _results_changed(self) -> None:
         if case := self._state.case:
