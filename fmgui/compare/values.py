@@ -1,5 +1,6 @@
 """Which element of an answer is wrong, in words."""
 
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -12,6 +13,9 @@ from fmgui.model.run import Answer, Check, Outcome
 from fmgui.model.values import Value, show
 
 _MOST = 100
+_LIMIT = 200
+# By the id of a failed check, for as long as it lives: a large answer takes a while to search.
+_contrasts: dict[int, tuple[MarkedText, MarkedText]] = {}
 
 
 @dataclass(frozen=True)
@@ -64,21 +68,31 @@ def written_call(call: Call, entry: str = "", limit: int = 200) -> str:
     return MarkedText(text if entry else text[1:-1]).cut(limit).text
 
 
-def marked_answer(check: Check, comparison: Comparison = STRICT, limit: int = 200) -> MarkedText:
+def marked_answer(check: Check, comparison: Comparison = STRICT, limit: int = _LIMIT) -> MarkedText:
     """A check's answer as text. A wrong one is written so that its difference can be seen."""
     if check.outcome is Outcome.FAILED:
-        return contrast(check.actual, check.expected, comparison, limit)
+        return _contrasted(check, comparison, limit)[0]
     return MarkedText(preview(check.actual, limit))
 
 
 def marked_expected(
-    expected: Value, checks: Iterable[Check], comparison: Comparison = STRICT, limit: int = 200
+    expected: Value, checks: Iterable[Check], comparison: Comparison = STRICT, limit: int = _LIMIT
 ) -> MarkedText:
     """An expected value as text, set against the first wrong answer among `checks`."""
     wrong = next((check for check in checks if check.outcome is Outcome.FAILED), None)
-    return (
-        contrast(expected, wrong.actual, comparison, limit) if wrong else MarkedText(preview(expected, limit))
-    )
+    return _contrasted(wrong, comparison, limit)[1] if wrong else MarkedText(preview(expected, limit))
+
+
+def _contrasted(check: Check, comparison: Comparison, limit: int) -> tuple[MarkedText, MarkedText]:
+    """The answer and the expected value, each set against the other."""
+    if limit == _LIMIT and id(check) in _contrasts:
+        return _contrasts[id(check)]
+    actual, expected = check.actual, check.expected
+    both = contrast(actual, expected, comparison, limit), contrast(expected, actual, comparison, limit)
+    if limit == _LIMIT:
+        _contrasts[id(check)] = both
+        weakref.finalize(check, _contrasts.pop, id(check), None)
+    return both
 
 
 def _walk(actual: Value, expected: Value, path: Part, comparison: Comparison) -> Iterator[WrongElement]:
@@ -117,8 +131,13 @@ def _gaps(
     """Where items were only left out or only added, naming them beats blaming all that they shift."""
     lacking = len(actual) < len(expected)
     short, long = (actual, expected) if lacking else (expected, actual)
-    matched, odd = first_unequal(short, long, len(short)), []
+    matched = first_unequal(short, long, len(short))
+    odd: list[int] = []
     for index, item in enumerate(long[matched:], matched):
+        if len(odd) == len(long) - len(short):  # so the rest must pair off
+            rests = list(short[matched:]), list(long[index:])
+            matched = len(short) if comparison.matches(*(rests if lacking else rests[::-1])) else -1
+            break
         pair = [*short[matched : matched + 1], item]
         if len(pair) == 2 and comparison.matches(*(pair if lacking else pair[::-1])):
             matched += 1

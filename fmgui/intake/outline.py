@@ -178,6 +178,7 @@ def _checked_entry(programs: list[str]) -> str | None:
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
+@lru_cache(maxsize=16)
 def bare_code(program: str, entry: str) -> str:
     """A whole program less its harness, with the imports that the rest needs."""
     whole = outline(program, entry)

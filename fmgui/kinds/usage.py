@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import lru_cache
 
-from fmgui.intake.syntax import statements
+from fmgui.intake.outline import top_statements
 from fmgui.model.fixture import Part
 
 _log = logging.getLogger(__name__)
@@ -95,7 +95,8 @@ def read_usage(sources: tuple[str, ...], entry: str) -> Usage:
     uses: dict[Part, Use] = defaultdict(Use)
     parameters: list[str] = []
     for source in sources:
-        functions = {it.name: it for it in statements(source) or () if isinstance(it, ast.FunctionDef)}
+        nodes = (statement.node for statement in top_statements(source))
+        functions = {node.name: node for node in nodes if isinstance(node, ast.FunctionDef)}
         if entry not in functions:
             _log.info("Pictures go by shape alone for a stage in which no function %r can be read", entry)
             continue

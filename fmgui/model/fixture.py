@@ -59,4 +59,10 @@ class Comparison:
         return answer_of(call, self.sequences_alike, self.exceptions)
 
     def matches(self, actual: Value, expected: Value) -> bool:
-        return agrees(actual, expected, self.tolerance, self.sequences_alike)
+        if self.tolerance or self.sequences_alike:
+            return agrees(actual, expected, self.tolerance, self.sequences_alike)
+        # The same as `agrees`, whose inner functions leave work for the garbage collector at each call.
+        try:
+            return bool(actual == expected)
+        except Exception:
+            return False

@@ -154,13 +154,16 @@ def _tagged(tag: str, payload: Any) -> dict[str, Any]:
 
 def _encode(value: Value, parents: tuple[int, ...], left: list[float]) -> Any:
     if type(value) is list:
-        # Most of a fixture is short lists of small integers, which are worth a path of their own.
+        # Most of a fixture is lists of small integers, which are worth paths of their own.
         if len(value) < _SHORT:
             for item in value:
                 if type(item) is not int or not -_SMALL < item < _SMALL:
                     break
             else:
                 return value[:]
+        elif set(map(type, value)) == {int} and max(bits := [*map(int.bit_length, value)]) <= 64:
+            _spend(left, 8 + 2 * len(value) + sum(bits) // 4)
+            return value[:]
     elif value is None or isinstance(value, bool):
         return value
     elif isinstance(value, int):

@@ -6,6 +6,7 @@ Case code can write anything in a child's report, so nothing read from one is ta
 import json
 import os
 import signal
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -35,7 +36,10 @@ _CRASH_NAMES = {-number: number.name for number in signal.Signals} | {
     0xC0000409: "STATUS_STACK_BUFFER_OVERRUN",
     0xC0000017: "STATUS_NO_MEMORY",
 }
+# No other thread runs while JSON is decoded, except during a hook. So long text gets one for every integer.
+LONG_JSON = 100_000
 _decode = json.JSONDecoder(object_hook=untag).decode
+_decode_long = json.JSONDecoder(object_hook=untag, parse_int=lambda digits: int(digits)).decode
 
 
 @dataclass(frozen=True)
@@ -112,14 +116,13 @@ class ChildResult:
 def parse_messages(report: bytes) -> list[Any]:
     """The JSON lines of a child's report, up to the first that is cut short or malformed."""
     text = report.decode("ascii", "replace").rpartition("\n")[0]
-    try:
-        return list(_decode("[" + text.replace("\n", ",") + "]"))
-    except (ValueError, RecursionError):
-        pass
+    if len(text) < LONG_JSON:
+        with suppress(ValueError, RecursionError):
+            return list(_decode("[" + text.replace("\n", ",") + "]"))
     messages = []
     for line in text.split("\n"):
         try:
-            messages.append(_decode(line))
+            messages.append((_decode if len(line) < LONG_JSON else _decode_long)(line))
         except (ValueError, RecursionError):
             break
     return messages

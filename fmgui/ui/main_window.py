@@ -62,6 +62,7 @@ class MainWindow(QMainWindow):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context
+        context.jobs.setParent(self)  # and so the state and the theme, which are freed with the window
         self._closed = False
         self._warned_of_loss = False
         # The runner listens first, so that the stages start before any panel redraws.

@@ -28,12 +28,16 @@ def test_a_typed_repair_runs_as_local_beside_the_published_one(qtbot, window, tm
     assert state.case.sources[Stage.FIXED].origin is Origin.PUBLISHED
 
 
-def test_a_fault_points_at_the_editors_line(qtbot, window, tmp_path):
+def test_a_fault_has_one_line_number_in_the_editor_and_the_program(qtbot, window, tmp_path):
     state = open_case(qtbot, window, write_record(tmp_path / "case.json", fixed=None))
     window.repair.editor.replace_text("import json\ndef solve(n):\n    return nothing\n")
     wait(qtbot, lambda: repaired(state, "nothing"))
-    assert window.repair.status.text().startswith("⚠ Line 3: NameError")
-    assert window.repair.editor.fault_line == 3
+    editor, line = (
+        window.repair.editor,
+        state.case.local_repair.source.text.split("\n").index("    return nothing") + 1,
+    )
+    assert window.repair.status.text().startswith(f"⚠ Line {line}: NameError")
+    assert editor.fault_line == editor.lines_above + 3 == line > 3
 
 
 def test_a_repair_survives_leaving_at_once_and_closing_at_once(qtbot, window, tmp_path):

@@ -83,7 +83,7 @@ def _reading(subject: Subject, argument: Argument) -> Hierarchy | None:
     values = [member for _, member in members(value)]
     if _is_record_tree(subject, part, value):
         return Hierarchy(argument, _record_nodes, 0.88)
-    if (parents := _parents(value)) and _is_forest(parents):
+    if parents := _parents(value):
         keyed = isinstance(values[0], dict)
         # A list of numbers makes a forest all too easily, so it must keep to its own indices.
         indices = (
@@ -96,7 +96,8 @@ def _reading(subject: Subject, argument: Argument) -> Hierarchy | None:
             (indices or isinstance(value, dict)) and (has_word(argument.name, _PARENTS) or followed)
         )
         linked = isinstance(value, dict) and any(parent in parents for parent in parents.values())
-        if named or (linked and (hinted or not all(type(it) is int for it in values))):
+        likely = named or (linked and (hinted or not all(type(it) is int for it in values)))
+        if likely and _is_forest(parents):
             return Hierarchy(argument, _parent_nodes, 0.86 if named or hinted else 0.62)
     if hinted and (parents := _parents_from_children(value)) and _is_forest(parents):
         return Hierarchy(argument, _child_map_nodes, 0.4 if subject.mentions("graph") else 0.87)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 
 from fmgui.catalog.entry import Entry
 from fmgui.catalog.query import CaseFilter
-from fmgui.intake import LoadError
+from fmgui.intake import LoadError, code_under_study
 from fmgui.intake.summary import content_key
 from fmgui.model.case import Case, Location
 from fmgui.reviews.store import StoreError, open_case
@@ -99,7 +99,7 @@ class OpenCaseController(QObject):
 
     async def _load(self, origin: Location | Case) -> None:
         try:
-            case = await in_thread(lambda _: open_case(self._context.store, origin))
+            case = await in_thread(lambda _: _outlined(open_case(self._context.store, origin)))
         except LoadError as error:
             self._state.error_reported.emit(str(error))
             await self._follow(self._state.case, files_changed=True)
@@ -127,3 +127,10 @@ class OpenCaseController(QObject):
             self._context.settings.setValue(_LAST_KEY, key)
             self._context.settings.setValue(_LAST_ID, case_id)
         self.changed.emit()
+
+
+def _outlined(case: Case) -> Case:
+    """Caches each stage's outline now, on the job's thread: a long source takes a while to parse."""
+    for stage in case.runnable:
+        code_under_study(case, stage)
+    return case

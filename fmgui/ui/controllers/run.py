@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
+from fmgui.compare.values import marked_answer
 from fmgui.model.case import Case, Stage
 from fmgui.model.fixture import Fixture
 from fmgui.model.run import CaseRun, StageRun
@@ -14,6 +15,7 @@ from fmgui.ui.jobs import LatestJob, Task, in_thread
 
 # Results that come close together are shown together, or the panels would redraw for each.
 _GATHER_MS = 80
+_LARGE = 10_000  # characters
 
 
 class RunController(QObject):
@@ -88,14 +90,14 @@ class RunController(QObject):
     def _start(self, case: Case, stage: Stage) -> None:
         def work(task: Task) -> None:
             for variant in sorted(case.variants, key=lambda variant: variant != case.variant):
-                task.report(_keyed(self._context.runner.run_stage(case, stage, variant, task.token)))
+                task.report(_prepared(case, self._context.runner.run_stage(case, stage, variant, task.token)))
 
         self._own[stage].spawn(self._collect(work))
         self._start_added(case, stage)
 
     def _start_added(self, case: Case, stage: Stage) -> None:
         def work(task: Task) -> None:
-            task.report(_keyed(self._context.runner.run_fixtures(case, stage, fixtures, task.token)))
+            task.report(_prepared(case, self._context.runner.run_fixtures(case, stage, fixtures, task.token)))
 
         self._added[stage].cancel()
         self._runs.pop((stage, None), None)
@@ -132,8 +134,9 @@ class RunController(QObject):
         self._state.set_runs(runs, running=running, result=result)
 
 
-def _keyed(run: StageRun) -> StageRun:
-    """Has each check cache its key now, on the job's thread: that of a large input takes a while."""
+def _prepared(case: Case, run: StageRun) -> StageRun:
+    """Caches each check's key and text now, on the job's thread: those of a large value take a while."""
     for check in run.checks:
-        _ = check.key
+        if sum(map(len, check.key)) > _LARGE:
+            marked_answer(check, case.comparison)
     return run

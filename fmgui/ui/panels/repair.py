@@ -1,5 +1,6 @@
 """The Repair tab: write a repair of your own. It runs as you type, and is kept."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -7,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from fmgui.compare.grid import build_rows, totals
 from fmgui.compare.sources import align
-from fmgui.model.case import Repair
+from fmgui.model.case import Case, Repair, Stage
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.repair import RepairController
@@ -107,6 +108,7 @@ class RepairPanel(Panel):
         self._export.setEnabled(self._has_repair())
         self._discard.setEnabled(self._has_repair())
         self.editor.mark_fault(None)
+        self.editor.set_lines_above(_lines_above(case, self._text or "") if case else 0)
         if not (case and case.local_repair):
             self.status.say(
                 "Edit this copy of broken: it runs on every variant as you type, as a local repair.", "muted"
@@ -119,7 +121,8 @@ class RepairPanel(Panel):
         origin = f"Following {linked}." if (linked := self._repairs.linked) else case.local_repair.source.note
         passed, ran = totals(build_rows(runs), case.repair_stage)
         if faults:
-            line = _editor_line(case.local_repair, faults[0].line)
+            own = _editor_line(case.local_repair, faults[0].line)
+            line = own and own + self.editor.lines_above
             self.editor.mark_fault(line)
             self.status.say(f"⚠ {f'Line {line}: ' if line else ''}{faults[0].message}", "warn")
         elif self.state.result is None:
@@ -127,6 +130,15 @@ class RepairPanel(Panel):
         else:
             sign, role = ("✓", "good") if passed == ran > 0 else ("✗", "bad")
             self.status.say(f"{sign} Passes {passed} of {ran} fixtures over all variants. {origin}", role)
+
+
+def _lines_above(case: Case, unedited: str) -> int:
+    """How far down its program the repair starts, so that a line has one number here and in the Code tab."""
+    repair = case.local_repair
+    texts = (repair.source.text, repair.code) if repair else (case.sources[Stage.BROKEN].text, unedited)
+    starts = [re.search(rf"(?m)^(?:def|class) {re.escape(case.entry)}\b", text) for text in texts]
+    whole, own = (found.string.count("\n", 0, found.start()) if found else 0 for found in starts)
+    return max(whole - own, 0)
 
 
 def _editor_line(repair: Repair, number: int | None) -> int | None:

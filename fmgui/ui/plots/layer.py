@@ -118,7 +118,10 @@ class Layer:
         self._dot_table = _array(((*it.at, it.radius, it.room) for it in self._dots), 4)
         self._labels = [it for it in marks if isinstance(it, Label)]
         self._label_table = _array(((*it.at, *it.zoom) for it in self._labels), 4)
-        self.texts = [it for it in marks if isinstance(it, Text)]
+        # Sorted, so that the font and the pen seldom change.
+        self.texts = sorted(
+            (it for it in marks if isinstance(it, Text)), key=lambda it: (it.bold, str(it.ink))
+        )
         self._text_points = _array((it.at for it in self.texts), 2)
 
     @property
@@ -162,7 +165,9 @@ class Layer:
 
     def texts_in(self, view: Viewport) -> list[tuple[Text, float, float]]:
         pixels = view.to_pixels(self._text_points)
-        seen = view.holds(pixels, view.width)
+        seen = view.holds(pixels, view.width) & (
+            np.abs(pixels[:, 1] - view.height / 2) < view.height / 2 + 16
+        )
         indices = np.flatnonzero(seen).tolist()
         return [(self.texts[i], x, y) for i, (x, y) in zip(indices, pixels[seen].tolist(), strict=True)]
 

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -161,11 +162,13 @@ class Renderer:
 
     def _texts(self, layer: Layer) -> None:
         size = math.floor(text_size(self._view.scales) + 0.01)
-        for text, x, y in layer.texts_in(self._view) if size >= SMALLEST_TEXT else ():
-            self._painter.setFont(font(size, text.bold, code=True))
-            self._painter.setPen(colour(self._colours, text.ink))
-            left = x - width_of(text.text, size, text.bold, True) * text.anchor
-            self._painter.drawText(QPointF(left, y + size * 0.35), text.text)
+        texts = layer.texts_in(self._view) if size >= SMALLEST_TEXT else []
+        for (bold, ink), alike in groupby(texts, lambda it: (it[0].bold, it[0].ink)):
+            self._painter.setFont(font(size, bold, code=True))
+            self._painter.setPen(colour(self._colours, ink))
+            for text, x, y in alike:
+                left = x - width_of(text.text, size, bold, True) * text.anchor
+                self._painter.drawText(QPointF(left, y + size * 0.35), text.text)
 
     def _label(self, label: Label, rect: QRectF) -> None:
         painter, ink = self._painter, colour(self._colours, label.ink)

@@ -8,13 +8,12 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
     QShowEvent,
-    QSyntaxHighlighter,
     QTextCursor,
 )
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from fmgui.ui.theme import GAP, Theme, code_font
-from fmgui.ui.widgets.syntax import colour_line, ink, utf16_index
+from fmgui.ui.widgets.syntax import coloured_ranges
 
 _INDENT = "    "
 
@@ -26,17 +25,18 @@ class CodeEditor(QPlainTextEdit):
         super().__init__()
         self.theme = theme
         self.fault_line: int | None = None
+        self.lines_above = 0  # in the whole program, which the line numbers count
         self.setAccessibleName(name)
         self.setAccessibleDescription("Tab indents. Escape and then Tab leaves the editor.")
         self.setFont(code_font())
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setTabStopDistance(self.fontMetrics().horizontalAdvance(_INDENT))
-        self._highlighter = _Highlighter(self)
         self._gutter = _Gutter(self)
         self._fit_gutter()
         self.blockCountChanged.connect(self._fit_gutter)
         self.updateRequest.connect(self._repaint_gutter)
         theme.changed.connect(self._colour_visible)
+        self.textChanged.connect(self._colour_visible)
         self.verticalScrollBar().valueChanged.connect(self._colour_visible)
 
     def replace_text(self, text: str) -> None:
@@ -47,6 +47,11 @@ class CodeEditor(QPlainTextEdit):
         cursor.insertText(text)
         cursor.setPosition(min(position, cursor.position()))
         self.setTextCursor(cursor)
+
+    def set_lines_above(self, count: int) -> None:
+        self.lines_above = count
+        self._fit_gutter()
+        self._repaint_gutter()
 
     def mark_fault(self, line: int | None) -> None:
         self.fault_line = line
@@ -99,43 +104,24 @@ class CodeEditor(QPlainTextEdit):
                 cursor.insertText(_INDENT)
         selection.endEditBlock()
 
-    def lines_in_view(self) -> range:
-        """Their block numbers."""
-        first = self.verticalScrollBar().value()
-        return range(first, first + self.height() // self.fontMetrics().height() + 2)
-
     def _colour_visible(self) -> None:
+        """A QSyntaxHighlighter would visit every line, which takes too long in a long source."""
+        first = self.verticalScrollBar().value()
+        last = min(first + self.height() // self.fontMetrics().height() + 2, self.blockCount())
         # Colouring counts as a change of the text.
         with QSignalBlocker(self):
-            for block in map(self.document().findBlockByNumber, self.lines_in_view()):
-                self._highlighter.rehighlightBlock(block)
+            for number in range(first, last) if self.isVisible() else ():
+                block = self.document().findBlockByNumber(number)
+                block.layout().setFormats(coloured_ranges(block.text(), self.theme.colours))
+                self.document().markContentsDirty(block.position(), block.length())
 
     def _fit_gutter(self) -> None:
-        width = self.fontMetrics().horizontalAdvance(f"!{self.blockCount():03}") + GAP
+        width = self.fontMetrics().horizontalAdvance(f"!{self.lines_above + self.blockCount():03}") + GAP
         self._gutter.setFixedWidth(width)
         self.setViewportMargins(width, 0, 0, 0)
 
     def _repaint_gutter(self) -> None:
         self._gutter.update()
-
-
-class _Highlighter(QSyntaxHighlighter):
-    """Colours only the lines in view, as all of a long source would take seconds."""
-
-    def __init__(self, editor: CodeEditor) -> None:
-        super().__init__(editor.document())
-        self._editor = editor
-
-    def highlightBlock(self, text: str) -> None:
-        if not (
-            self._editor.isVisible() and self.currentBlock().blockNumber() in self._editor.lines_in_view()
-        ):
-            return
-        for start, end, role in colour_line(text):
-            first = utf16_index(text, start)
-            self.setFormat(
-                first, utf16_index(text, end) - first, QColor(ink(role, self._editor.theme.colours))
-            )
 
 
 class _Gutter(QWidget):
@@ -152,7 +138,7 @@ class _Gutter(QWidget):
                 box = editor.blockBoundingGeometry(block).translated(editor.contentOffset()).toRect()
                 if box.top() > self.height():
                     break
-                number = block.blockNumber() + 1
+                number = editor.lines_above + block.blockNumber() + 1
                 at_fault = number == editor.fault_line
                 painter.setPen(QColor(colours.bad if at_fault else colours.muted))
                 rect = QRect(0, box.top(), self.width() - GAP // 2, box.height())

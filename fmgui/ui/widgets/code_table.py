@@ -31,7 +31,7 @@ from PySide6.QtWidgets import (
 
 from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
 from fmgui.ui.widgets.index import Index
-from fmgui.ui.widgets.syntax import colour_line, elide, ink, utf16_index
+from fmgui.ui.widgets.syntax import coloured_ranges, elide, format_range, utf16_index
 
 
 @dataclass(frozen=True)
@@ -299,11 +299,7 @@ class _CodePainter(QStyledItemDelegate):
 
     def _formats(self, line: CodeLine, text: str) -> list[QTextLayout.FormatRange]:
         colours = self._theme.colours
-        styled = []
-        for start, end, role in () if line.dim else colour_line(text):
-            style = QTextCharFormat()
-            style.setForeground(QColor(ink(role, colours)))
-            styled.append((start, end, style))
+        styled = [] if line.dim else coloured_ranges(text, colours)
         for start, end in line.spans:
             style = QTextCharFormat()
             wash = QColor(getattr(colours, line.tone or "accent"))
@@ -311,8 +307,8 @@ class _CodePainter(QStyledItemDelegate):
             style.setBackground(wash)
             style.setForeground(QColor(colours.text))
             style.setFontWeight(QFont.Weight.Bold)
-            styled.append((start, end, style))
-        return [_format_range(text, *each) for each in styled]
+            styled.append(format_range(text, start, end, style))
+        return styled
 
     def _layout(
         self, text: str, width: float, formats: Sequence[QTextLayout.FormatRange] = ()
@@ -325,7 +321,7 @@ class _CodePainter(QStyledItemDelegate):
         # Indentation is drawn at half width: three columns of nested code need the room.
         indent, narrow = len(text) - len(text.lstrip(" ")), QTextCharFormat()
         narrow.setFontLetterSpacing(50)
-        layout.setFormats([*formats, _format_range(text, 0, indent, narrow)])
+        layout.setFormats([*formats, format_range(text, 0, indent, narrow)])
         # A wrapped line hangs under its own start, so that the indentation still reads.
         hang = min((indent / 2 + 3) * self._advance, width / 2)
         layout.beginLayout()
@@ -335,10 +331,3 @@ class _CodePainter(QStyledItemDelegate):
             piece.setPosition(QPointF(left, piece.lineNumber() * self.line_height))
         layout.endLayout()
         return layout
-
-
-def _format_range(text: str, start: int, end: int, style: QTextCharFormat) -> QTextLayout.FormatRange:
-    styled = QTextLayout.FormatRange()
-    styled.start, styled.format = utf16_index(text, start), style
-    styled.length = utf16_index(text, end) - styled.start
-    return styled

@@ -7,6 +7,8 @@ import tokenize
 from contextlib import suppress
 from functools import lru_cache
 
+from PySide6.QtGui import QColor, QTextCharFormat, QTextLayout
+
 from fmgui.ui.theme import Colours
 
 # Colouring or laying out a much longer line takes seconds.
@@ -15,7 +17,7 @@ LONGEST_LINE = 400
 _ROLES = {"COMMENT": "comment", "NUMBER": "number", "STRING": "string", "FSTRING": "string"}
 
 
-def ink(role: str, colours: Colours) -> str:
+def _ink(role: str, colours: Colours) -> str:
     blue, orange, teal, purple, *_ = colours.series
     return {"comment": colours.muted, "string": teal, "number": orange, "keyword": purple, "function": blue}[
         role
@@ -29,8 +31,25 @@ def elide(line: str) -> str:
     return f"{line[:120]} … # {len(line) - 120:,} more characters"
 
 
+def coloured_ranges(line: str, colours: Colours) -> list[QTextLayout.FormatRange]:
+    """The colours of one line of Python."""
+    ranges = []
+    for start, end, role in _tokens(line):
+        style = QTextCharFormat()
+        style.setForeground(QColor(_ink(role, colours)))
+        ranges.append(format_range(line, start, end, style))
+    return ranges
+
+
+def format_range(text: str, start: int, end: int, style: QTextCharFormat) -> QTextLayout.FormatRange:
+    styled = QTextLayout.FormatRange()
+    styled.start, styled.format = utf16_index(text, start), style
+    styled.length = utf16_index(text, end) - styled.start
+    return styled
+
+
 @lru_cache(maxsize=4096)
-def colour_line(line: str) -> tuple[tuple[int, int, str], ...]:
+def _tokens(line: str) -> tuple[tuple[int, int, str], ...]:
     """The start, end and role of each coloured token. One line at a time, so only what shows is lexed."""
     coloured, before = [], ""
     with suppress(tokenize.TokenError, SyntaxError, ValueError):  # one line need not be whole Python
