@@ -56,7 +56,7 @@ class Catalog:
     def add(self, batch: ScanBatch) -> None:
         # A file gets its stamp only once it is read to its end, so a cancelled one is read again.
         files = {where.file: ScannedFile(0, 0, []) for _, where in batch.cases} | batch.finished
-        ends = [(name, file.cases) for name, file in batch.finished.items()]
+        ends = [(name, file.end, file.stamp) for name, file in batch.finished.items()]
         with self._connection.transaction(write=True) as db:
             numbers = _store_contents(db, [content for content, _ in batch.cases])
             db.executemany(
@@ -65,11 +65,11 @@ class Catalog:
             )
             db.executemany(
                 "REPLACE INTO files VALUES (?, ?, ?, ?)",
-                [(name, file.stamp, file.cases, json.dumps(file.problems)) for name, file in files.items()],
+                [(name, file.stamp, file.end, json.dumps(file.problems)) for name, file in files.items()],
             )
             db.executemany(
-                "DELETE FROM locations WHERE file = ? AND position >= ?",
-                ends + [(name, 0) for name in batch.gone],
+                "DELETE FROM locations WHERE file = ? AND (position >= ? OR stamp != ?)",
+                ends + [(name, 0, 0) for name in batch.gone],
             )
             db.executemany("DELETE FROM files WHERE path = ?", [(name,) for name in batch.gone])
 

@@ -6,17 +6,21 @@ A child runs only fmgui's own code, never a case's, so what it sends can be a pi
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import ExitStack, suppress
+from functools import reduce
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
 
-from fmgui.catalog.scan import ScanBatch, scan
+from fmgui.catalog.scan import ScanBatch, ScannedFile, scan
 from fmgui.intake import LoadError
+from fmgui.intake.discovery import is_json_lines
 
 if TYPE_CHECKING:  # the child would start more slowly
     from fmgui.running import CancelToken
@@ -28,8 +32,10 @@ def scan_in_children(
     roots: Sequence[Path], stamps: Mapping[bytes, int], token: CancelToken
 ) -> Generator[ScanBatch]:
     """Like `scan`. Raises LoadError if a child fails. No child outlasts this generator."""
-    shares = _READERS if len(roots) > 1 or any(map(os.path.isdir, roots)) else 1
+    is_divisible = len(roots) > 1 or any(os.path.isdir(root) or is_json_lines(root) for root in roots)
+    shares = _READERS if is_divisible else 1
     fractions = [0.0] * shares
+    parts: dict[bytes, list[ScannedFile]] = defaultdict(list)
     try:
         with ExitStack() as cleanup:
             children = {share: _start(cleanup, token) for share in range(shares)}
@@ -41,6 +47,10 @@ def scan_in_children(
                     if batch := pickle.load(cast(IO[bytes], child.stdout)):
                         fractions[share] = batch.fraction
                         batch.fraction = sum(fractions) / shares
+                        for name, part in batch.divided.items():
+                            parts[name].append(part)
+                            if len(parts[name]) == shares:
+                                batch.finished[name] = reduce(ScannedFile.joined, parts[name])
                         yield batch
                     else:
                         del children[share]
@@ -68,6 +78,7 @@ def _start(cleanup: ExitStack, token: CancelToken) -> subprocess.Popen[bytes]:
 
 def serve() -> None:
     """The child's side. If the parent dies, the next write fails and this ends too."""
+    gc.set_threshold(100_000)  # parsed JSON has no cycles
     with suppress(BrokenPipeError, EOFError), open(sys.stdout.fileno(), "wb", closefd=False) as pipe:
         for batch in scan(*pickle.load(sys.stdin.buffer)):
             pipe.write(pickle.dumps(batch))

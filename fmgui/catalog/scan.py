@@ -14,10 +14,12 @@ from typing import Any, NamedTuple
 from fmgui import __version__
 from fmgui.catalog.entry import decode_name, encode_name, natural_order, stamp_of
 from fmgui.intake import LoadError, Summary, summaries, walk
+from fmgui.intake.discovery import is_json_lines, share_of_summaries
 
-_BATCH_SIZE = 500
-_BATCH_SECONDS = 0.1
+_BATCH_SIZE = 1000
+_BATCH_SECONDS = 0.2
 _READ_BEFORE_COUNTING = 50  # files, so that the first rows need not wait for the size of the whole
+_DIVIDED_BYTES = 1 << 20
 _LONGEST_NAME = 500  # a list shows one line, so more would only cost memory
 
 
@@ -46,8 +48,13 @@ class ScannedFile(NamedTuple):
     """A file that was read to its end."""
 
     stamp: int
-    cases: int
+    end: int  # the position after its last case
     problems: list[tuple[str, str]]  # where, and what is wrong there
+
+    def joined(self, other: "ScannedFile") -> "ScannedFile":
+        """With another share of the same file."""
+        problems = sorted({*self.problems, *other.problems}, key=lambda problem: natural_order(problem[0]))
+        return ScannedFile(self.stamp if self.stamp == other.stamp else 0, max(self.end, other.end), problems)
 
 
 @dataclass
@@ -56,6 +63,7 @@ class ScanBatch:
 
     cases: list[tuple[ScannedContent, ScannedLocation]] = field(default_factory=list)
     finished: dict[bytes, ScannedFile] = field(default_factory=dict)
+    divided: dict[bytes, ScannedFile] = field(default_factory=dict)  # finished once all scans have said so
     gone: list[bytes] = field(default_factory=list)
     fraction: float = 0.0  # of the bytes to read
 
@@ -65,6 +73,7 @@ class _Changed(NamedTuple):
     named: bool
     stamp: int
     size: int
+    is_divided: bool
 
 
 def scan(
@@ -72,7 +81,8 @@ def scan(
 ) -> Generator[ScanBatch]:
     """Read each file under `roots` whose stamp is not the one in `stamps`.
 
-    Several scans can divide the files between them, each taking its own `share`.
+    Several scans can divide the files between them, each taking its own `share`. They divide the lines of a
+    large JSON Lines file too, if it is one of the roots.
     """
 
     def is_mine(name: bytes) -> bool:
@@ -81,9 +91,11 @@ def scan(
     seen: set[bytes] = set()
     batch, due, done = ScanBatch(), 0.0, 0
     for file, total in _with_total(_changed_files(roots, stamps, is_mine, seen)):
-        path, count, offset = Path(decode_name(file.name)), 0, 0
+        path, end, offset = Path(decode_name(file.name)), 0, 0
         problems = []
-        for found in summaries(path, named=file.named):
+        for found in (
+            share_of_summaries(path, share, shares) if file.is_divided else summaries(path, named=file.named)
+        ):
             if isinstance(found, LoadError):
                 problems.append((found.path, found.cause))
                 continue
@@ -94,10 +106,13 @@ def scan(
             at = found.location
             other = b"" if at.path == path else encode_name(at.path)
             member = encode_name(at.member)
-            where = ScannedLocation(file.name, count, file.stamp, other, member, at.item, at.offset)
+            position = at.item - 1 if file.is_divided and at.item else end
+            where = ScannedLocation(file.name, position, file.stamp, other, member, at.item, at.offset)
             batch.cases.append((scanned_content(found), where))
-            count, offset = count + 1, at.offset or 0
-        batch.finished[file.name] = ScannedFile(file.stamp, count, problems)
+            end, offset = position + 1, at.offset or 0
+        (batch.divided if file.is_divided else batch.finished)[file.name] = ScannedFile(
+            file.stamp, end, problems
+        )
         done += file.size
     batch.gone = [name for name in stamps if is_mine(name) and name not in seen]
     batch.fraction = 1.0
@@ -154,11 +169,13 @@ def _changed_files(
     for root in roots:
         for path in walk(root):
             name = encode_name(path)
-            if is_mine(name) and name not in seen:
+            if name not in seen and (is_mine(name) or name in named):
                 seen.add(name)
                 stamp, size = _stamp(path)
                 if not stamp or stamps.get(name) != stamp:
-                    yield _Changed(name, name in named, stamp, size)
+                    is_divided = name in named and size > _DIVIDED_BYTES and is_json_lines(path)
+                    if is_divided or is_mine(name):
+                        yield _Changed(name, name in named, stamp, size, is_divided)
 
 
 def _stamp(path: Path) -> tuple[int, int]:

@@ -15,7 +15,8 @@ from fmgui.intake.archives import UnpackLimit, is_ignored
 from fmgui.intake.contents import Unpacking, best_described, in_memory, read_stream, with_errors
 from fmgui.intake.errors import LoadError, NotACase
 from fmgui.intake.folder import CASE_FILES, case_from_folder, is_case_folder
-from fmgui.intake.json_records import plain_record
+from fmgui.intake.json_records import plain_record, read_share
+from fmgui.intake.limits import RECORD_BYTES
 from fmgui.intake.summary import CLASH, Contents, FoundCase, Summary, content_key, is_of_page, stem_of
 from fmgui.intake.text import read_bytes
 from fmgui.model.case import Case, Location
@@ -35,6 +36,28 @@ def discover(paths: Iterable[Path]) -> Iterator[Case | LoadError]:
 def summaries(path: Path, *, named: bool) -> Iterator[Summary | LoadError]:
     """What a catalog needs of one path that `walk` gave. Unless the user `named` it, it may hold no case."""
     return _built(FoundCase.summary, _contents(path, named=named))
+
+
+def is_json_lines(path: Path) -> bool:
+    """Whether the file starts with two records, a line each. Then `share_of_summaries` can read it."""
+    if not os.path.isfile(path):  # a pipe can be read only once
+        return False
+    try:
+        with open(path, "rb") as file:
+            first, second = file.readline(RECORD_BYTES), file.readline(RECORD_BYTES)
+    except OSError:
+        return False
+    return bool(plain_record(second) and plain_record(first))
+
+
+def share_of_summaries(path: Path, share: int, shares: int) -> Iterator[Summary | LoadError]:
+    """Like `summaries`, for one of several readers that divide the lines of a file between them."""
+
+    def contents() -> Contents:
+        with open(path, "rb", buffering=_BUFFER) as file:
+            yield from read_share(file, Location(path), share, shares)
+
+    return _built(FoundCase.summary, with_errors(contents(), Location(path), named=True))
 
 
 def load(location: Location) -> Case:

@@ -19,6 +19,7 @@ JSON_FAULTS = (ValueError, RecursionError)
 _NO_RECORD = "this JSON is not a case record (it has no implementations.broken)"
 _CUT_SHORT = "the JSON is cut short"
 _BLOCK = 2**18
+_LINES_IN_TURN = 50
 _FIELD = re.compile(r'"(abstract|category|contract|root_cause|failed_approach|implementations|broken)"\s*:')
 _NEXT_SIGN = re.compile(r"[^\s\ufeff,]")
 _DECODER = json.JSONDecoder()
@@ -39,6 +40,11 @@ def read_line(stream: IO[bytes], location: Location) -> Contents:
     """The record on the line of JSON Lines that starts at `location.offset`."""
     stream.seek(location.offset or 0)
     return _records([(location, _parse_line(stream.readline(limits.RECORD_BYTES + 1)))])
+
+
+def read_share(stream: IO[bytes], location: Location, share: int, shares: int) -> Contents:
+    """One of `shares` parts of JSON Lines that are known to hold records."""
+    return _records(_lines(stream, location, share, shares), holds_records=True)
 
 
 def plain_record(data: bytes) -> Record | None:
@@ -63,10 +69,10 @@ def json_cause(fault: Exception, *, one_line: bool = False, lines_before: int = 
     return f"not valid JSON at {line}column {fault.colno}: {problem[0].lower()}{problem[1:]}"
 
 
-def _records(items: Iterable[_Item]) -> Contents:
+def _records(items: Iterable[_Item], *, holds_records: bool = False) -> Contents:
     """Once a file has shown that it holds records, whatever else is in it is an error."""
     errors: list[LoadError] = []
-    holds_records, misses = False, 0
+    misses = 0
     for location, value in items:
         if is_record(value):
             found: list[FoundCase | LoadError] = [FoundCase(location, value)]
@@ -105,12 +111,12 @@ def _fault(cause: str, text: str) -> Unreadable:
     return Unreadable(cause) if len(names) > 1 or "implementations" in names else NotACase(cause)
 
 
-def _lines(stream: IO[bytes], location: Location) -> Iterator[_Item]:
+def _lines(stream: IO[bytes], location: Location, share: int = 0, shares: int = 1) -> Iterator[_Item]:
     number = offset = blanks = 0
     while line := stream.readline(limits.RECORD_BYTES + 1):
         number += 1
         blanks = blanks + 1 if line.isspace() or line.startswith((b"#", b"//")) else 0
-        if not blanks:
+        if not blanks and number // _LINES_IN_TURN % shares == share:
             yield Location(location.path, location.member, number, offset), _parse_line(line)
         end = offset + limits.SKIPPED_BYTES
         offset += len(line)

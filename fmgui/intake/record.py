@@ -49,7 +49,7 @@ def is_record(data: Value) -> bool:
     if not isinstance(data, dict):
         return False
     programs = data.get("implementations")
-    if isinstance(programs, dict) and (OURS in data or any(stage in programs for stage in CASE_STAGES)):
+    if isinstance(programs, dict) and (OURS in data or not programs.keys().isdisjoint(CASE_STAGES)):
         return True
     return "contract" in data and ("root_cause" in data or "implementations" in data)
 

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from pathlib import PurePath
 from typing import NamedTuple
 
-from fmgui.intake.errors import LoadError, errors_named
+from fmgui.intake.errors import LoadError, Unreadable, errors_named
 from fmgui.intake.record import Record, case_from_record, is_withheld, programs_of, record_id
 from fmgui.intake.text import storable
 from fmgui.model.case import Case, Location, Origin, Source, Stage, sha256_of
@@ -16,6 +17,7 @@ _SHOWN = ("title", "category", "family", "evaluation_group", "contract", "root_c
 _DIGITS = 20
 _OF_PAGE, _OF_RECORD = "p", "r"
 _CELL_LAYOUT = str.maketrans("", "", " \t\n`\\")
+_PASSED = itemgetter("passed")
 _as_json = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 
 
@@ -49,8 +51,10 @@ class FoundCase(NamedTuple):
     def summary(self) -> Summary:
         if isinstance(self.content, Case):
             return summary_of_case(self.content, self.location)
-        with errors_named(self.location):
+        try:
             return _summary_of_record(self.content, self.location)
+        except (Unreadable, AttributeError, LookupError, TypeError, ValueError, RecursionError):
+            return summary_of_case(self.case(), self.location)
 
 
 Contents = Iterator[FoundCase | LoadError]  # all that one file holds
@@ -106,21 +110,19 @@ def summary_of_case(case: Case, location: Location) -> Summary:
 
 
 def _summary_of_record(record: Record, location: Location) -> Summary:
-    """The same as `summary_of_case` gives, without building the case unless a source needs recovering."""
+    """What `summary_of_case` gives, without building the case. Raises on anything out of the ordinary."""
     name = record_id(record) or fallback_id(location)
-    texts = {field: storable(given) if type(given := record.get(field)) is str else "" for field in _SHOWN}
-    try:
-        stages, values = _sound_stages(record)
-        stem = _stem(name, (texts["title"], texts["contract"], texts["root_cause"]), stages)
-        key = _key(stem, _OF_RECORD, values)
-    except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
-        return summary_of_case(case_from_record(record, location, name), location)
+    title, category, family, group, contract, cause = (
+        storable(given) if type(given) is str else "" for given in map(record.get, _SHOWN)
+    )
+    stages, values = _sound_stages(record)
+    key = _key(_stem(name, (title, contract, cause), stages), _OF_RECORD, values)
     withheld = Stage.FIXED not in stages and is_withheld(record, Stage.FIXED)
-    return Summary(location, name, **texts, withheld=withheld, content_key=key)
+    return Summary(location, name, title, category, family, group, contract, cause, withheld, key)
 
 
 def _sound_stages(record: Record) -> tuple[dict[Stage, str], list[Value]]:
-    """The stages and recorded values as `content_key` has them. Raises on anything out of the ordinary."""
+    """The stages and recorded values as `content_key` has them."""
     results = record.get("verification") or {}
     stages: dict[Stage, str] = {}
     values: list[Value] = []
@@ -129,6 +131,6 @@ def _sound_stages(record: Record) -> tuple[dict[Stage, str], list[Value]]:
         if sha256_of(text) != claim or "rendered" in result:
             raise ValueError
         seen = result["observations"]
-        stages[stage] = f"{claim} {claim} {bytes([each['passed'] for each in seen]).hex()}"
+        stages[stage] = f"{claim} {claim} {bytes(map(_PASSED, seen)).hex()}"
         values += [(str(each["check"]), each["actual"], each["expected"]) for each in seen]
     return stages, values

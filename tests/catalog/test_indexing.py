@@ -11,7 +11,7 @@ import pytest
 from fmgui.catalog.indexing import index
 from fmgui.catalog.scan import is_small
 from fmgui.folders import CASES
-from fmgui.intake import discover, load, to_record
+from fmgui.intake import LoadError, discover, load, to_record
 from fmgui.intake.summary import content_key
 from fmgui.running import Cancelled, CancelToken
 from tests.catalog.helpers import LARGE, ids, numbered, read, reports_of, write_lines
@@ -171,13 +171,13 @@ def test_a_small_set_starts_no_process(library, children):
     assert not children
 
 
-def test_a_large_file_is_read_by_a_child_and_shows_rows_before_its_end(library, later, tmp_path, children):
+def test_a_large_file_is_read_by_children_and_shows_rows_before_its_end(library, later, tmp_path, children):
     path = write_lines(tmp_path / "all.jsonl", numbered(LARGE))
     assert not is_small([path])
     reports = reports_of(library, path)
     assert 0 < len(reports[0].entries) < len(reports[-1].entries) == LARGE
     assert [report.fraction for report in reports] == sorted(report.fraction for report in reports)
-    assert [child.poll() is None for child in children] == [False]
+    assert [child.poll() is None for child in children] == [False, False]
 
     again = reports_of(later, path)
     assert (len(again[0].entries), again[-1].read) == (LARGE, 0)
@@ -234,3 +234,20 @@ def test_two_windows_index_the_same_file_at_once(library, later, tmp_path):
         one, other = (snapshot for snapshot, _ in threads.map(read, (library, later), (path, path)))
     assert len(one) == len(other) == len(library.catalog.entries([path])) == LARGE
     assert ids(library, one, "T-1200") == ids(later, other, "T-1200") == ["T-1200"]
+
+
+def test_two_readers_of_one_file_give_what_one_does(library, children, tmp_path):
+    path = write_lines(tmp_path / "all.jsonl", numbered(LARGE))
+    assert len(read(library, path)[0]) == LARGE
+    assert len(children) == 2
+
+    lines = path.read_text().splitlines(keepends=True)[: LARGE - 20]
+    lines[9], lines[69], lines[119], lines[199] = "[1]\n", lines[69][:400] + "\n", "{}\n", "\n"
+    path.write_text("".join(lines))
+    snapshot, report = read(library, path)
+    alone = list(discover([path]))
+    assert [entry.id for entry in snapshot] == [it.id for it in alone if not isinstance(it, LoadError)]
+    assert list(map(str, report.problems)) == [str(it) for it in alone if isinstance(it, LoadError)]
+    assert len(report.problems) == 3
+    assert snapshot.load(snapshot.by_id["T-777"]).id == "T-777"
+    assert read(library, path)[1].read == 0
