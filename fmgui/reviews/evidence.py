@@ -124,7 +124,7 @@ def _behaviour(case: Case, stage: Stage, run: CaseRun | None, rows: Sequence[Row
         cause = f": {silent.fault.message}" if silent.fault else ""
         return ChecklistItem(wrong, name, f"Reports no checks{cause}")
     passed, count = totals(rows, stage)
-    tally = f"Passes {passed} of {count} fixtures"
+    tally = f"Passes {passed} of {count} {'distinct ' if len(runs) > 1 else ''}fixtures"
     clean = [each.variant for each in runs if each.outcome is Outcome.PASSED]
     if source.origin is Origin.CANDIDATE:
         return ChecklistItem(ChecklistMark.NONE, name, f"{tally}. It was found by search, and is unproven")

@@ -136,17 +136,17 @@ def test_panels_differ_where_a_bundled_cases_answers_do(runner, folder):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("dedupe", ["Also has [2] red"]),
-        ("search", ["Lacks (dashed) [6]"]),
-        ("stays", ["Lacks (dashed) Ona"]),
-        ("flatten", ["Lacks (dashed) 3, 4"]),
+        ("dedupe", ["Extra: [2] red"]),
+        ("search", ["Missing (dashed): [6]"]),
+        ("stays", ["Missing (dashed): Ona"]),
+        ("flatten", ["Missing (dashed): 3, 4"]),
         ("triage", ["72: 1st, not 2nd, and 1 more"]),
         ("ranks", ["Ada: 2, not 3, and 1 more"]),
-        ("debounce", ["row 2: False, not True"]),
+        ("debounce", ["[2]: False, not True"]),
         ("hops", ["node 4: 3, not 2"]),
-        ("route", ["Lacks (dashed) node 1, node 2"]),
+        ("route", ["Missing (dashed): node 1, node 2"]),
         ("life", ["2 wrong cells: [1][0] is 1, not 0; [1][2] is 1, not 0"]),
-        ("downhill", ["Lacks (dashed) [1, 1], [1, 2], [2, 2]", "Also has [2, 0]"]),
+        ("downhill", ["Missing (dashed): [1, 1], [1, 2], [2, 2]", "Extra: [2, 0]"]),
     ],
 )
 def test_what_is_wrong_is_named_in_terms_of_the_input(name, expected):

@@ -109,7 +109,7 @@ def test_a_distance_gets_no_ray():
 def test_a_shape_answer_is_laid_over_the_expected_one():
     picture = draw(subject(DIAMOND, expected=SQUARE))
     overlay = picture.overlay(Result(Answer([[0, 0], [4, 0], [4, 9], [0, 4], [0, 0]]), passed=False))
-    assert words(overlay) == ["Lacks (4, 4)", "Also has (4, 9)"]
+    assert words(overlay) == ["Missing: (4, 4)", "Extra: (4, 9)"]
     assert {it.name: it.dashed for it in overlay.marks[0] if isinstance(it, Line)} == {
         "the answer": False,
         "expected": True,
@@ -195,8 +195,8 @@ def test_an_answer_that_picks_edges_is_marked_on_them():
     edges = [["a", "b"], ["b", "c"], ["c", "d"]]
     picture = draw(subject(edges, expected=edges[:2], hint="graph"))
     assert words(picture.overlay(Result(Answer([["b", "a"], ["c", "d"]]), passed=False))) == [
-        "Lacks (dashed) b–c",
-        "Also has c–d",
+        "Missing (dashed): b–c",
+        "Extra: c–d",
     ]
 
 

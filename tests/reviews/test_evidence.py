@@ -37,9 +37,9 @@ def test_a_sound_case(runner):
         "Result": "✓ The case holds",
         "Hashes": "– None came with the case",
         "Replay": "– No recorded results came with the case",
-        "broken": "✓ Passes 5 of 10 fixtures: it fails, as it should",
-        "attempt": "✓ Passes 5 of 10 fixtures: it fails, as it should",
-        "fixed": "✓ Passes 10 of 10 fixtures",
+        "broken": "✓ Passes 5 of 10 distinct fixtures: it fails, as it should",
+        "attempt": "✓ Passes 5 of 10 distinct fixtures: it fails, as it should",
+        "fixed": "✓ Passes 10 of 10 distinct fixtures",
         "Variants": "✓ 5 of 5 run",
         "Audit": "! 1 warning",
     }
@@ -59,7 +59,7 @@ def test_a_sound_case(runner):
 def test_a_local_repair_is_recorded_and_never_called_fixed(runner):
     found = evidence(runner, with_repair(withheld(make_case()), FIXED))
     assert found.local_repair == FIXED
-    assert checklist(found)["local repair"] == "✓ Passes 10 of 10 fixtures"
+    assert checklist(found)["local repair"] == "✓ Passes 10 of 10 distinct fixtures"
     assert "fixed" not in checklist(found) and "fixed" not in found.grid[0].cells
     assert found.not_checked[0].startswith("Published repair not seen")
 
@@ -67,7 +67,11 @@ def test_a_local_repair_is_recorded_and_never_called_fixed(runner):
 @pytest.mark.parametrize(
     ("case", "topic", "told"),
     [
-        (make_case(attempt=FIXED), "attempt", "✗ Passes 10 of 10 fixtures, and misses none in variant 1, 2"),
+        (
+            make_case(attempt=FIXED),
+            "attempt",
+            "✗ Passes 10 of 10 distinct fixtures, and misses none in variant 1, 2",
+        ),
         (make_case(fixed=BROKEN), "fixed", "✗ Passes 5 of 10"),
         (make_case(broken="def solve(:\n"), "broken", "✗ Reports no checks: SyntaxError"),
     ],

@@ -154,3 +154,16 @@ def test_a_hidden_difference_shows_in_the_grid_the_summary_and_the_headings(qtbo
     ):
         assert "␣␣b" in text
         assert "␣b" in text.replace("␣␣b", "")
+
+
+def test_keys_that_every_input_has_are_named_once(qtbot, window, tmp_path):
+    def opened(second, name):
+        checks = f"check('a', solve({{'low': 1, 'high': [2]}}), 0)\ncheck('b', solve({second}), 0)\n"
+        open_case(qtbot, window, write_record(tmp_path / name, checks=checks, id=name))
+        return titles(window.grid.model)[1], [window.grid.model.entry(row, 1).text for row in (0, 1)]
+
+    assert opened({"low": 3, "high": []}, "same.json") == ("Input\nlow, high", ["1, [2]", "3, []"])
+    assert opened({"high": 3, "low": 4}, "other.json") == (
+        "Input",
+        ["{'low': 1, 'high': [2]}", "{'high': 3, 'low': 4}"],
+    )

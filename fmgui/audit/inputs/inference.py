@@ -91,7 +91,8 @@ class _ShapeInference:
         if type(first) is dict:
             shape.item = self._pairs(name, items or examples or [("a", 0), ("b", 1)], examples)
         else:
-            shape.item = self.place(f"{name}[]", items, examples, listed=True)
+            index = next((letter for letter in "ij" if f"[{letter}]" not in name), "k")
+            shape.item = self.place(f"{name}[{index}]", items, examples, listed=True)
         return shape
 
     def _record(self, shape: RecordShape, declared: list[Value]) -> RecordShape:

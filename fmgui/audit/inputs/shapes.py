@@ -20,7 +20,7 @@ class Place:
     """One place in the arguments, such as "the second item of each pair in `edges`", with its shapes."""
 
     def __init__(self, name: str, seen: list[Value], tag_of: Callable[[Value], Hashable]) -> None:
-        self.name = name  # such as edges[][1]
+        self.name = name  # such as edges[i][1]
         self.seen = seen  # in the fixtures
         self.shapes: dict[Hashable, Shape] = {}  # several where it may be None, or holds tagged records
         self._tag_of = tag_of

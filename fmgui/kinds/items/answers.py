@@ -281,7 +281,7 @@ def notes_on(judgement: Judgement, reading: Reading, items: Sequence[Item]) -> l
     """What is wrong with an answer, in words."""
     notes: list[Note] = []
     missing, extra = (
-        ("Expected ", "Returned ") if reading.form is AnswerForm.ONE else ("Lacks (dashed) ", "Also has ")
+        ("Expected ", "Returned ") if reading.form is AnswerForm.ONE else ("Missing (dashed): ", "Extra: ")
     )
     claims = [(items[index].label, claim) for index, claim in judgement.claims.items()]
     for status, lead in ((Agreement.MISSING, missing), (Agreement.EXTRA, extra)):

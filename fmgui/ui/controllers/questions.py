@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QObject, Signal
 
 from fmgui.compare.grid import Row
+from fmgui.compare.values import written_call
 from fmgui.model.case import Case
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.prose import counted
@@ -52,7 +53,7 @@ class QuestionController(QObject):
             self._job.spawn(self._draw(questions[0], self._state.case, self._state.runs))
 
     def answer(self, call: Call, expected: Value) -> None:
-        fixture = Fixture("decided by the reviewer", call, expected)
+        fixture = Fixture(f"decided: {written_call(call, limit=40)}", call, expected)
         self._state.set_scratch(Scratch(fixture.label, call, expected, has_expected=True))
         self._state.propose_requested.emit([fixture])
         self.ask(self._waiting)

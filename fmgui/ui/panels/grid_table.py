@@ -1,6 +1,7 @@
 """The table of fixtures by stages: what its cells say, and how they are fitted and painted."""
 
 from enum import IntEnum, auto
+from itertools import islice
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QRectF, Qt
@@ -11,6 +12,7 @@ from fmgui.compare.contrast import STRICT, MarkedText
 from fmgui.compare.grid import Row, totals
 from fmgui.compare.values import explain_check, marked_answer, marked_expected, written_call
 from fmgui.model.case import UNPROVEN, Origin, Stage
+from fmgui.model.fixture import Call
 from fmgui.model.run import Check, Outcome
 from fmgui.model.values import show
 from fmgui.ui.state import State
@@ -25,6 +27,7 @@ LEADING = ("Fixture", "Input", "Expected")
 LABEL, INPUT, EXPECTED = range(len(LEADING))
 DIFFERS = "≠"
 _ROWS_MEASURED = 60
+_MOST_KEYS = 8
 _MARGIN = 6
 _ENOUGH = 110  # pixels
 _SHORT_ANSWER = 5  # characters, which fit under a stage's name
@@ -52,6 +55,7 @@ class GridModel(QAbstractTableModel):
         self.rows: list[Row] = []
         self.stages: list[Stage] = []
         self._titles: list[str] = []
+        self._keys: tuple[str, ...] = ()
         self._entries: dict[tuple[int, int], GridEntry] = {}
 
     def show_rows(self, rows: list[Row]) -> None:
@@ -59,7 +63,10 @@ class GridModel(QAbstractTableModel):
         self.beginResetModel()
         self.rows, self._entries = rows, {}
         self.stages = [stage for stage, source in lineup.items() if source.present]
+        self._keys = _shared_keys(rows)
         self._titles = [*LEADING, *map(self._stage_title, self.stages)]
+        if self._keys:
+            self._titles[INPUT] += "\n" + ", ".join(self._keys)
         self.endResetModel()
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:
@@ -73,6 +80,8 @@ class GridModel(QAbstractTableModel):
             return None
         if role == Role.DisplayRole:
             return self._titles[section]
+        if role == Role.ToolTipRole and section == INPUT and self._keys:
+            return as_markup(f"The values of the dict that each fixture passes: {', '.join(self._keys)}")
         case = self._state.case
         source = (
             case.lineup.get(self.stages[section - len(LEADING)]) if case and section >= len(LEADING) else None
@@ -105,7 +114,8 @@ class GridModel(QAbstractTableModel):
         if column == LABEL or case is None:
             return GridEntry("" if row.variants else "+", MarkedText(row.label[:200].replace("\n", " ")))
         if column == INPUT:
-            return GridEntry("", MarkedText(written_call(row.call) if row.call else ""))
+            call = Call(tuple(row.call.args[0].values())) if row.call and self._keys else row.call
+            return GridEntry("", MarkedText(written_call(call) if call else ""))
         if column == EXPECTED:
             return GridEntry("", marked_expected(row.expected, row.checks.values(), case.comparison))
         if check is None:
@@ -162,6 +172,16 @@ class GridModel(QAbstractTableModel):
             # It passes all of the case's fixtures, so a count would say nothing.
             count = "unproven"
         return f"{case.stage_name(stage)}\n{count}"
+
+
+def _shared_keys(rows: list[Row]) -> tuple[str, ...]:
+    """Where every input is one dict with the same keys, the heading names them, and the cells need not."""
+    calls = [row.call for row in rows if row.call]
+    if len(calls) < 2 or any(call.kwargs or list(map(type, call.args)) != [dict] for call in calls):
+        return ()
+    keys, *others = {tuple(islice(call.args[0], _MOST_KEYS + 1)) for call in calls}
+    are_names = all(type(key) is str and key.isidentifier() for key in keys)
+    return keys if are_names and not others and len(keys) <= _MOST_KEYS else ()
 
 
 class _Detail(IntEnum):
@@ -266,4 +286,8 @@ class _EntryPainter(QStyledItemDelegate):
         if entry.symbol:
             paint_marked(painter, rect, MarkedText(entry.symbol), ink)
             rect.setLeft(rect.left() + option.fontMetrics.horizontalAdvance(f"{entry.symbol} "))
-        paint_marked(painter, rect, entry.value, ink)
+        value = entry.value
+        if index.column() == LABEL:  # labels often start alike
+            width = int(rect.width()) - 1
+            value = MarkedText(option.fontMetrics.elidedText(value.text, Qt.TextElideMode.ElideMiddle, width))
+        paint_marked(painter, rect, value, ink)

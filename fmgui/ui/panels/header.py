@@ -1,5 +1,6 @@
 """The open case's name and one line on how it stands, and what the status bar says of its evidence."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from fmgui.compare.grid import build_rows, totals
 from fmgui.model.case import Case, Integrity, Origin, Stage
+from fmgui.model.findings import Severity
 from fmgui.model.prose import counted, short_title
 from fmgui.model.run import Replay
 from fmgui.ui.context import Context
@@ -165,7 +167,8 @@ def _findings(state: State, case: Case) -> Fact:
         return _NOTHING
     findings = [finding for finding in audit.findings if finding.code not in state.dismissed]
     none = "No open findings" if audit.findings else "No findings"
-    text = (counted(len(findings), "finding") if findings else none) + ("" if audit.complete else " so far")
-    severities = {finding.severity for finding in findings}
+    severities = Counter(finding.severity for finding in findings)
+    counts = [counted(severities[severity], severity) for severity in Severity if severity in severities]
+    text = (f"Audit: {', '.join(counts)}" if counts else none) + ("" if audit.complete else " so far")
     role = "bad" if "error" in severities else "warn" if "warning" in severities else "muted"
     return f"⚠ {text}" if role != "muted" else text, role, "\n".join(each.message for each in findings)

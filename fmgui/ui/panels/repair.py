@@ -129,7 +129,9 @@ class RepairPanel(Panel):
             self.status.say(f"{'Running…' if self.state.running else 'Not run.'} {origin}", "muted")
         else:
             sign, role = ("✓", "good") if passed == ran > 0 else ("✗", "bad")
-            self.status.say(f"{sign} Passes {passed} of {ran} fixtures over all variants. {origin}", role)
+            self.status.say(
+                f"{sign} Passes {passed} of {ran} distinct fixtures over all variants. {origin}", role
+            )
 
 
 def _lines_above(case: Case, unedited: str) -> int:

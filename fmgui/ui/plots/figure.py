@@ -308,7 +308,7 @@ def _activity_notes(activity: Activity, sign: str) -> list[Note]:
     notes: list[Note] = [[Span("The trace was cut short.", Role.WARN)]] if activity.cut else []
     code = Span(activity.expression, Role.MUTED, code=True)
     if activity.conditional and not (activity.cut or any(it.held for it in activity.moments)):
-        notes.append([Span("never held: ", Role.MUTED), code])
+        notes.append([Span("never true: ", Role.MUTED), code])
     elif activity.conditional:
         notes.append([Span(f"{sign} ".lstrip(), Role.ACTIVE, bold=True), code])
     elif activity.expression:

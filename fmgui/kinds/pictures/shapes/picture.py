@@ -172,7 +172,7 @@ class ShapePicture(Picture):
             dict.fromkeys(vertex.exact for outline in outlines for vertex in outline.vertices)
             for outlines in (actual, self._wanted)
         )
-        for lead, these, those in (("Lacks ", wanted, got), ("Also has ", got, wanted)):
+        for lead, these, those in (("Missing: ", wanted, got), ("Extra: ", got, wanted)):
             if odd := [coordinates(point) for point in these if point not in those]:
                 yield [Span(lead, Role.BAD, bold=True), Span(listed(odd, 2))]
 
