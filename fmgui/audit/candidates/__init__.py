@@ -1,6 +1,11 @@
 """Candidate repairs for a case that has no repair. The edits are made and tried in `fmgui.worker.repair`."""
 
-from fmgui.audit.candidates.search import find_candidates, narrow_candidates, run_candidate, with_candidate
-from fmgui.audit.candidates.siblings import Siblings
+from fmgui.audit.candidates.search import (
+    Siblings,
+    find_candidates,
+    narrow_candidates,
+    run_candidate,
+    with_candidate,
+)
 
 __all__ = ["Siblings", "find_candidates", "narrow_candidates", "run_candidate", "with_candidate"]

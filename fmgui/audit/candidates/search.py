@@ -1,12 +1,12 @@
 """The search for candidate repairs, from a case's run to programs that pass its real harness."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from fmgui.audit.candidates.behaviours import Behaviours, Found, loading_request, packed
 from fmgui.audit.candidates.describe import describe_edit
-from fmgui.audit.candidates.siblings import Siblings
 from fmgui.compare.grid import build_rows
 from fmgui.intake import code_under_study, study_lines, with_repair
 from fmgui.model.candidates import Candidate, CandidateSearch
@@ -23,6 +23,33 @@ _MOST_EXAMPLES = 30  # of those that `broken` fails, and again of those that it 
 _LONGEST_CODE = 20_000  # characters
 _TURNS = 40  # timeouts in all: the search has a budget of its own, which a short timeout must not cut
 _TRIED = "operators, names and constants; pieces of the attempt; statements, guards and small new expressions"
+_MOST_OF_A_GROUP = 8
+
+
+class Siblings:
+    """Cases are siblings where they share a family or an evaluation group. They are read on first need."""
+
+    def __init__(self, read_cases: Callable[[], Iterable[Case]] = tuple) -> None:
+        self._read_cases = read_cases
+
+    def repairs_for(self, case: Case) -> dict[str, str]:
+        """The code of each published repair, with the id of its case."""
+        groups = (self._repairs.get(group, {}) for group in _groups_of(case))
+        return {code: owner for group in groups for code, owner in group.items() if owner != case.id}
+
+    @cached_property
+    def _repairs(self) -> dict[tuple[str, str], dict[str, str]]:
+        repairs: dict[tuple[str, str], dict[str, str]] = {}
+        for case in self._read_cases():
+            for group in _groups_of(case) if case.sources[Stage.FIXED].present else ():
+                if len(known := repairs.setdefault(group, {})) < _MOST_OF_A_GROUP:
+                    known.setdefault(code_under_study(case, Stage.FIXED), case.id)
+        return repairs
+
+
+def _groups_of(case: Case) -> list[tuple[str, str]]:
+    named = {"family": case.family, "evaluation group": case.evaluation_group}
+    return [(kind, name) for kind, name in named.items() if name]
 
 
 def with_candidate(

@@ -18,7 +18,7 @@ from fmgui.model.values import show
 from fmgui.ui.state import State
 from fmgui.ui.text import SYMBOLS, as_markup
 from fmgui.ui.theme import GAP, TIGHT, Theme
-from fmgui.ui.widgets.index import Index
+from fmgui.ui.widgets import Index
 from fmgui.ui.widgets.marked_text import paint_marked
 
 Role = Qt.ItemDataRole

@@ -30,7 +30,7 @@ from PySide6.QtWidgets import (
 )
 
 from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
-from fmgui.ui.widgets.index import Index
+from fmgui.ui.widgets import Index
 from fmgui.ui.widgets.syntax import coloured_ranges, elide, format_range, utf16_index
 
 

@@ -11,7 +11,7 @@ from fmgui.explain.tables import LoopTable, TableRow
 from fmgui.model.case import Stage
 from fmgui.ui.text import as_markup
 from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
-from fmgui.ui.widgets.index import Index
+from fmgui.ui.widgets import Index
 
 _Role = Qt.ItemDataRole
 _WIDEST = 30  # characters in a column

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from fmgui.model.findings import Witness
 from fmgui.model.prose import code_spans
 from fmgui.ui.theme import GAP, TIGHT, Theme
-from fmgui.ui.widgets.index import Index
+from fmgui.ui.widgets import Index
 
 _LONGEST = 240
 

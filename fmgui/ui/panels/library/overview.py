@@ -23,7 +23,7 @@ from fmgui.ui.controllers.overview import Counts, OverviewController
 from fmgui.ui.panels.library.rows import group_title
 from fmgui.ui.text import as_markup, label
 from fmgui.ui.theme import GAP, WIDE, Theme
-from fmgui.ui.widgets.index import Index
+from fmgui.ui.widgets import Index
 from fmgui.ui.widgets.layouts import bar, open_at, stack
 
 _Role = Qt.ItemDataRole

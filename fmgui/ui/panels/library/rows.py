@@ -16,7 +16,7 @@ from fmgui.model.prose import counted, short_title
 from fmgui.model.review import ReviewState
 from fmgui.ui.text import as_markup, one_line
 from fmgui.ui.theme import GAP, TIGHT, WIDE, Theme
-from fmgui.ui.widgets.index import Index
+from fmgui.ui.widgets import Index
 
 _NAMELESS = {
     Grouping.CATEGORY: "No category",

@@ -10,7 +10,7 @@ from fmgui.catalog.entry import Entry
 from fmgui.catalog.library import Library, Listing
 from fmgui.ui.panels.library.rows import GroupHeading, ListingModel, RowPainter, row_height
 from fmgui.ui.theme import Theme
-from fmgui.ui.widgets.index import Index
+from fmgui.ui.widgets import Index
 
 _Key = Qt.Key
 

@@ -21,7 +21,7 @@ from fmgui.model.values import Value, show
 from fmgui.ui.plots.figure import Figure, StageCard
 from fmgui.ui.text import as_markup
 from fmgui.ui.theme import LIGHT, Colours, code_font
-from fmgui.ui.widgets.index import Index
+from fmgui.ui.widgets import Index
 from fmgui.ui.widgets.marked_text import paint_marked
 
 _PAGE = 200  # members that are listed at a time

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QHBoxLayout, QRadioButton, QWidget
 
 from fmgui.model.case import Case
 from fmgui.model.prose import counted
@@ -15,7 +15,6 @@ from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.reviews import ReviewController
 from fmgui.ui.panels.reviews import pages
 from fmgui.ui.panels.reviews.dialogs import NoteEdit, ReviewDialog, bind_keys, name_edit
-from fmgui.ui.panels.reviews.extras import SignOffExtras
 from fmgui.ui.text import label
 from fmgui.ui.theme import WIDE
 from fmgui.ui.widgets.layouts import open_at
@@ -26,6 +25,43 @@ _VERDICTS = {
     Decision.REJECT: ("Reject", "R"),
 }
 _KEYS = {ord(letter): verdict for verdict, (_, letter) in _VERDICTS.items()}
+
+
+class SignOffExtras(QWidget):
+    """Each box shows only where there is something to tick."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fixtures = QCheckBox()
+        self.repair = QCheckBox("Hand back my re&pair")
+        self.variants = QCheckBox()
+        for box in (self.fixtures, self.repair):
+            box.setToolTip("It goes into this sign-off, for whoever imports it. You keep it in any case.")
+        self._ticked_by_hand: set[object] = set()
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(WIDE)
+        for box in (self.fixtures, self.repair, self.variants):
+            box.clicked.connect(self._clicked)
+            layout.addWidget(box)
+        layout.addStretch()
+
+    def offer(self, fixtures: int, has_repair: bool, variants: int) -> bool:
+        """Returns whether any box shows."""
+        self.fixtures.setText(f"&Hand back {counted(fixtures, 'proposed fixture')}")
+        self.variants.setText(f"Also sign {counted(variants, 'other &variant')}")
+        self.fixtures.setVisible(bool(fixtures))
+        self.repair.setVisible(has_repair)
+        self.variants.setVisible(bool(variants))
+        return bool(fixtures or has_repair or variants)
+
+    def follow(self, verdict: Decision | None) -> None:
+        """Whoever requests changes usually means to hand their work back."""
+        for box in {self.fixtures, self.repair} - self._ticked_by_hand:
+            box.setChecked(verdict is Decision.CHANGES)
+
+    def _clicked(self) -> None:
+        self._ticked_by_hand.add(self.sender())
 
 
 class SignOffDialog(ReviewDialog):
