@@ -28,7 +28,9 @@ def activity_of(trace: Trace, site: Site | None, shown: int | None = None) -> Ac
         return Activity(expression=f"for {loop.code}", filled=counted(len(trace.indexes(loop)), "turn"))
     index = shown if shown in visits else visits[-1]
     expression, filled = formula(trace.steps[index], site)
-    if filled and len(visits) > 1 and trace.steps[index].scope.is_turn and not trace.cut:
+    # In a recursion, visits end in another order than they begin, so a number would mislead.
+    in_one_call = all(trace.steps[at].scope.call is trace.steps[index].scope.call for at in visits)
+    if filled and len(visits) > 1 and in_one_call and trace.steps[index].scope.is_turn and not trace.cut:
         filled += f" (visit {visits.index(index) + 1} of {len(visits)})"
     return Activity(expression=expression, filled=filled, cut=trace.cut)
 
@@ -112,7 +114,14 @@ def _of_condition(trace: Trace, site: Site, visits: list[int]) -> Activity:
             held = _goes_on(step)
             moments.append(replace(moment_of(step), held=held, acted=held and _acted(trace, index)))
     expression, negated = (f"not ({site.code})", site.code) if _is_skip(site) else (site.code, "")
-    return Activity(tuple(moments), conditional=True, expression=expression, negated=negated, cut=trace.cut)
+    return Activity(
+        tuple(moments),
+        conditional=True,
+        reached=bool(visits),
+        expression=expression,
+        negated=negated,
+        cut=trace.cut,
+    )
 
 
 def _about(step: Step) -> Part | None:

@@ -36,6 +36,7 @@ class Activity:
     moments: tuple[Moment, ...] = ()
     stepping: bool = False
     conditional: bool = False  # `expression` is a condition
+    reached: bool = True  # the run came to that condition
     # The code that decided, and the same with its values filled in: "E - V + 1", "3 - 5 + 1 = -1".
     expression: str = ""
     filled: str = ""

@@ -32,7 +32,8 @@ def evidence_of(
     """What is missing from `run` and `audit`, or all of either, is listed as not checked."""
     rows = build_rows(run.runs) if run else []
     findings = [
-        _finding_entry(each, (dismissed or {}).get(each.code)) for each in (audit.findings if audit else ())
+        _finding_entry(each, (dismissed or {}).get(each.code), rows)
+        for each in (audit.findings if audit else ())
     ]
     has_candidate = case.lineup[Stage.FIXED].origin is Origin.CANDIDATE
     checklist = (
@@ -223,11 +224,16 @@ def _arguments(call: Call | None) -> str:
     return call.written("", 200)[1:-1] if call else ""
 
 
-def _finding_entry(finding: Finding, dismissal: Dismissal | None) -> FindingEntry:
+def _finding_entry(finding: Finding, dismissal: Dismissal | None, rows: Sequence[Row]) -> FindingEntry:
     alike = tuple(_shown(each.witness) for each in finding.alike if each.witness)
     shown = _shown(finding.witness) if finding.witness else ""
     dismissed = f"Dismissed by {dismissal.reviewer}: {dismissal.note.strip()}" if dismissal else ""
-    return FindingEntry(finding.code, finding.severity, finding.message, shown, alike, dismissed)
+    keys = {each.witness.call.key for each in (finding, *finding.alike) if each.witness}
+    kept = (row for row in rows if not row.variants and row.call and row.call.key in keys)
+    answers = "".join(
+        f" An added fixture expects {show(row.expected, 60)} for {_arguments(row.call)}." for row in kept
+    )
+    return FindingEntry(finding.code, finding.severity, finding.message + answers, shown, alike, dismissed)
 
 
 def _shown(witness: Witness) -> str:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
 
 from fmgui.model.case import Case, Origin, Stage
+from fmgui.model.prose import code_spans
 from fmgui.model.run import Outcome
 
 SYMBOLS = {
@@ -68,3 +69,8 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
 def short_stage_name(case: Case, stage: Stage) -> str:
     """A stage's name where the whole of a candidate's mark has no room."""
     return "candidate, unproven" if case.lineup[stage].origin is Origin.CANDIDATE else case.stage_name(stage)
+
+
+def in_quotes(name: str) -> str:
+    """With its code in quotes, for a place that has one typeface."""
+    return "".join(f"“{span}”" if index % 2 else span for index, span in enumerate(code_spans(name)))

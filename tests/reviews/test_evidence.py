@@ -131,3 +131,9 @@ def test_grouped_findings_keep_their_witnesses_and_notices_are_listed(runner):
     found = evidence(runner, make_case(notices=("The page is cut short.",)), audit)
     assert found.findings[0].alike == ("-4 → expected 4; mutant: 16",)
     assert checklist(found)["Loading"] == "! The page is cut short."
+
+
+def test_a_finding_says_what_an_added_fixture_expects_for_its_witness(runner):
+    audit = Audit(0, (replace(FINDING, witness=replace(WITNESS, call=Call((-77,)))),), complete=True)
+    found = evidence(runner, make_case(), audit, fixtures=[Fixture("mine", Call((-77,)), 77)])
+    assert found.findings[0].message == "Squaring passes. An added fixture expects 77 for -77."

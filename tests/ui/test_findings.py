@@ -8,6 +8,7 @@ from fmgui.model.case import Stage
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.run import Answer
 from fmgui.reviews.store import open_case
+from fmgui.ui.controllers.questions import Question
 from fmgui.ui.widgets.question import QuestionDialog
 from tests.audit.samples import MATRICES, MOST_WINS, WINNER, WINNER_CONTRACT, case_of
 
@@ -202,3 +203,21 @@ def test_quoted_code_in_a_message_loses_its_backticks_and_stays_text(panel):
     panel.detail.clear()
     panel.detail.message("The edit `<b>` to `&lt;` in <i>x</i>, and a lone ` too.")
     assert panel.detail.toPlainText() == "The edit <b> to &lt; in <i>x</i>, and a lone ` too."
+
+
+def test_a_witness_that_is_changed_and_kept_answers_its_finding(window, panel, audit, qtbot):
+    witness = audit(case_of(FEE, [(4,), (40,)])).findings[0].witness
+    panel.auditing.show_witness(witness)
+    assert not panel.auditing.is_answered(witness)
+    window.proposals.keep([Fixture(panel.state.scratch.label, Call((19,)), 9)])
+    qtbot.waitUntil(lambda: panel.auditing.is_answered(witness), timeout=PATIENCE)
+
+
+def test_ruling_one_input_out_goes_on_to_the_next_question(panel, audit, qtbot):
+    audit(case_of(FEE, [(4,), (40,)]))
+    panel.questions.ask([Question(Call((age,)), {"a": Answer(5), "b": Answer(9)}) for age in (-1, 18)])
+    first = asked(panel, qtbot)
+    first.outside.click()
+    assert first.ok.text() == "Rule this input out"
+    first.ok.click()
+    assert "solve(18)" in asked(panel, qtbot).text.toPlainText()

@@ -3,6 +3,7 @@ import os
 from PySide6.QtCore import Qt
 
 from fmgui.model.case import Origin, Stage
+from fmgui.model.fixture import Call, Fixture
 from fmgui.reviews.store import Store
 from tests.support import FIXED, write_record
 from tests.ui.driving import cells, facts, open_case, press, titles, wait
@@ -81,3 +82,11 @@ def test_export_and_discard(qtbot, window, tmp_path):
     assert len(titles(window.grid.model)) == 6
     window.repair.editor.undo()
     wait(qtbot, lambda: repaired(state, "-n"))
+
+
+def test_a_repair_that_misses_an_added_fixture_gets_no_tick(qtbot, window, tmp_path):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    window.proposals.keep([Fixture("mine", Call((77,)), 0)])
+    window.repair.editor.replace_text("def solve(n):\n    return max(n, -n)\n")
+    wait(qtbot, lambda: "and misses 1 that you added" in window.repair.status.text())
+    assert window.repair.status.text().startswith("✗ Passes 10 of 10")

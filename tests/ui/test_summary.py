@@ -116,7 +116,7 @@ def test_a_candidate_is_marked_wherever_it_shows(qtbot, window, opened):
 def test_a_mutant_that_only_differs_from_the_repair_is_not_marked_wrong(qtbot, window, tmp_path):
     state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
     state.set_scratch(Scratch("witness", Call((0,)), None, False, {"a `mutant`": Answer(7)}))
-    wait(qtbot, lambda: "This one differs: a mutant." in window.summary.sentence.toPlainText())
+    wait(qtbot, lambda: "and differ from: a mutant." in window.summary.sentence.toPlainText())
     assert window.summary.values.lines[-1].name == "≠ a “mutant”"
     wait(qtbot, lambda: window.pictures.pictures.figure.cards[0].title == "a “mutant”")
     assert window.pictures.pictures.figure.cards[0].outcome is None

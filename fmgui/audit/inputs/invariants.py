@@ -233,13 +233,19 @@ def _of_records(shape: RecordShape, examples: list[Value]) -> Iterator[Invariant
             breach = f"`{shape.fields[low].name}` is above `{shape.fields[high].name}`"
             swapped = partial(_swapped, shape, low, high)
             yield _FieldInvariant(shape, breach, partial(_fields_are, operator.le, low, high), swapped)
+            if len(shape.fields) == 2 and seen[low].isdisjoint(seen[high]):
+                yield _never_equal(shape, low, high)
     seen |= {
         key: set(place.seen) for key, place in shape.fields.items() if all(type(v) is str for v in place.seen)
     }
     for one, other in combinations(seen, 2):
         if not seen[one].isdisjoint(seen[other]):
-            breach = f"`{shape.fields[one].name}` equals `{shape.fields[other].name}`"
-            yield _FieldInvariant(shape, breach, partial(_fields_are, operator.ne, one, other))
+            yield _never_equal(shape, one, other)
+
+
+def _never_equal(shape: RecordShape, one: Value, other: Value) -> Invariant:
+    breach = f"`{shape.fields[one].name}` equals `{shape.fields[other].name}`"
+    return _FieldInvariant(shape, breach, partial(_fields_are, operator.ne, one, other))
 
 
 class _FieldInvariant(Invariant):

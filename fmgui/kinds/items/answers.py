@@ -288,7 +288,7 @@ def notes_on(judgement: Judgement, reading: Reading, items: Sequence[Item]) -> l
         if labels := [label for label, claim in claims if claim.status is status]:
             notes.append([Span(lead, Role.BAD, bold=True), Span(listed(labels, 4))])
     if wrong := [
-        f"{label}: {it.text}, not {it.wanted}" for label, it in claims if it.status is Agreement.WRONG
+        f"For {label}: {it.text}, not {it.wanted}" for label, it in claims if it.status is Agreement.WRONG
     ]:
         notes.append(
             [Span(wrong[0], Role.BAD, bold=True), Span(f", and {len(wrong) - 1} more" if wrong[1:] else "")]

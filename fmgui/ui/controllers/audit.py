@@ -118,13 +118,12 @@ class AuditController(QObject):
         shown = [each.witness for each in audit.trials] + [each.witness for each in audit.findings]
         witnesses = {witness.call.key: witness for witness in shown if witness}
         keys = [each.call.key for each in audit.proposals if not each.confirmed]
-        answered = self.answered_inputs
-        return [witnesses[key] for key in keys if key not in answered]
+        return [witnesses[key] for key in keys if not self.is_answered(witnesses[key])]
 
-    @property
-    def answered_inputs(self) -> set[str]:
-        """The key of each input for which the reviewer has kept a fixture."""
-        return {check.key[1] for run in self._state.runs if run.variant is None for check in run.checks}
+    def is_answered(self, witness: Witness | None) -> bool:
+        """Whether the reviewer has kept it as a fixture, as it is or after changing its input."""
+        kept = (check.key for run in self._state.runs if run.variant is None for check in run.checks)
+        return bool(witness and any(it[0] == _label(witness) or it[1] == witness.call.key for it in kept))
 
     def keep(self, fixtures: list[Fixture]) -> None:
         if fixtures:

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
 from PySide6.QtCore import QObject, Signal
 
 from fmgui.compare.grid import Row
-from fmgui.compare.values import written_call
 from fmgui.model.case import Case
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.prose import counted
@@ -40,9 +40,11 @@ class QuestionController(QObject):
         self._state = context.state
         self._job = LatestJob(context.jobs)
         self._waiting: list[Question] = []
+        self._labels: set[str] = set()  # given in this case, and perhaps not yet in the grid
         self._outside = SavedItems(context, OUTSIDE, self)
         self._outside.changed.connect(self._outside_changed)
         self._state.case_changed.connect(lambda: self.ask([]))
+        self._state.case_changed.connect(lambda: self._labels.clear())
         self._state.question_requested.connect(lambda *fields: self.ask([Question(*fields)]))
 
     def ask(self, questions: Sequence[Question]) -> None:
@@ -53,14 +55,17 @@ class QuestionController(QObject):
             self._job.spawn(self._draw(questions[0], self._state.case, self._state.runs))
 
     def answer(self, call: Call, expected: Value) -> None:
-        fixture = Fixture(f"decided: {written_call(call, limit=40)}", call, expected)
+        taken = {row.label for row in self._state.rows} | self._labels
+        label = next(name for number in count(1) if (name := f"decided #{number}") not in taken)
+        self._labels.add(label)
+        fixture = Fixture(label, call, expected)
         self._state.set_scratch(Scratch(fixture.label, call, expected, has_expected=True))
         self._state.propose_requested.emit([fixture])
         self.ask(self._waiting)
 
     def rule_out(self, call: Call) -> None:
-        """Marks `call` as outside the contract. The audit starts again, so the waiting questions go."""
-        self.ask([])
+        """Marks `call` as outside the contract. The audit starts again."""
+        self.ask(self._waiting)
         self._state.set_scratch(None)
         self._outside.edit(added=[call])
         self._state.status_message.emit("Marked as outside the contract. The Run menu can take that back.")

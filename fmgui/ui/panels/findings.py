@@ -238,7 +238,7 @@ class FindingsPanel(Panel):
         if self.view.currentIndex() == _FINDINGS:
             rows = [_difference_row(difference)] if difference else []
             findings = sorted(audit.findings, key=lambda finding: finding.code in self.state.dismissed)
-            answered = self.auditing.answered_inputs
+            answered = self.auditing.is_answered
             rows += (_finding_row(each, self.state.dismissed.get(each.code), answered) for each in findings)
         elif self.view.currentIndex() == _MUTANTS:
             # Survivors that differ first, then the others, then those that the fewest fixtures kill.
@@ -318,19 +318,23 @@ def _question(witness: Witness) -> Question:
     return Question(witness.call, witness.answers, witness.caveat.strip())
 
 
-def _finding_row(finding: Finding, dismissal: Dismissal | None, answered: set[str]) -> ListedMessage:
+def _finding_row(
+    finding: Finding, dismissal: Dismissal | None, is_answered: Callable[[Witness | None], bool]
+) -> ListedMessage:
     symbol, ink = _MARKS[finding.severity]
     mark, ink = ("– dismissed", "muted") if dismissal else (f"{symbol} {finding.severity}", ink)
     heading = as_sentence(finding.code.replace("-", " "))
     if finding.code == "wrong-solution-survives" and finding.witness and not finding.witness.confirmed:
         heading = "The fixtures leave this open"
-    children = tuple(_finding_row(each, dismissal, answered) for each in finding.alike)
+    children = tuple(_finding_row(each, dismissal, is_answered) for each in finding.alike)
     aside = f"+{len(children)} alike" if children else ""
     # The list shows the findings that are alike beneath this one, so it need not name them too.
     summary = finding.message.partition(LIKEWISE)[0] if children else finding.message
-    text = finding.message
-    if finding.witness and finding.witness.call.key in answered:
-        aside, text = f"✓ answered  {aside}".strip(), f"{_ANSWERED} {text}"
+    text = f"{_ANSWERED} {summary}" if is_answered(finding.witness) else summary
+    if children:
+        text += f" Under it in the list: {len(children)} alike, each with a witness of its own."
+    if answers := sum(is_answered(each.witness) for each in (finding, *finding.alike)):
+        aside = f"{answers} of {len(children) + 1} answered" if answers <= len(children) else "✓ answered"
     return ListedMessage(mark, ink, summary, heading, text, finding.witness, aside, children, finding.code)
 
 

@@ -236,9 +236,9 @@ class GridTable(QTableView):
             # An input or label that is cut still tells something.
             if sum(min(width, _ENOUGH) for width in wanted[:EXPECTED]) + sum(wanted[EXPECTED:]) <= room:
                 break
-        # The input takes what the others leave, but the label must share with it.
+        # The input takes what the others leave, but the label gets up to two thirds.
         left = room - sum(wanted[EXPECTED:])
-        wanted[LABEL] = min(wanted[LABEL], max(left - wanted[INPUT], left // 2))
+        wanted[LABEL] = min(wanted[LABEL], max(left - wanted[INPUT], left * 2 // 3))
         wanted[INPUT] = min(wanted[INPUT], left - wanted[LABEL])
         spare = (room - sum(wanted)) // max(1, sum(1 for width in wanted if width))
         for column, width in enumerate(wanted):

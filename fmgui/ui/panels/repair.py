@@ -119,7 +119,8 @@ class RepairPanel(Panel):
             fault for run in runs for fault in (*(check.fault for check in run.checks), run.fault) if fault
         ]
         origin = f"Following {linked}." if (linked := self._repairs.linked) else case.local_repair.source.note
-        passed, ran = totals(build_rows(runs), case.repair_stage)
+        rows = build_rows(runs)
+        passed, ran = totals(rows, case.repair_stage)
         if faults:
             own = _editor_line(case.local_repair, faults[0].line)
             line = own and own + self.editor.lines_above
@@ -128,10 +129,11 @@ class RepairPanel(Panel):
         elif self.state.result is None:
             self.status.say(f"{'Running…' if self.state.running else 'Not run.'} {origin}", "muted")
         else:
-            sign, role = ("✓", "good") if passed == ran > 0 else ("✗", "bad")
-            self.status.say(
-                f"{sign} Passes {passed} of {ran} distinct fixtures over all variants. {origin}", role
-            )
+            missed = sum(case.repair_stage in row.missed_by for row in rows if not row.variants)
+            sign, role = ("✓", "good") if passed == ran > 0 and not missed else ("✗", "bad")
+            added = f", and misses {missed} that you added" if missed else ""
+            text = f"{sign} Passes {passed} of {ran} distinct fixtures over all variants{added}. {origin}"
+            self.status.say(text, role)
 
 
 def _lines_above(case: Case, unedited: str) -> int:

@@ -83,10 +83,11 @@ class SummaryPanel(Panel):
             reason = explain_row(fixture.case, fixture.row)
             other = next((it for it in fixture.other_checks() if it.outcome is not Outcome.PASSED), None)
             if other and not reason:
-                self.sentence.message(f"The stages agree on this input. This one differs: {other.label}.")
+                self.sentence.message(f"Here the stages agree, and differ from: {other.label}.")
             else:
                 role = "text" if reason else "muted"
-                self.sentence.paragraph(reason or "Every stage that ran passes.", role)
+                alike = "passes" if fixture.has_expected else "gives the same answer"
+                self.sentence.paragraph(reason or f"Every stage that ran {alike}.", role)
 
     def _offer_smallest(self) -> None:
         smallest = self._tracing.smallest

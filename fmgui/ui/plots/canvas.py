@@ -98,8 +98,8 @@ class FigureCanvas(pg.GraphicsView):  # type: ignore[misc]
         cards = figure.cards if self.enlarged is None else [figure.cards[self.enlarged]]
         note_lines = 3 if self.width() > 330 * len(cards) else 4
         if self.height() > _TALL:
-            return arrange(figure, cards, QRectF(self.rect()), note_lines + 1, 2)
-        return arrange(figure, cards, QRectF(self.rect()), note_lines, 1)
+            return arrange(figure, cards, QRectF(self.rect()), note_lines + 1, 2, may_fold=True)
+        return arrange(figure, cards, QRectF(self.rect()), note_lines, 1, may_fold=True)
 
     def _gestured(self) -> None:
         self._follow(self.sender())

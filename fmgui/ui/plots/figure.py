@@ -26,11 +26,10 @@ from fmgui.kinds.scene import Bounds, Role, Scene, bounds_of
 from fmgui.kinds.subject import Subject
 from fmgui.model.activity import Activity
 from fmgui.model.case import Case, Stage
-from fmgui.model.prose import code_spans
 from fmgui.model.run import Answer, Check, Outcome, StageRun
 from fmgui.model.values import Value, identity
 from fmgui.ui.plots.layer import Layer
-from fmgui.ui.text import SYMBOLS, short_stage_name
+from fmgui.ui.text import SYMBOLS, in_quotes, short_stage_name
 from fmgui.ui.widgets.marked_text import NamedValue
 
 VALUES = "Values"  # the view that draws nothing
@@ -71,7 +70,7 @@ class FixtureView:
         lines = [NamedValue("input", MarkedText(given))]
         versus, has_value = self.versus()
         answers = [(case.stage_name(it), check) for it, check in row.checks.items() if it in case.lineup]
-        answers += [(_quoted(check.label), check) for check in self.other_checks()]
+        answers += [(in_quotes(check.label), check) for check in self.other_checks()]
         wrong = [
             (name, it) for name, it in answers if it.fault or (has_value and it.outcome is Outcome.FAILED)
         ]
@@ -207,7 +206,7 @@ def compose(
 ) -> Figure:
     """`additions` go under the stages' own marks, and `legend` replaces the picture's."""
     case, row = fixture.case, fixture.row
-    cards = [_card(fixture, drawing, _quoted(check.label), check) for check in fixture.other_checks()]
+    cards = [_card(fixture, drawing, in_quotes(check.label), check) for check in fixture.other_checks()]
     # A heading has no room for the long name of a mutant.
     spans = [Span(f"{card.heading}    ", Role.ACTIVE, bold=True) for card in cards]
     for stage, source in case.lineup.items():
@@ -236,11 +235,6 @@ def input_alone(fixture: FixtureView, drawing: Drawing) -> Figure:
     return Figure(
         fixture, drawing, [StageCard("input", None, layers=[Layer([]) for _ in drawing.layers])], []
     )
-
-
-def _quoted(name: str) -> str:
-    """A mutant's name, for a heading that has one typeface."""
-    return "".join(f"“{span}”" if index % 2 else span for index, span in enumerate(code_spans(name)))
 
 
 def _card(
@@ -308,7 +302,7 @@ def _activity_notes(activity: Activity, sign: str) -> list[Note]:
     notes: list[Note] = [[Span("The trace was cut short.", Role.WARN)]] if activity.cut else []
     code = Span(activity.expression, Role.MUTED, code=True)
     if activity.conditional and not (activity.cut or any(it.held for it in activity.moments)):
-        notes.append([Span("never true: ", Role.MUTED), code])
+        notes.append([Span("never true: " if activity.reached else "not reached: ", Role.MUTED), code])
     elif activity.conditional:
         notes.append([Span(f"{sign} ".lstrip(), Role.ACTIVE, bold=True), code])
     elif activity.expression:

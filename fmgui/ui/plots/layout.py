@@ -1,13 +1,13 @@
 """Where a figure's cards and plots go in a rectangle, and all that is painted around the plots."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from fmgui.kinds.picture import Note
+from fmgui.kinds.picture import Note, Span
 from fmgui.kinds.scene import Bounds, Point, Role, Scene, between
 from fmgui.model.run import Outcome
 from fmgui.ui.plots.figure import Figure, StageCard
@@ -20,6 +20,7 @@ HEADING_HEIGHT, PAD = 22.0, 6.0
 AXIS_HEIGHT, TICK_SIZE = 15.0, 9
 SIDE_WIDTH = 250  # at most, of the heading and notes beside a picture
 _NOT_PICTURE = 66  # about the height of a card's heading and notes
+_READABLE = 9  # pixels of font size
 _HEADING_SIZES = 12, 11, 10
 
 
@@ -44,9 +45,18 @@ class FigureRects:
 
 
 def arrange(
-    figure: Figure, cards: Sequence[StageCard], rect: QRectF, note_lines: int, legend_lines: int
+    figure: Figure,
+    cards: Sequence[StageCard],
+    rect: QRectF,
+    note_lines: int,
+    legend_lines: int,
+    *,
+    may_fold: bool = False,
 ) -> FigureRects:
-    """The cards side by side or, where a wide picture reads better so, one under another."""
+    """The cards side by side or, where a wide picture reads better so, one under another.
+
+    With `may_fold`, where the text would be too small, only the first miss and the last card get a picture.
+    """
     legend = QRectF(rect)
     legend.setTop(rect.bottom() - legend_lines * LINE_HEIGHT - PAD)
     room = QRectF(rect.topLeft(), legend.topRight())
@@ -54,7 +64,12 @@ def arrange(
     if figure.scenes and not figure.scenes[0].geometry:
         # Of two that read equally well, the first is taken.
         options.insert(0 if is_wide(figure) else 1, _in_rows(figure, cards, room))
-        options.sort(key=lambda option: -min((_legibility(figure, it) for it in option), default=0))
+        options.sort(key=lambda option: -_legibility(figure, option))
+        if may_fold and len(cards) > 2 and (size := _legibility(figure, options[0])) < _READABLE:
+            miss = next((i for i, it in enumerate(cards[:-1]) if it.outcome is not Outcome.PASSED), 0)
+            folded = _in_rows(figure, cards, room, set(range(len(cards) - 1)) - {miss})
+            if _legibility(figure, folded) > size + 1:
+                return FigureRects(folded, legend)
     return FigureRects(options[0], legend)
 
 
@@ -97,8 +112,11 @@ def _fitted_scales(figure: Figure, index: int, rect: QRectF) -> Point:
     return (min(across, up),) * 2 if scene.geometry else (across, up)
 
 
-def _legibility(figure: Figure, rects: CardRects) -> float:
-    return text_size(_fitted_scales(figure, 0, rects.plots[0])) if rects.plots else math.inf
+def _legibility(figure: Figure, cards: Sequence[CardRects]) -> float:
+    """The size of the smallest text in their pictures."""
+    return min(
+        (text_size(_fitted_scales(figure, 0, it.plots[0])) for it in cards if it.plots), default=math.inf
+    )
 
 
 def _in_columns(figure: Figure, cards: Sequence[StageCard], rect: QRectF, note_lines: int) -> list[CardRects]:
@@ -128,14 +146,22 @@ def _in_columns(figure: Figure, cards: Sequence[StageCard], rect: QRectF, note_l
     return found
 
 
-def _in_rows(figure: Figure, cards: Sequence[StageCard], rect: QRectF) -> list[CardRects]:
-    """Each card has its heading and notes to the left of the picture."""
-    height, side = rect.height() // (len(cards) or 1), min(SIDE_WIDTH, round(rect.width() * 0.34))
-    found = []
+def _in_rows(
+    figure: Figure, cards: Sequence[StageCard], rect: QRectF, folded: Collection[int] = ()
+) -> list[CardRects]:
+    """Each card has its heading and notes to the left of the picture. A folded one is its heading alone."""
+    height = (rect.height() - len(folded) * HEADING_HEIGHT) // (len(cards) - len(folded) or 1)
+    side = min(SIDE_WIDTH, round(rect.width() * 0.34))
+    found: list[CardRects] = []
     for index, card in enumerate(cards):
-        whole = QRectF(rect.left(), rect.top() + index * height, rect.width(), height)
+        top = found[-1].whole.bottom() if found else rect.top()
+        whole = QRectF(rect.left(), top, rect.width(), HEADING_HEIGHT if index in folded else height)
         heading = QRectF(whole.left(), whole.top(), side, HEADING_HEIGHT)
         body = whole.adjusted(side, 1, 0, 0)
+        if index in folded:
+            hint = replace(card, notes=[[Span("Click the heading for its picture.", Role.MUTED)]])
+            found.append(CardRects(hint, whole, heading, body, body.adjusted(PAD, 3, 0, 0), []))
+            continue
         notes = QRectF(whole.left() + PAD, heading.bottom() + 2, side - PAD, height - HEADING_HEIGHT - 2)
         found.append(CardRects(card, whole, heading, body, notes, _plots(figure, card, body)))
     return found

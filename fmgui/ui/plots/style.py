@@ -72,8 +72,7 @@ def wrap(notes: Sequence[Note], width: float, most: int) -> list[list[Span]]:
         used = 0.0
         for span in note:
             for word in _WORD.findall(span.text.replace("\n", " ")):
-                # A word too long for any line is broken where it must be.
-                for piece in word if _width(span, word.rstrip(" ")) > width else [word]:
+                for piece in _pieces(span, word, width):
                     if used and used + _width(span, piece.rstrip(" ")) > width:
                         lines.append([])
                         used = 0
@@ -82,6 +81,14 @@ def wrap(notes: Sequence[Note], width: float, most: int) -> list[list[Span]]:
                     _append(lines[-1], span._replace(text=piece))
                     used += _width(span, piece)
     return lines[:most]
+
+
+def _pieces(span: Span, word: str, width: float) -> list[str]:
+    """A word too long for any line is broken after its punctuation, or else where it must be."""
+    if _width(span, word.rstrip(" ")) <= width:
+        return [word]
+    parts = re.split(r"(?<=[(\[.=])", word)
+    return [piece for part in parts for piece in ([part] if _width(span, part) <= width else part)]
 
 
 def _append(line: list[Span], span: Span) -> None:

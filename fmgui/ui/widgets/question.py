@@ -21,12 +21,13 @@ from fmgui.model.fixture import Call
 from fmgui.model.run import Answer
 from fmgui.model.values import Value, identity, show
 from fmgui.ui.literals import BadText, parse_value
-from fmgui.ui.text import as_markup, label, native_keys
+from fmgui.ui.text import as_markup, in_quotes, label, native_keys
 from fmgui.ui.theme import GAP, WIDE, Theme, code_font
 from fmgui.ui.widgets.document import Document
 from fmgui.ui.widgets.elided_label import ElidedLabel
 from fmgui.ui.widgets.layouts import open_at
 
+_KEEP = "Keep as a fixture"
 _CHOICE_LENGTH = 56
 _LONGEST_INPUT = 2_000
 
@@ -72,6 +73,7 @@ class QuestionDialog(QDialog):
         )
         self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
         self.ok.setEnabled(False)
+        self.ok.setText(_KEEP)
 
         top = QHBoxLayout()
         for widget in filter(None, (picture, self.text)):
@@ -116,7 +118,7 @@ class QuestionDialog(QDialog):
                 else show(value, _CHOICE_LENGTH)
             )
             names = [name for name, each in answers.items() if not each.fault and identity(each.value) == key]
-            choice = self._add_choice(text.replace("&", "&&"), _muted(", ".join(names)))
+            choice = self._add_choice(text.replace("&", "&&"), _muted("given by " + ", ".join(names)))
             choice.setFont(code_font())
             choice.setShortcut(f"Alt+{number}")
             choice.setToolTip(as_markup(show(value, _LONGEST_INPUT) + native_keys(f"\nAlt+{number}")))
@@ -137,6 +139,7 @@ class QuestionDialog(QDialog):
 
     def _chosen(self) -> None:
         self.ok.setEnabled(True)
+        self.ok.setText("Rule this input out" if self.outside.isChecked() else _KEEP)
         self.problem.clear()
         if self.another.isChecked():
             self.typed.setFocus()
@@ -144,5 +147,5 @@ class QuestionDialog(QDialog):
 
 def _muted(text: str) -> QWidget:
     widget = ElidedLabel("muted")
-    widget.say(text.replace("`", ""), "muted")
+    widget.say(in_quotes(text), "muted")
     return widget

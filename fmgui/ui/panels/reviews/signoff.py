@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QHBoxLayout, QRadioButton, QWidget
 
 from fmgui.model.case import Case
-from fmgui.model.prose import counted
+from fmgui.model.prose import counted, short_title
 from fmgui.model.review import Decision, Evidence, Note, Standing
 from fmgui.reviews.evidence import evidence_of
 from fmgui.reviews.standing import content_of
@@ -76,7 +76,7 @@ class SignOffDialog(ReviewDialog):
         case: Case,
         draft: Note,
     ) -> None:
-        super().__init__(parent, "Sign off", f"{case.id}  {case.title}", "Sign", "Not now (Esc)")
+        super().__init__(parent, "Sign off", f"{case.id}  {short_title(case.title)}", "Sign", "Not now (Esc)")
         self.case = case
         self.verdict: Decision | None = None  # never preset, so that no slip of a key can sign
         self.evidence: Evidence

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
@@ -13,6 +13,7 @@ from fmgui.model.case import Stage
 from fmgui.model.fixture import Call
 from fmgui.model.run import Answer
 from fmgui.ui.panels.pictures.scratch import InputDialog, KeepDialog
+from fmgui.ui.plots.layout import arrange
 from fmgui.ui.plots.view import middle_of
 from fmgui.ui.state import Scratch
 from tests.support import RECORDS, needs_shared, write_record
@@ -335,3 +336,32 @@ def test_the_real_records_tell_their_cause(driver, name, label, texts):
     state = driver.open(RECORDS / f"{name}.txt").state
     state.select(next(row.key for row in state.rows if row.label == label))
     driver.settle().until_shown(*texts)
+
+
+def test_a_condition_that_the_run_never_came_to_is_not_called_false(qtbot, window, tmp_path):
+    code = "def solve(n):\n    if n == 0: return 0\n    if n {} 5: return 1\n    return 2\n".format
+    checks = "check('zero', solve(0), 0)\ncheck('five', solve(5), 1)\n"
+    path = write_record(
+        tmp_path / "a.json", broken=code(">"), attempt=code("<"), fixed=code(">="), checks=checks
+    )
+    ui = Driver(qtbot, window).open(path)
+    ui.state.select(ui.state.rows[0].key)
+    wait(qtbot, lambda: any(it.conditional and not it.reached for it in ui.state.activities.values()))
+    wait(qtbot, lambda: "not reached: n > 5" in ui.panel.pictures.figure.describe())
+
+
+def test_the_middle_stage_gives_up_its_picture_where_text_would_be_too_small(qtbot, window, tmp_path):
+    code = "def solve(rows):\n    return sum(row['price'] for row in rows) + {}\n".format
+    rows = [
+        {"name": f"item number {n}", "price": n, "shelf": "top left", "maker": "unknown"} for n in range(7)
+    ]
+    checks = f"check('sum', solve({rows}), 21)\n"
+    path = write_record(tmp_path / "a.json", broken=code(1), attempt=code(2), fixed=code(0), checks=checks)
+    figure = Driver(qtbot, window).open(path).view.figure
+
+    def pictures(height):
+        rects = arrange(figure, figure.cards, QRectF(0, 0, 650, height), 4, 1, may_fold=True)
+        return [len(card.plots) for card in rects.cards]
+
+    assert [1, 0, 1] in map(pictures, range(200, 400, 20))
+    assert pictures(700) == [1, 1, 1]
