@@ -109,8 +109,13 @@ class State(QObject):
 
     def set_repair(self, case: Case) -> None:
         """`case` is the open one with another repair of ours, whose old results no longer count."""
-        self.case = case
+        before, self.case = self.row, case
+        if row := self._scratch_row:
+            checks = {stage: check for stage, check in row.checks.items() if stage is not case.repair_stage}
+            self._scratch_row = replace(row, checks=checks)
         self.set_runs([run for run in self.runs if run.stage is not case.repair_stage], running=self.running)
+        if self._scratch_row:
+            self._announce_row(before)
         self.repair_changed.emit()
 
     def set_runs(self, runs: Sequence[StageRun], *, running: bool, result: CaseRun | None = None) -> None:

@@ -89,6 +89,7 @@ class Soak:
         assert self.window.close()
         self.window.deleteLater()
         pause(0)
+        gc.collect()  # the application has one window, so closed ones never pile up in it
         assert descendants().keys() <= self.others.keys(), "a process outlived the window"
 
     def reopen(self):

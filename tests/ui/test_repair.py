@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from fmgui.model.case import Origin, Stage
 from fmgui.model.fixture import Call, Fixture
 from fmgui.reviews.store import Store
+from fmgui.ui.state import Scratch
 from tests.support import FIXED, write_record
 from tests.ui.driving import cells, facts, open_case, press, titles, wait
 
@@ -85,8 +86,18 @@ def test_export_and_discard(qtbot, window, tmp_path):
 
 
 def test_a_repair_that_misses_an_added_fixture_gets_no_tick(qtbot, window, tmp_path):
-    state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    open_case(qtbot, window, write_record(tmp_path / "case.json"))
     window.proposals.keep([Fixture("mine", Call((77,)), 0)])
     window.repair.editor.replace_text("def solve(n):\n    return max(n, -n)\n")
     wait(qtbot, lambda: "and misses 1 that you added" in window.repair.status.text())
     assert window.repair.status.text().startswith("✗ Passes 10 of 10")
+
+
+def test_a_discarded_repair_leaves_no_answer_on_the_scratch_input(qtbot, window, tmp_path):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    window.repair.editor.replace_text("def solve(n):\n    return 0\n")
+    wait(qtbot, lambda: repaired(state, "return 0"))
+    state.set_scratch(Scratch("mine", Call((-5,))))
+    wait(qtbot, lambda: state.row.label == "mine" and Stage.REPAIR in state.row.checks)
+    window.repairs.discard()
+    assert list(state.row.checks) == [Stage.BROKEN, Stage.ATTEMPT, Stage.FIXED]

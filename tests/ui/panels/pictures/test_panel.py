@@ -357,7 +357,9 @@ def test_the_middle_stage_gives_up_its_picture_where_text_would_be_too_small(qtb
     ]
     checks = f"check('sum', solve({rows}), 21)\n"
     path = write_record(tmp_path / "a.json", broken=code(1), attempt=code(2), fixed=code(0), checks=checks)
-    figure = Driver(qtbot, window).open(path).view.figure
+    ui = Driver(qtbot, window).open(path)
+    wait(qtbot, lambda: ui.state.activities)
+    figure = ui.settle().view.figure
 
     def pictures(height):
         rects = arrange(figure, figure.cards, QRectF(0, 0, 650, height), 4, 1, may_fold=True)
