@@ -89,10 +89,13 @@ def instance_type(name: str, fields: tuple[str, ...] | None = None) -> Any:
     return type(name, (Instance,), {}) if fields is None else type(name, (NamedFields,), {"_fields": fields})
 
 
+def is_case_class(value: Any) -> bool:
+    return isinstance(value, type) and value.__module__ in _CASE_MODULES
+
+
 def is_plain_class(value: Any) -> bool:
     """Whether this is a class that the case defines, whose objects are nothing but their attributes."""
-    is_own = isinstance(value, type) and value.__module__ in _CASE_MODULES
-    return is_own and value.__new__ is object.__new__
+    return is_case_class(value) and value.__new__ is object.__new__
 
 
 def _attributes(value: object) -> dict[str, Value]:

@@ -14,7 +14,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from fmgui.model.values import is_plain_class, with_real_objects
+from fmgui.model.values import is_case_class, is_plain_class, with_real_objects
 from fmgui.worker.harness.definitions import names_in, needed_by
 from fmgui.worker.harness.instances import run_steps
 
@@ -40,7 +40,7 @@ class EntryCaller:
             return None
         exec(self._code, namespace)
         call = partial(run_steps, entry) if is_plain_class(entry) else namespace.get("__as_reported", entry)
-        classes = {name: value for name, value in namespace.items() if isinstance(value, type)}
+        classes = {name: value for name, value in namespace.items() if is_case_class(value)}
         if not classes:
             return call
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from functools import lru_cache
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _HARNESS_NAMES = {"observations", "print", "exit", "quit", "SystemExit", "__name__"}
@@ -13,7 +14,6 @@ def definitions(tree: ast.Module, entry: str) -> ast.Module:
     last = max((index for index, node in enumerate(tree.body) if _binds(node, entry)), default=-1)
     head, tail = tree.body[: last + 1], tree.body[last + 1 :]
     harness = {entry, *_HARNESS_NAMES}
-    needed: set[str] | None = None
     for statement in tail:
         if isinstance(statement, _DEFINITIONS):
             if names_in(statement) & (harness - {"print"}):
@@ -22,10 +22,9 @@ def definitions(tree: ast.Module, entry: str) -> ast.Module:
         elif not (names_in(statement) & harness or _exits(statement)):
             head.append(statement)
         elif isinstance(statement, ast.Assign):
-            needed = needed_by(tree, entry) if needed is None else needed
             bound = {name for target in statement.targets for name in names_in(target)}
             # Such as a table of handlers that call the entry function back.
-            if bound <= needed and not _called(statement) & harness:
+            if bound <= needed_by(tree, entry) and not _called(statement) & harness:
                 head.append(statement)
             else:
                 harness |= bound
@@ -60,6 +59,7 @@ def _exits(statement: ast.stmt) -> bool:
     return any(isinstance(node, ast.Attribute) and node.attr == "exit" for node in ast.walk(statement))
 
 
+@lru_cache(maxsize=1)
 def needed_by(tree: ast.Module, entry: str) -> set[str]:
     """The global names that the entry function can come to read."""
     bodies = {node.name: node for node in tree.body if isinstance(node, _DEFINITIONS)}
@@ -67,5 +67,6 @@ def needed_by(tree: ast.Module, entry: str) -> set[str]:
     while waiting:
         needed.add(name := waiting.pop())
         if name in bodies:
-            waiting |= names_in(bodies[name]) - names_in(bodies[name], ast.Store) - needed
+            names = [node for node in ast.walk(bodies[name]) if type(node) is ast.Name]
+            waiting |= {it.id for it in names} - {it.id for it in names if type(it.ctx) is ast.Store} - needed
     return needed
