@@ -15,6 +15,26 @@ from tests.support import ROOT, descendants, make_case
 
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 
+LEAVES_STATE = """
+    import fcntl, json, os
+    json.mark = 1
+    print('left over', flush=True)
+    open('litter', 'w').close()
+    os.lseek(2, 4242, os.SEEK_SET)
+    fcntl.fcntl(2, fcntl.F_SETFL, os.O_NONBLOCK)
+"""
+LOOKS_FOR_STATE = """
+    import json, os
+    held = {}
+    for file in range(128):
+        try:
+            held[file] = os.pread(file, 2**20, 0)
+        except OSError as error:
+            assert error.errno == 9, 'a pipe is open'
+    found = b'left' + b' over' in b''.join(held.values())
+    return len(held), found, os.listdir(), 'mark' in dir(json), os.lseek(2, 0, 1), os.get_blocking(2)
+"""
+
 
 def run(runner, code, checks, **options):
     case = make_case(textwrap.dedent(code).strip() + "\n", checks=textwrap.dedent(checks).strip() + "\n")

@@ -15,7 +15,7 @@ import pytest
 
 from fmgui.running import Runner, RunSettings
 from fmgui.running.protections import SWITCH_OFF
-from tests.running.helpers import answer, as_solve, needs_proc
+from tests.running.helpers import LEAVES_STATE, LOOKS_FOR_STATE, answer, as_solve, needs_proc
 from tests.support import ROOT, descendants
 
 IMPORTS = "import fcntl, os, resource, socket, subprocess, sys\n"
@@ -167,27 +167,8 @@ def test_a_place_in_the_output_is_not_passed_on(request, which):
 
 
 def test_a_child_has_only_its_own_descriptors(contained):
-    litter = """
-        import fcntl, json, os
-        json.mark = 1
-        print('left over', flush=True)
-        open('litter', 'w').close()
-        os.lseek(2, 4242, os.SEEK_SET)
-        fcntl.fcntl(2, fcntl.F_SETFL, os.O_NONBLOCK)
-    """
-    look = """
-        import json, os
-        held = {}
-        for file in range(128):
-            try:
-                held[file] = os.pread(file, 2**20, 0)
-            except OSError as error:
-                assert error.errno == 9, 'a pipe is open'
-        found = b'left' + b' over' in b''.join(held.values())
-        return len(held), found, os.listdir(), 'mark' in dir(json), os.lseek(2, 0, 1), os.get_blocking(2)
-    """
-    answer(contained, litter)
-    assert answer(contained, look).value == (4, False, [], False, 0, True)
+    answer(contained, LEAVES_STATE)
+    assert answer(contained, LOOKS_FOR_STATE).value == (4, False, [], False, 0, True)
 
 
 @needs_proc

@@ -10,7 +10,15 @@ from fmgui.model.case import Stage
 from fmgui.model.run import Outcome
 from fmgui.running import Cancelled, CancelToken, Runner, RunSettings, verify_case, verify_many
 from fmgui.running.programs import stage_job
-from tests.running.helpers import as_solve, eventually, kill_once_started, needs_proc, started_in
+from tests.running.helpers import (
+    LEAVES_STATE,
+    LOOKS_FOR_STATE,
+    as_solve,
+    eventually,
+    kill_once_started,
+    needs_proc,
+    started_in,
+)
 from tests.support import descendants, make_case
 
 QUICK = {
@@ -70,26 +78,7 @@ def test_a_run_that_needs_watching_ends_the_series_and_gets_it(hasty, body, outc
 
 
 def test_no_run_in_a_series_sees_another(runner):
-    litter = """
-        import fcntl, json, os
-        json.mark = 1
-        print('left over', flush=True)
-        open('litter', 'w').close()
-        os.lseek(2, 4242, os.SEEK_SET)
-        fcntl.fcntl(2, fcntl.F_SETFL, os.O_NONBLOCK)
-    """
-    look = """
-        import json, os
-        held = {}
-        for file in range(128):
-            try:
-                held[file] = os.pread(file, 2**20, 0)
-            except OSError as error:
-                assert error.errno == 9, 'a pipe is open'
-        found = b'left' + b' over' in b''.join(held.values())
-        return len(held), found, os.listdir(), 'mark' in dir(json), os.lseek(2, 0, 1), os.get_blocking(2)
-    """
-    runs = whole_series(runner, stages(*[litter, look] * 4))
+    runs = whole_series(runner, stages(*[LEAVES_STATE, LOOKS_FOR_STATE] * 4))
     assert all("left over" in run.stdout for run in runs[::2])
     assert [run.checks[0].actual for run in runs[1::2]] == [(4, False, [], False, 0, True)] * 4
 
