@@ -136,13 +136,13 @@ def test_panels_differ_where_a_bundled_cases_answers_do(runner, folder):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("dedupe", ["Extra: [2] red"]),
-        ("search", ["Missing (dashed): [6]"]),
+        ("dedupe", ["Extra: index 2 (red)"]),
+        ("search", ["Missing (dashed): index 6"]),
         ("stays", ["Missing (dashed): Ona"]),
         ("flatten", ["Missing (dashed): 3, 4"]),
         ("triage", ["For 72: 1st, not 2nd, and 1 more"]),
         ("ranks", ["For Ada: 2, not 3, and 1 more"]),
-        ("debounce", ["For [2]: False, not True"]),
+        ("debounce", ["For row 2: False, not True"]),
         ("hops", ["For node 4: 3, not 2"]),
         ("route", ["Missing (dashed): node 1, node 2"]),
         ("life", ["2 wrong cells: [1][0] is 1, not 0; [1][2] is 1, not 0"]),

@@ -100,7 +100,7 @@ class Records:
                 else {VALUE: row.value, INDEX: index}
             )
             titled = naming and (not naming[0].numeric or naming[0].is_called("id|key|no|number"))
-            label = brief(row.fields[naming[0].key]) if titled else f"[{index}]"
+            label = brief(row.fields[naming[0].key]) if titled else f"row {index}"
             items.append(Item(row.part, label, names))
         return items
 

@@ -157,11 +157,11 @@ def _items(part: Part, values: Value) -> list[Item]:
     if not isinstance(values, (*SEQUENCES, str)):
         return []
     if isinstance(values, str):  # an answer made of characters is better read as a whole
-        return [Item((*part, index), f"[{index}]", {INDEX: index}) for index in range(len(values))]
+        return [Item((*part, index), f"index {index}", {INDEX: index}) for index in range(len(values))]
     return [
         Item(
             (*part, index),
-            f"[{index}]" + (f" {written(value, LONGEST_CELL)}" if isinstance(value, str) else ""),
+            f"index {index}" + (f" ({written(value, LONGEST_CELL)})" if isinstance(value, str) else ""),
             {VALUE: value, INDEX: index},
         )
         for index, value in enumerate(values)
