@@ -10,7 +10,7 @@ from fmgui.kinds.parts import CONTAINERS, EXPECTED, containers, members, name_of
 from fmgui.kinds.scene import Point
 from fmgui.kinds.usage import EACH, Usage
 from fmgui.model.fixture import Call, Comparison, Part
-from fmgui.model.values import Value
+from fmgui.model.values import NamedFields, Value
 
 _MOST_BUNDLED = 12
 _NAMED_FIELDS = re.compile(r"[\[(]([a-z_]\w*(?:, ?[a-z_]\w*)+)[\])]")
@@ -95,6 +95,9 @@ class Subject:
 
     def field_names(self, row: Part, count: int) -> list[str]:
         """What the code, or else the contract, calls the fields of `row`. A field with no name has ""."""
+        first = self.sample_of(tuple(0 if key is EACH else key for key in row))
+        if isinstance(first, NamedFields) and len(first) == count:
+            return list(first._fields)
         named = [next(iter(self.usage.of(*row, index).names), "") for index in range(count)]
         if all(named):
             return named

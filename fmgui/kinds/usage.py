@@ -233,6 +233,8 @@ class _Reader:
                 return _tuple(*(self._read(member, scope) for member in members))
             case ast.Subscript(container, key):
                 return self._subscript(container, key, scope)
+            case ast.Attribute(owner, name):
+                return self._member(self._read(owner, scope), name)
             case ast.Call():
                 return self._call(node, scope)
             case ast.Compare():

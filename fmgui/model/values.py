@@ -64,7 +64,7 @@ class Instance(dict[str, Value]):
 
     def __eq__(self, other: object) -> bool:
         if is_plain_class(type(other)):
-            other = instance_type(type(other).__name__)(_attributes(other))
+            other = instance_type(type(other).__name__)(attributes_of(other))
         return type(self).__name__ == type(other).__name__ and dict.__eq__(self, other) is True
 
     def __ne__(self, other: object) -> bool:
@@ -98,7 +98,7 @@ def is_plain_class(value: Any) -> bool:
     return is_case_class(value) and value.__new__ is object.__new__
 
 
-def _attributes(value: object) -> dict[str, Value]:
+def attributes_of(value: object) -> dict[str, Value]:
     """Read without running any of the class's own code."""
     found = {}
     for cls in reversed(type(value).__mro__[:-1]):
@@ -189,7 +189,7 @@ def _encode_object(value: Value, parents: tuple[int, ...], left: list[float]) ->
     # An object's id is negated among the parents, which tells whether this one is the outermost.
     if -id(value) not in parents and len(parents) < MAX_DEPTH - 1:
         with suppress(_Tangled):
-            stand_in = instance_type(type(value).__name__)(_attributes(value))
+            stand_in = instance_type(type(value).__name__)(attributes_of(value))
             return _encode(stand_in, (*parents, -id(value)), left)
     if min(parents, default=0) < 0:
         raise _Tangled

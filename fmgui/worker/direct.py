@@ -90,7 +90,7 @@ def load(program: Program, name: str, recorder: Recorder | None = None) -> Calla
     program.globals["__name__"] = "case"
     sys.modules["case"] = sys.modules["__main__"]
     exec(compile(tree, FILENAME, "exec", dont_inherit=True), program.globals)
-    entry = caller.bind(program.globals)
+    entry = caller.bind(program.globals, recorder.input.watch if recorder else None)
     if entry is None:
         raise NameError(f"the code defines no function named {name}")
     return entry

@@ -120,7 +120,7 @@ def solve(gifts):
         purse.add(gift)
     return purse.coins
 """,
-        ([2, 3],), "self", ("Purse{'coins': 3}", "Purse{'coins': 5}"), 2,
+        ([2, 3],), "self", ("Purse(coins=3)", "Purse(coins=5)"), 2,
     ),
     "recursive argument": Fault(
         """

@@ -11,7 +11,7 @@ from fmgui.intake import discover, with_bundled_repair
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Call
 from fmgui.model.run import Outcome
-from fmgui.model.values import identity
+from fmgui.model.values import identity, instance_type
 from fmgui.running import verify_case
 from fmgui.worker.trace.recorder import MAX_STEPS
 from tests.explain.helpers import explained, traced
@@ -33,6 +33,26 @@ def test_steps_hold_locals_counts_and_sub_expressions(runner):
     step = trace.steps[-2]
     assert [(site.text, value) for site, value in step.values.items()] == [("n", "5"), ("n * 2", "10")]
     assert (step.result, step.variables, step.parts) == ("18", {"x": "[4, 5]", "t": "18", "n": "5"}, {(0, 1)})
+
+
+@pytest.mark.parametrize(
+    ("head", "fields", "text"),
+    [
+        ("@dataclass\nclass Job", None, "Job(name='b', size=2)"),
+        ("@dataclass(frozen=True, slots=True)\nclass Job", None, "Job(name='b', size=2)"),
+        ("class Job(NamedTuple)", ("name", "size"), "('b', 2)"),
+    ],
+)
+def test_objects_of_the_cases_own_classes_are_parts_of_the_input(runner, head, fields, text):
+    code = (
+        f"from dataclasses import dataclass\nfrom typing import NamedTuple\n"
+        f"{head}:\n    name: str\n    size: int\n"
+        "def solve(jobs):\n    for job in sorted(jobs, key=lambda job: job.size):\n        return job.name\n"
+    )
+    job = instance_type("Job", fields)
+    jobs = [job(row if fields else zip(("name", "size"), row, strict=True)) for row in (("a", 5), ("b", 2))]
+    step = traced(runner, code, jobs).steps[-1]
+    assert (step.result, step.parts, step.variables["job"]) == ("'b'", {(0, 1)}, text)
 
 
 def test_one_expression_without_locals_still_has_steps(runner):

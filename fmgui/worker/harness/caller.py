@@ -33,8 +33,13 @@ class EntryCaller:
         except (SyntaxError, RecursionError):  # such as a `break` that has lost its loop
             self._code = compile("", "<string>", "exec")
 
-    def bind(self, namespace: dict[str, Any]) -> Callable[..., Any] | None:
-        """The function to call, in a namespace where the definitions have run. None if it has no entry."""
+    def bind(
+        self, namespace: dict[str, Any], on_objects: Callable[[Any, Any], None] | None = None
+    ) -> Callable[..., Any] | None:
+        """The function to call, in a namespace where the definitions have run. None if it has no entry.
+
+        `on_objects` is given the arguments once objects of the case's classes have replaced their stand-ins.
+        """
         entry: Callable[..., Any] | None = namespace.get(self._entry)
         if not callable(entry):
             return None
@@ -45,7 +50,10 @@ class EntryCaller:
             return call
 
         def with_objects(*args: Any, **kwargs: Any) -> Any:
-            return call(*with_real_objects(args, classes), **with_real_objects(kwargs, classes))
+            args, kwargs = with_real_objects((args, kwargs), classes)
+            if on_objects:
+                on_objects(args, kwargs)
+            return call(*args, **kwargs)
 
         return with_objects
 

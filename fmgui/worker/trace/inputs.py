@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from fmgui.model.values import attributes_of, is_case_class, is_plain_class
+
 Parts = tuple[tuple[Any, ...], ...]  # each is an argument's position or keyword, then subscripts
 # What iterating gives, in order: a token by which each item is recognised, and the parts that it is.
 Items = list[tuple[Any, Parts]]
@@ -15,17 +17,23 @@ _COPYING = ("sorted", "list", "tuple", "copy")
 
 
 class InputParts:
-    """The input's containers are known by identity, and the scalars in them by position."""
+    """The input's containers and objects are known by identity, and the scalars in them by position."""
 
     def __init__(self) -> None:
         # Both are keyed by id, and hold the container so that its id is not reused.
         self._paths: dict[int, tuple[Any, Parts]] = {}
         self._items: dict[int, tuple[Any, Items]] = {}
 
-    def watch(self, arguments: Iterable[tuple[Any, Any]]) -> None:
+    def watch(self, args: Iterable[Any], kwargs: dict[str, Any]) -> None:
+        arguments = [*enumerate(args), *kwargs.items()]
         waiting: list[tuple[tuple[Any, ...], Any]] = [((key,), value) for key, value in arguments]
         while waiting:
             path, value = waiting.pop()
+            if is_plain_class(type(value)) or (is_case_class(type(value)) and issubclass(type(value), tuple)):
+                self._paths[id(value)] = value, (path,)
+                is_tuple = issubclass(type(value), tuple)
+                fields = enumerate(tuple.__iter__(value)) if is_tuple else attributes_of(value).items()
+                waiting += [((*path, key), member) for key, member in fields]
             # Python shares what is empty, and single characters, so their identity says nothing.
             if type(value) not in (list, tuple, dict, str) or len(value) < (2 if type(value) is str else 1):
                 continue

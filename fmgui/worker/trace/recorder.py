@@ -66,7 +66,7 @@ class Recorder:
         self.hooks: dict[str, Any] = {hook_name(name): getattr(self, f"_{name}") for name in _HOOKS}
         self.hooks[hook_name("key")] = _Key()
         self._code = Rewriter()
-        self._input = InputParts()
+        self.input = InputParts()
         self._on = False
         self._size = self._time = 0
         self._steps: list[_Step] = []
@@ -85,7 +85,7 @@ class Recorder:
 
     def watch(self, args: Iterable[Any], kwargs: dict[str, Any], seconds: float) -> None:
         """Starts recording, just before the call with these arguments, for `seconds` at most."""
-        self._input.watch([*enumerate(args), *kwargs.items()])
+        self.input.watch(args, kwargs)
         self._on = True
         self._alarm.repeat(seconds)
 
@@ -131,7 +131,7 @@ class Recorder:
             opener = self._current[id(caller)] if caller else None
             arguments = tuple(map(_locals(frame).get, frame.f_code.co_varnames[: frame.f_code.co_argcount]))
             parent = opener.scope if opener else self._scopes[0]
-            self._whole_step(frame, self._new_scope(frame, site, parent, opener, self._input.of(arguments)))
+            self._whole_step(frame, self._new_scope(frame, site, parent, opener, self.input.of(arguments)))
         return True
 
     def _each(self, site: int, iterable: Any) -> Any:
@@ -146,7 +146,7 @@ class Recorder:
 
         def bind(item: Any) -> Any:
             if self._on:
-                parts = tuple(dict.fromkeys(next(items)[1] or self._input.of(item)))
+                parts = tuple(dict.fromkeys(next(items)[1] or self.input.of(item)))
                 self._new_scope(sys._getframe(1), site, source.scope, opener, parts).item = self._text(item)
             return item
 
@@ -187,15 +187,15 @@ class Recorder:
             name, operands = self._code.calls.get(site, (None, []))
             if name == "":
                 key = self._keys.pop((frame, site), _NOTHING)
-                parts = self._input.subscripted(step.operands.get(operands[0]), key, value)
+                parts = self.input.subscripted(step.operands.get(operands[0]), key, value)
                 self._touch(step.scope, parts)
             else:
-                parts = self._input.of(value)
+                parts = self.input.of(value)
             if name and step.operands:
-                step.operands[site] = self._input.derived(
+                step.operands[site] = self.input.derived(
                     name, value, [self._items(step, n) for n in operands]
                 )
-            if self._input.follows(value):
+            if self.input.follows(value):
                 step.operands[site] = value
             step.values += site, self._text(value), self._parts(parts)
             self._time = step.time = self._time + 1
@@ -203,7 +203,7 @@ class Recorder:
 
     def _items(self, step: _Step, site: int) -> Items:
         operand = step.operands.get(site, [])
-        return self._input.items(operand) if self._input.follows(operand) else operand
+        return self.input.items(operand) if self.input.follows(operand) else operand
 
     def _touch(self, scope: _Scope, parts: Parts) -> None:
         """An item stands for its container, unless that is what a loop's turn was handed."""

@@ -9,6 +9,8 @@ from fractions import Fraction
 from types import GetSetDescriptorType
 from typing import Any
 
+from fmgui.model.values import attributes_of
+
 _WIDTH = 160
 _PLAIN = {type(None), bool, float, complex, range, Decimal}
 # A subclass is read through the first of these that it has as a base, whose methods are not the case's.
@@ -34,11 +36,26 @@ def short_text(value: Any, room: int = _WIDTH) -> str:
     base = kind if kind in _BRACKETS else next((each for each in _BRACKETS if issubclass(kind, each)), None)
     if base:
         return _container(value, base, room)
-    # An instance of one of the case's classes is shown by its attributes.
-    attributes = vars(kind).get("__dict__") if vars(kind).get("__module__") == "case" else None
-    if type(attributes) is GetSetDescriptorType and room > 0:
-        return kind.__name__ + _container(attributes.__get__(value), dict, room - len(kind.__name__))
-    return f"<{kind.__name__}>"
+    return _instance(value, room) if _has_plain_attributes(kind) and room > 0 else f"<{kind.__name__}>"
+
+
+def _has_plain_attributes(kind: type) -> bool:
+    """Whether it is the case's, and its objects are just attributes that can be read without its code."""
+    return vars(kind).get("__module__") == "case" and not any(
+        "__new__" in own or ("__dict__" in own and type(own["__dict__"]) is not GetSetDescriptorType)
+        for own in map(vars, kind.__mro__[:-1])
+    )
+
+
+def _instance(value: Any, room: int) -> str:
+    pieces = []
+    for name, item in attributes_of(value).items():
+        if room <= 0:
+            pieces.append("…")
+            break
+        pieces.append(f"{name if type(name) is str else '?'}={short_text(item, room - 4)}")
+        room -= len(pieces[-1]) + 2
+    return f"{type(value).__name__}({', '.join(pieces)})"
 
 
 def _container(value: Any, base: Any, room: int) -> str:
