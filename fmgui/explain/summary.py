@@ -3,6 +3,9 @@
 Code is set between backticks.
 """
 
+import re
+from collections.abc import Sequence
+
 from fmgui.compare.contrast import contrast, first_unequal
 from fmgui.compare.values import differences
 from fmgui.explain.activity import filled_in
@@ -10,7 +13,7 @@ from fmgui.explain.divergence import RAISES, Cause, Divergence
 from fmgui.explain.loops import Loops
 from fmgui.explain.matching import Matching, loop_around
 from fmgui.model.case import Case, Origin, Stage
-from fmgui.model.prose import as_sentence
+from fmgui.model.prose import as_sentence, ordinal
 from fmgui.model.run import Check, Outcome
 from fmgui.model.trace import Scope, Site, Step
 from fmgui.model.values import show
@@ -18,7 +21,9 @@ from fmgui.model.values import show
 _LONGEST_CODE = 60
 _LONGEST_VALUE = 44
 _LONGEST_ANSWER = 32
-_LONGEST_BINDINGS = 40
+_LONGEST_BINDINGS = 48
+_LONGEST_MEMBERS = 22
+_STRING_OR_SIGN = re.compile(r"""(["'])(?:\\.|(?!\1).)*+\1|[][(){},]""")
 
 
 def reference_name(case: Case, stage: Stage) -> str:
@@ -29,7 +34,7 @@ def reference_name(case: Case, stage: Stage) -> str:
 def with_divergence(
     case: Case, check: Check, found: Divergence, loops: tuple[Loops, Loops], matching: Matching
 ) -> str:
-    """Such as "In turn 2, `lo < end` is False, where the repair's `lo <= end` is True: the answer is …"."""
+    """Such as "In the 2nd turn, `lo < end` is False, where the repair's `lo <= end` is True: …"."""
     faulty, reference = case.stage_name(found.stages[0]), reference_name(case, found.stages[1])
     mine, theirs = (it.trace.steps[at] for it, at in zip(loops, found.steps, strict=True))
     # Where the edit itself raises the exception that ends the run, that is all there is to say.
@@ -66,18 +71,42 @@ def _when(scope: Scope, loops: Loops) -> str:
     """Empty for the entry function's own statements, which run just once."""
     call, function = scope.call, scope.call.site
     turns = [it for it in scope.in_call() if it.is_turn][::-1]
-    helpers = [call] if call.opener is not None else []
-    if function is None or not (turns or helpers):
-        return ""
-    values = {name: text for it in (*helpers, *turns) for name, text in loops.telling(it).items()}
+    places = []
+    if function and call.opener is not None:
+        places.append(_function(function) + _bindings([call], loops))
+    if function and turns:
+        places.append(_turns(turns) + _bindings(turns, loops))
+    return ", ".join(f"in {place}" for place in places)
+
+
+def _turns(turns: Sequence[Scope]) -> str:
+    """In ordinals, which nobody takes for the indexes that the code and the pictures count from 0."""
+    if len(turns) > 2:
+        return f"turn {'.'.join(str(turn.number) for turn in turns)}"  # as the loop table labels it
+    inner = [f"{ordinal(turn.number)} inner turn" for turn in turns[1:]]
+    return "'s ".join([f"the {ordinal(turns[0].number)} turn", *inner])
+
+
+def _bindings(scopes: Sequence[Scope], loops: Loops) -> str:
+    """What tells these calls or turns from the others, in brackets, as far as there is room."""
+    values = {name: text for scope in scopes for name, text in loops.telling(scope).items()}
     bindings = [f"{name} = {text}" for name, text in values.items()]
+    if len(", ".join(bindings)) > _LONGEST_BINDINGS:
+        bindings = [f"{name} = {_first_members(text)}" for name, text in values.items()]
     while len(", ".join(bindings)) > _LONGEST_BINDINGS:
         bindings.remove(max(bindings, key=len))
-    steps = [f"{'inner ' if depth else ''}turn {turn.number}" for depth, turn in enumerate(turns)]
-    if len(turns) > 2:
-        steps = [f"turn {'.'.join(str(turn.number) for turn in turns)}"]  # as the loop table labels it
-    words = ", ".join([*([_function(function)] if helpers else []), *steps])
-    return f"in {words} ({_quoted(', '.join(bindings))})" if bindings else f"in {words}"
+    return f" ({_quoted(', '.join(bindings))})" if bindings else ""
+
+
+def _first_members(text: str) -> str:
+    """A long list, dict or object cut to its first few members, which mostly say which one it is."""
+    depth, ends = 0, []
+    for token in _STRING_OR_SIGN.finditer(text):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if token[0] == "," and depth == 1:
+            ends.append(token.start())
+    end = max((end for end in ends if end < _LONGEST_MEMBERS), default=0)
+    return f"{text[:end]}, …{text[-1]}" if end and len(text) > _LONGEST_MEMBERS else text
 
 
 def _function(site: Site) -> str:
@@ -202,9 +231,9 @@ def _consequence(case: Case, check: Check, loops: Loops | None, site: Site | Non
             name = _quoted(first.site.detail or "lambda")
             return f"{name} keeps calling itself with {state}, and gives no answer"
         turns = (
-            f"turn {first.number} repeats"
+            f"the {ordinal(first.number)} turn repeats"
             if first is last
-            else f"turns {first.number} to {last.number} repeat"
+            else f"the {ordinal(first.number)} to {ordinal(last.number)} turns repeat"
         )
         return f"{turns} with {state}, and the run is stopped with no answer"
     if check.fault and check.outcome is Outcome.ERROR:

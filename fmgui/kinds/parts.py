@@ -131,11 +131,6 @@ def written(value: Value, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def ordinal(number: int) -> str:
-    endings = {1: "st", 2: "nd", 3: "rd"}
-    return f"{number}{'th' if 10 < number % 100 < 14 else endings.get(number % 10, 'th')}"
-
-
 def listed(names: Iterable[object], most: int = 6) -> str:
     """As in `a, b, c and 4 more`."""
     return first_few([str(name) for name in names], most)

@@ -21,6 +21,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def ordinal(number: int) -> str:
+    endings = {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{'th' if 10 < number % 100 < 14 else endings.get(number % 10, 'th')}"
+
+
 def first_few(names: Sequence[str], limit: int = 4, separator: str = ", ") -> str:
     """At most `limit` of `names`, then how many are left: "a, b and 3 more"."""
     shown = separator.join(names[:limit])

@@ -39,7 +39,7 @@ def test_the_divergence_is_at_the_edit_and_at_the_visit_that_matters(runner, nam
             "broken does not, so broken's `run` is 1 instead of 0: the answer is 2, not 1.",
         ),
         ("exception", "raises IndexError (list index out of range), so there is no answer."),
-        ("hang", "turn 3 repeats with `lo = 2, hi = 3`, and the run is stopped with no answer."),
+        ("hang", "the 3rd turn repeats with `lo = 2, hi = 3`, and the run is stopped with no answer."),
         ("endless recursion", "`solve` keeps calling itself with `base = 2, n = 3`, and gives no answer."),
     ],
 )
@@ -72,7 +72,18 @@ def test_an_attempt_explains_only_a_fixture_that_it_passes(runner, attempt, agai
 
 def test_without_a_reference_the_step_that_raised_is_named(runner):
     found = explained(runner, FAULTS["exception"].side(0), None, [1, 4])
-    assert found.summary.startswith("In turn 2 (`i = 1`), `stops[i + 1] - stops[i]` raises IndexError")
+    assert found.summary.startswith("In the 2nd turn (`i = 1`), `stops[i + 1] - stops[i]` raises IndexError")
+
+
+def test_a_call_is_named_by_the_start_of_a_long_argument(runner):
+    code = (
+        "def size(box):\n    return {} + sum(map(size, box['in']))\ndef solve(box):\n    return size(box)\n"
+    )
+    inner = {"name": "a, [b", "in": [], "kilos": 2, "note": "x" * 30}
+    found = explained(
+        runner, code.format("box['kilos'] // 2"), code.format("box['kilos']"), {"kilos": 0, "in": [inner]}
+    )
+    assert found.summary.startswith("In a call of `size` (`box = {'name': 'a, [b', …}`), ")
 
 
 def test_a_run_that_blocks_keeps_its_trace(runner):

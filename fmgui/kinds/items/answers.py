@@ -19,7 +19,6 @@ from fmgui.kinds.parts import (
     is_number,
     listed,
     members,
-    ordinal,
     value_at,
     written,
 )
@@ -27,6 +26,7 @@ from fmgui.kinds.picture import Note, Result, Span
 from fmgui.kinds.scene import Role
 from fmgui.kinds.subject import Argument, Subject
 from fmgui.model.fixture import Comparison, Part
+from fmgui.model.prose import ordinal
 from fmgui.model.values import Value, show
 
 VALUE, INDEX = "value", "index"  # two ways in which an answer can name an item

@@ -17,7 +17,6 @@ from fmgui.kinds.parts import (
     is_real,
     members,
     name_of,
-    ordinal,
     replaced,
     value_at,
 )
@@ -26,7 +25,7 @@ from fmgui.kinds.scene import Bounds, Mark, Point, Role, Scene, Text
 from fmgui.kinds.subject import Subject
 from fmgui.kinds.usage import EACH
 from fmgui.model.fixture import Part
-from fmgui.model.prose import counted
+from fmgui.model.prose import counted, ordinal
 from fmgui.model.values import Value
 
 VOTING_WORDS = r"vot(e|ing)|elect(ion|oral)|ballot|condorcet|head.to.head|schulze|copeland|tournament|runoff"
