@@ -78,15 +78,17 @@ class Explanation:
         return activities
 
 
-def explain(runner: Runner, case: Case, row: Row, token: CancelToken | None = None) -> Explanation:
-    """Traces each stage that has a result in `row`."""
+def explain(
+    runner: Runner, case: Case, row: Row, token: CancelToken | None = None, *, first: Stage | None = None
+) -> Explanation:
+    """Traces each stage that has a result in `row`. If `first` misses, it comes before the others that do."""
     traces = {}
     for stage in case.runnable:
         if row.call and (check := row.checks.get(stage)):
             trace = record(runner, case, stage, row.call, token)
             # A traced run ends where its trace is cut, so it has no answer of its own.
             traces[stage] = replace(trace, answer=Answer(check.actual, check.fault)) if trace.cut else trace
-    return _Explainer(case, row, traces).explanation()
+    return _Explainer(case, row, traces).explanation(first)
 
 
 class _Explainer:
@@ -99,10 +101,11 @@ class _Explainer:
             (it for it in _REFERENCES if it in self._faithful and it not in row.missed_by), None
         )
 
-    def explanation(self) -> Explanation:
+    def explanation(self, first: Stage | None) -> Explanation:
         missing = [
             stage for stage in self._row.missed_by if self._row.checks[stage].outcome is not Outcome.NOT_RUN
         ]
+        missing.sort(key=lambda stage: stage is not first)
         walkthroughs = tuple(
             self._walkthrough(stage, stage in missing) for stage in missing or list(self._traces)[:1]
         )

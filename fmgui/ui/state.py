@@ -34,6 +34,7 @@ class State(QObject):
     results_changed = Signal()  # runs, rows, result, running or variant
     finished = Signal()  # `result` has just been set
     row_changed = Signal()  # another row is selected, or the selected one has new results
+    picked_stage_changed = Signal()
     scratch_changed = Signal()
     activities_changed = Signal()
     searching_changed = Signal()
@@ -63,6 +64,7 @@ class State(QObject):
         self.running = False
         self.result: CaseRun | None = None  # set once every stage has run on every variant
         self.requirements = Requirements()  # the case's, with the marks made since it was loaded
+        self.picked_stage: Stage | None = None  # where it misses, it is explained in place of the first
         self.scratch: Scratch | None = None
         self.activities: Mapping[Stage, Activity] = {}  # for the selected row
         self.searching = False  # for a candidate repair
@@ -94,7 +96,7 @@ class State(QObject):
     def set_case(self, case: Case | None) -> None:
         reloaded = case and self.case and (case.id, case.location) == (self.case.id, self.case.location)
         if not reloaded:
-            self._selected = None
+            self._selected = self.picked_stage = None
             self.variant = case.variant if case else None
         self.case = case
         self.requirements = case.requirements if case else Requirements()
@@ -134,6 +136,11 @@ class State(QObject):
         self._find_selected()
         self._drop_scratch()
         self._announce_row(before)
+
+    def pick_stage(self, stage: Stage | None) -> None:
+        if stage is not self.picked_stage:
+            self.picked_stage = stage
+            self.picked_stage_changed.emit()
 
     def set_scratch(self, scratch: Scratch | None) -> None:
         """Every stage then runs on it, and `row` follows."""

@@ -63,6 +63,25 @@ def test_the_first_screen_has_the_input_the_answers_the_place_and_a_sentence(qtb
     assert "at least" in window.code.contract.toPlainText()
 
 
+def test_clicking_the_attempts_cross_explains_the_attempt(qtbot, window, opened):
+    state = opened(**STAGES)
+    table, row = window.grid.table, state.rows.index(state.row)
+    for column, name, code in ((4, "attempt", "x != limit"), (0, "broken", "x > limit")):
+        cell = table.visualRect(window.grid.model.index(row, column))
+        qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
+        wait(qtbot, lambda code=code: code in window.summary.sentence.toPlainText())
+        assert window.summary.values.lines[-1].name == f"✗ {name}"
+        assert [text for _, text in lit(window)] == [code, "x >= limit"]
+
+
+def test_a_witness_is_about_its_finding_even_where_broken_misses_it(qtbot, window, tmp_path):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    state.set_scratch(Scratch("witness", Call((-4,)), 4, True, {"a rule": Answer(7)}))
+    wait(qtbot, lambda: state.scratch.call is state.row.call and window.tracing.explanation)
+    assert window.summary.sentence.toPlainText() == "“a rule” gives 7, where 4 is expected."
+    assert window.summary.values.lines[-1].name == "✗ a rule"
+
+
 def test_a_fixture_that_all_pass_lights_nothing(qtbot, window, opened):
     state = opened(**STAGES)
     state.select(next(row.key for row in state.rows if row.label == "above"))
@@ -116,7 +135,10 @@ def test_a_candidate_is_marked_wherever_it_shows(qtbot, window, opened):
 def test_a_mutant_that_only_differs_from_the_repair_is_not_marked_wrong(qtbot, window, tmp_path):
     state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
     state.set_scratch(Scratch("witness", Call((0,)), None, False, {"a `mutant`": Answer(7)}))
-    wait(qtbot, lambda: "and differ from: a mutant." in window.summary.sentence.toPlainText())
+    wait(
+        qtbot,
+        lambda: window.summary.sentence.toPlainText() == "“a mutant” gives 7, where the repair gives 0.",
+    )
     assert window.summary.values.lines[-1].name == "≠ a “mutant”"
     wait(qtbot, lambda: window.pictures.pictures.figure.cards[0].title == "a “mutant”")
     assert window.pictures.pictures.figure.cards[0].outcome is None

@@ -38,7 +38,13 @@ class PictureController(QObject):
         self._slow.timeout.connect(self.slow)
         state.case_changed.connect(self._case_changed)
         state.results_changed.connect(self._results_changed)
-        for signal in (state.row_changed, state.activities_changed, state.repair_changed, state.finished):
+        for signal in (
+            state.row_changed,
+            state.picked_stage_changed,
+            state.activities_changed,
+            state.repair_changed,
+            state.finished,
+        ):
             signal.connect(self._follow_state)
         self.map.changed.connect(self._refresh)
 
@@ -102,6 +108,7 @@ class PictureController(QObject):
             has_expected=not scratch or bool(current and current.has_expected),
             others=current.others if current else {},
             waiting=state.running or bool(scratch),
+            picked=state.picked_stage if state.picked_stage in state.row.missed_by else None,
         )
 
     async def _build(self, fixture: FixtureView, chosen: str, previous: Drawing | None) -> None:

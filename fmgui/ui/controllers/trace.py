@@ -39,7 +39,8 @@ class TraceController(QObject):
         self.position = 0  # in the walkthrough's timeline
         self.table: LoopTable | None = None
         self.smallest: Fixture | None = None  # where it is smaller than the selected fixture
-        for signal in (self._state.row_changed, self._state.repair_changed, self._state.finished):
+        state = self._state
+        for signal in (state.row_changed, state.picked_stage_changed, state.repair_changed, state.finished):
             signal.connect(self._update)
 
     @property
@@ -170,12 +171,13 @@ class TraceController(QObject):
                 (case.lineup[it].sha256, row.checks[it].outcome) for it in case.runnable if it in row.checks
             ]
             wanted = row.key, row.call.key, results
-        if wanted != self._traced or wanted is None:
-            self._traced, self.explanation = wanted, None
+        first = self._state.picked_stage if row and self._state.picked_stage in row.missed_by[1:] else None
+        if (wanted, first) != self._traced or wanted is None:
+            self._traced, self.explanation = wanted and (wanted, first), None
             self._tracing.cancel()
             self._open(None)
             if case and row and wanted:
-                self._tracing.spawn(self._explain(case, row))
+                self._tracing.spawn(self._explain(case, row, first))
             self._state.set_activities({})
             self.explanation_changed.emit()
         # The smallest input stays the fixture's while a scratch input is on show.
@@ -186,10 +188,10 @@ class TraceController(QObject):
                 self._shrinking.spawn(self._shrink(run, row))
             self.smallest_changed.emit()
 
-    async def _explain(self, case: Case, row: Row) -> None:
+    async def _explain(self, case: Case, row: Row, first: Stage | None) -> None:
         def work(task: Task) -> Explanation:
             task.token.sleep(_TRACE_AFTER_SECONDS)
-            explanation = explain(self._runner, case, row, task.token)
+            explanation = explain(self._runner, case, row, task.token, first=first)
             for trace in explanation.traces.values():
                 _ = trace.line_counts, trace.lines_run  # cached here, off the GUI thread
             return explanation

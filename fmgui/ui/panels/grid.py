@@ -49,8 +49,8 @@ class GridPanel(Panel):
         self.setFocusProxy(self.table)
         self.variants.activated.connect(self._choose_variant)
         self.filter.currentIndexChanged.connect(self._filter_changed)
-        self.table.selectionModel().currentRowChanged.connect(self._choose_row)
-        self.table.clicked.connect(self._choose_row)
+        self.table.selectionModel().currentChanged.connect(self._choose_cell)
+        self.table.clicked.connect(self._choose_cell)
         self.table.activated.connect(self._show_fault)
         self.state.case_changed.connect(self._offer_variants)
         self.state.results_changed.connect(self._fill)
@@ -162,8 +162,9 @@ class GridPanel(Panel):
         key = self.state.row and self.state.row.key
         return next((index for index, row in enumerate(self.model.rows) if row.key == key), -1)
 
-    def _choose_row(self, index: QModelIndex) -> None:
+    def _choose_cell(self, index: QModelIndex) -> None:
         if index.isValid() and not self._following:
+            self.state.pick_stage(self.model.stage_at(index.column()))
             self.state.select(self.model.rows[index.row()].key)
 
     def _follow_row(self) -> None:
@@ -171,7 +172,10 @@ class GridPanel(Panel):
         if (selected := self._selected_index()) < 0:
             self.table.clearSelection()
         else:
-            index = self.model.index(selected, max(0, self.table.currentIndex().column()))
+            column, picked = max(0, self.table.currentIndex().column()), self.state.picked_stage
+            if picked and picked in self.model.stages:
+                column = len(LEADING) + self.model.stages.index(picked)
+            index = self.model.index(selected, column)
             flag = QItemSelectionModel.SelectionFlag
             self.table.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
             self.table.scrollTo(index)

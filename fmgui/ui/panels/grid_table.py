@@ -82,10 +82,8 @@ class GridModel(QAbstractTableModel):
             return self._titles[section]
         if role == Role.ToolTipRole and section == INPUT and self._keys:
             return as_markup(f"The values of the dict that each fixture passes: {', '.join(self._keys)}")
-        case = self._state.case
-        source = (
-            case.lineup.get(self.stages[section - len(LEADING)]) if case and section >= len(LEADING) else None
-        )
+        case, stage = self._state.case, self.stage_at(section)
+        source = case.lineup.get(stage) if case and stage else None
         if role == Role.ForegroundRole and source and source.is_ours:
             return QColor(self._theme.colours.local)
         if role == Role.ToolTipRole and source and source.origin is Origin.CANDIDATE:
@@ -103,6 +101,9 @@ class GridModel(QAbstractTableModel):
             colour = ink if role == Role.ForegroundRole else ground
             return QColor(colour) if colour else None
         return None
+
+    def stage_at(self, column: int) -> Stage | None:
+        return self.stages[column - len(LEADING)] if column >= len(LEADING) else None
 
     def entry(self, row: int, column: int) -> GridEntry:
         if (row, column) not in self._entries:
@@ -130,7 +131,8 @@ class GridModel(QAbstractTableModel):
         return GridEntry(symbol, value, check.outcome is Outcome.PASSED)
 
     def _check(self, row: Row, column: int) -> Check | None:
-        return row.checks.get(self.stages[column - len(LEADING)]) if column >= len(LEADING) else None
+        stage = self.stage_at(column)
+        return row.checks.get(stage) if stage else None
 
     def _colours(self, row: Row, column: int) -> tuple[str, str]:
         colours, check = self._theme.colours, self._check(row, column)

@@ -7,7 +7,6 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from fmgui.compare.values import explain_row
-from fmgui.model.run import Outcome
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.trace import TraceController
 from fmgui.ui.panels.base import Panel
@@ -77,17 +76,14 @@ class SummaryPanel(Panel):
         self._scratch_bar.setVisible(self.state.scratch is not None)
         self.values.show_values(lines[1:] if self.state.scratch else lines)
         self.sentence.clear()
-        if explanation and explanation.summary:
+        if fixture and (difference := fixture.other_difference()):
+            self.sentence.message(difference)
+        elif explanation and explanation.summary:
             self.sentence.message(explanation.summary)
         elif fixture and not self._tracing.busy and fixture.versus()[1]:
             reason = explain_row(fixture.case, fixture.row)
-            other = next((it for it in fixture.other_checks() if it.outcome is not Outcome.PASSED), None)
-            if other and not reason:
-                self.sentence.message(f"Here the stages agree, and differ from: {other.label}.")
-            else:
-                role = "text" if reason else "muted"
-                alike = "passes" if fixture.has_expected else "gives the same answer"
-                self.sentence.paragraph(reason or f"Every stage that ran {alike}.", role)
+            alike = "passes" if fixture.has_expected else "gives the same answer"
+            self.sentence.paragraph(reason or f"Every stage that ran {alike}.", "text" if reason else "muted")
 
     def _offer_smallest(self) -> None:
         smallest = self._tracing.smallest

@@ -20,6 +20,7 @@ from fmgui.compare.values import (
     marked_expected,
     written_call,
 )
+from fmgui.explain.summary import reference_name
 from fmgui.kinds import Examples, View, best_view, views_of
 from fmgui.kinds.picture import Note, Overlay, Picture, Result, Span
 from fmgui.kinds.scene import Bounds, Role, Scene, bounds_of
@@ -35,6 +36,7 @@ from fmgui.ui.widgets.marked_text import NamedValue
 VALUES = "Values"  # the view that draws nothing
 _LONGEST = 600
 _SHORT = 14
+_IN_A_SENTENCE = 40
 _BETWEEN_KEYS = "    "  # of a legend
 _NOTHING = MarkedText("")
 
@@ -51,6 +53,7 @@ class FixtureView:
     has_expected: bool = True  # if not, the repair's answer stands in
     others: Mapping[str, Answer] = field(default_factory=dict)  # such as a mutant's or an oracle's
     waiting: bool = False  # a stage with no result may yet get one
+    picked: Stage | None = None  # one that misses, to show before the others that do
 
     def versus(self, stage: Stage | None = None) -> tuple[str, bool]:
         """What a stage's answer is held against, in words, and whether there is such a value."""
@@ -69,8 +72,10 @@ class FixtureView:
         given = written_call(row.call, case.entry, _LONGEST) if row.call else "could not be captured"
         lines = [NamedValue("input", MarkedText(given))]
         versus, has_value = self.versus()
-        answers = [(case.stage_name(it), check) for it, check in row.checks.items() if it in case.lineup]
-        answers += [(in_quotes(check.label), check) for check in self.other_checks()]
+        stages = sorted(filter(case.lineup.get, row.checks), key=lambda stage: stage is not self.picked)
+        # An input that comes with other answers is on show because of them.
+        answers = [(in_quotes(check.label), check) for check in self.other_checks()]
+        answers += [(case.stage_name(stage), row.checks[stage]) for stage in stages]
         wrong = [
             (name, it) for name, it in answers if it.fault or (has_value and it.outcome is Outcome.FAILED)
         ]
@@ -86,6 +91,20 @@ class FixtureView:
             else:
                 lines.append(NamedValue(f"≠ {name}", answer))
         return lines
+
+    def other_difference(self) -> str:
+        """A sentence on the first of `others` that differs from what it is held against, if any."""
+        other = next((it for it in self.other_checks() if it.outcome is not Outcome.PASSED), None)
+        if other is None or not self.versus()[1]:
+            return ""
+        right = marked_expected(self.row.expected, [other], self.case.comparison, _IN_A_SENTENCE).text
+        held = (
+            f"{right} is expected"
+            if self.has_expected
+            else f"{reference_name(self.case, Stage.FIXED)} gives {right}"
+        )
+        own = "no answer" if other.fault else marked_answer(other, self.case.comparison, _IN_A_SENTENCE).text
+        return f"“{other.label}” gives {own}, where {held}."
 
     def other_checks(self) -> Iterator[Check]:
         """Each of `others` as a check, labelled with what gave it."""

@@ -55,7 +55,7 @@ def arrange(
 ) -> FigureRects:
     """The cards side by side or, where a wide picture reads better so, one under another.
 
-    With `may_fold`, where the text would be too small, only the first miss and the last card get a picture.
+    With `may_fold`, where the text would be too small, only one miss and the last card get a picture.
     """
     legend = QRectF(rect)
     legend.setTop(rect.bottom() - legend_lines * LINE_HEIGHT - PAD)
@@ -66,7 +66,8 @@ def arrange(
         options.insert(0 if is_wide(figure) else 1, _in_rows(figure, cards, room))
         options.sort(key=lambda option: -_legibility(figure, option))
         if may_fold and len(cards) > 2 and (size := _legibility(figure, options[0])) < _READABLE:
-            miss = next((i for i, it in enumerate(cards[:-1]) if it.outcome is not Outcome.PASSED), 0)
+            misses = [i for i, it in enumerate(cards[:-1]) if it.outcome is not Outcome.PASSED]
+            miss = min(misses, key=lambda i: cards[i].stage not in (None, figure.fixture.picked), default=0)
             folded = _in_rows(figure, cards, room, set(range(len(cards) - 1)) - {miss})
             if _legibility(figure, folded) > size + 1:
                 return FigureRects(folded, legend)
