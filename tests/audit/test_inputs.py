@@ -60,6 +60,22 @@ def test_an_input_marked_as_outside_the_contract_rules_out_its_kind():
     assert all(call.args[0] == sorted(call.args[0]) for call in pool.calls)
 
 
+def test_an_input_ruled_out_for_no_known_reason_makes_its_like_doubtful():
+    fixtures = [Call((hour,)) for hour in (9, 12, 17, 14)]
+    assert pool_of(*fixtures).is_like_fixtures(Call((2,)))
+    pool = pool_of(*fixtures, excluded=[Call((1,))])
+    assert pool.departure(Call((2,))).endswith("is below 9")
+    assert pool.is_like_fixtures(Call((30,)))
+    assert pool.calls[0].args[0] >= 9
+    assert any(call.args[0] < 9 for call in pool.calls)
+
+
+def test_a_text_that_lacks_the_signs_of_every_fixture_is_doubtful():
+    pool = pool_of(*(Call((text,)) for text in ("a@b.org", "jo.e@mail.co.uk", "x1@y", "k@9.de")))
+    assert pool.departure(Call(("ab",))).endswith("does not have 1 of '@'")
+    assert pool.is_like_fixtures(Call(("b@a",)))
+
+
 def test_shrinking_takes_out_rows_with_their_columns():
     pool = pool_of(Call(([[0, 2], [1, 0]],)), Call(([[0, 1, 4], [3, 0, 2], [0, 5, 0]],)))
     large = Call(([[0 if i == j else 10 * i + j for j in range(7)] for i in range(7)],))

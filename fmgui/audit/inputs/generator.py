@@ -7,7 +7,7 @@ from random import Random
 
 from fmgui.audit.inputs.hints import CodeHints, read_hints
 from fmgui.audit.inputs.inference import infer_arguments
-from fmgui.audit.inputs.invariants import Invariant, by_shape, find_invariants
+from fmgui.audit.inputs.invariants import Invariant, by_shape, find_invariants, find_ranges
 from fmgui.audit.inputs.pool import ContractFilter, InputGenerator, InputPool, distinct, simplicity
 from fmgui.audit.inputs.shapes import InputPart, NumberShape, Shape, TextShape, items_of, take_apart, typed_as
 from fmgui.model.fixture import Call
@@ -42,7 +42,10 @@ class TypedGenerator(InputGenerator):
     """Keeps the fixtures' types in every input, and their invariants in most."""
 
     def __init__(self, fixtures: Sequence[Call], hints: CodeHints, excluded: Collection[Call] = ()) -> None:
-        """An invariant that one of the `excluded` inputs breaks is taken to be part of the contract."""
+        """An invariant that one of the `excluded` inputs breaks is taken to be part of the contract.
+
+        Where it breaks none, the fixtures' ranges that it leaves become invariants, so its like comes last.
+        """
         self._fixture_keys = {call.key for call in fixtures}
         small = [_arguments(call) for call in fixtures if len(call.key) <= _LONGEST]
         if not small:
@@ -51,14 +54,17 @@ class TypedGenerator(InputGenerator):
         self._fixtures = small[:: len(small) // _MOST_FIXTURES + 1]
         self._longest = max(len(repr(each)) for each in self._fixtures) + _MOST_GROWTH
         self._whole = infer_arguments(self._fixtures, hints)
-        self._invariants = find_invariants(
-            [by_shape(take_apart(self._whole, each)) for each in self._fixtures]
-        )
+        columns = [by_shape(take_apart(self._whole, each)) for each in self._fixtures]
+        self._invariants = find_invariants(columns)
         self._made: list[Arguments] = []  # those like the fixtures, to vary further
         self._departures: dict[str, list[str]] = {}
-        for call in excluded:
-            for invariant in self._broken(_arguments(call)):
+        unexplained = []
+        for arguments in map(_arguments, excluded):
+            for invariant in (broken := self._broken(arguments)):
                 invariant.firm = True
+            unexplained += [] if broken else [by_shape(take_apart(self._whole, arguments))]
+        if unexplained:
+            self._invariants += [it for it in find_ranges(columns) if any(map(it.offenders, unexplained))]
 
     def make(self, rng: Random) -> Call | None:
         if rng.random() < _FRESH:

@@ -92,6 +92,25 @@ def find_invariants(fixtures: Sequence[Columns]) -> list[Invariant]:
     return [*filter(None, lengths), *limits, *references, *own]
 
 
+def find_ranges(fixtures: Sequence[Columns]) -> Iterator[Invariant]:
+    """What the fixtures keep, mostly by chance: each number's range, list's length and text's formats."""
+    for shape in dict.fromkeys(shape for columns in fixtures for shape in columns):
+        if isinstance(shape, NumberShape):
+            low, high = min(shape.seen), max(shape.seen)
+            yield Invariant(shape, f"is below {low}", partial(operator.le, low))
+            yield Invariant(shape, f"is above {high}", partial(operator.ge, high))
+        elif isinstance(shape, CollectionShape):
+            fewest = min(map(len, shape.seen))
+            yield Invariant(shape, f"has fewer than {fewest} items", partial(_has_at_least, fewest))
+        elif isinstance(shape, TextShape):
+            patterns = {_pattern(r"\d+", text) for text in shape.seen}
+            yield Invariant(shape, "has another format", partial(_has_pattern, r"\d+", patterns))
+
+
+def _has_at_least(count: int, items: Value) -> bool:
+    return len(items) >= count
+
+
 def _of_one_shape(shape: Shape) -> Iterator[Invariant]:
     """What may hold, among the things that the fixtures have enough examples to show."""
     examples = list({repr(value): value for value in shape.seen}.values())
@@ -132,6 +151,9 @@ def _of_texts(shape: TextShape, examples: list[str]) -> Iterator[Invariant]:
         patterns = {_pattern(digits, text) for text in examples}
         if len(patterns) * _EXAMPLES <= len(examples):
             yield Invariant(shape, "has another format", partial(_has_pattern, digits, patterns))
+    for sign in sorted(set(re.findall(r"[^\w\s]", examples[0]))) if len(examples) >= _EXAMPLES else ():
+        times = examples[0].count(sign)
+        yield Invariant(shape, f"does not have {times} of {sign!r}", partial(_has_times, sign, times))
     if any(re.search(r"[(\[{]", text) for text in examples):
         yield Invariant(shape, "has unbalanced brackets", _is_balanced)
 
@@ -143,6 +165,10 @@ def _pattern(digits: str, text: str) -> str:
 
 def _has_pattern(digits: str, patterns: set[str], text: str) -> bool:
     return _pattern(digits, text) in patterns
+
+
+def _has_times(sign: str, times: int, text: str) -> bool:
+    return text.count(sign) == times
 
 
 def _is_balanced(text: str) -> bool:
