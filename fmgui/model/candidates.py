@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fmgui.model.case import Repair
+from fmgui.model.findings import Witness
 from fmgui.model.fixture import Call
 from fmgui.model.run import Answer
 
@@ -23,6 +24,10 @@ class Undecided:
     call: Call
     answers: tuple[Answer, ...]  # one for each candidate
     departure: str = ""  # how it is unlike every fixture, if it is
+
+    def as_witness(self) -> Witness:
+        answers = {f"candidate {number}": each for number, each in enumerate(self.answers, 1)}
+        return Witness(self.call, None, answers, has_expected=False, departure=self.departure)
 
 
 @dataclass(frozen=True)

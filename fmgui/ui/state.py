@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from fmgui.compare.grid import Row, RowKey, build_rows, telling_first
 from fmgui.model.activity import Activity
+from fmgui.model.candidates import Undecided
 from fmgui.model.case import Case, Location, Requirements, Stage
 from fmgui.model.findings import Audit
 from fmgui.model.fixture import Call
@@ -68,7 +69,7 @@ class State(QObject):
         self.scratch: Scratch | None = None
         self.activities: Mapping[Stage, Activity] = {}  # for the selected row
         self.searching = False  # for a candidate repair
-        self.rivals = 0  # candidates that pass every fixture, where they disagree on some other input
+        self._undecided: Undecided | None = None
         self.audit: Audit | None = None  # so far, for this case
         # These two decide what is in the queue. `reviews_changed` is emitted when either changes.
         self.reviewer = ""
@@ -92,6 +93,12 @@ class State(QObject):
         """`result` with today's `requirements`, for whatever generates inputs."""
         result = self.result
         return result and replace(result, case=replace(result.case, requirements=self.requirements))
+
+    @property
+    def undecided(self) -> Undecided | None:
+        """The smallest input on which the candidates disagree, while one of them stands for the repair."""
+        case = self.case
+        return self._undecided if case and case.candidate and not case.local_repair else None
 
     def set_case(self, case: Case | None) -> None:
         reloaded = case and self.case and (case.id, case.location) == (self.case.id, self.case.location)
@@ -163,9 +170,9 @@ class State(QObject):
             self.requirements = requirements
             self.requirements_changed.emit()
 
-    def set_searching(self, searching: bool) -> None:
-        if searching != self.searching:
-            self.searching = searching
+    def set_searching(self, searching: bool, undecided: Undecided | None = None) -> None:
+        if searching != self.searching or undecided is not self._undecided:
+            self.searching, self._undecided = searching, undecided
             self.searching_changed.emit()
 
     def set_audit(self, audit: Audit | None) -> None:

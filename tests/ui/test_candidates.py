@@ -86,6 +86,19 @@ def test_an_answer_drops_the_wrong_candidates_and_undo_brings_them_back(qtbot, w
     wait(qtbot, lambda: codes(window) == before)
 
 
+def test_the_findings_list_the_input_on_which_the_candidates_disagree(qtbot, window, opened):
+    state = opened()
+    window.tabs.bring_forward(window.findings)
+    wait(qtbot, lambda: window.findings.list.message)
+    row = window.findings.list.message
+    assert (row.heading, row.witness.call) == ("The candidates disagree", state.undecided.call)
+    window.findings.list.picked.emit()
+    wait(qtbot, lambda: "where the unproven candidate gives" in window.summary.sentence.toPlainText())
+    press(window, "Ctrl+Shift+K")
+    wait(qtbot, lambda: state.case.local_repair and state.result)
+    assert state.undecided is None
+
+
 def test_an_input_outside_the_contract_is_not_asked_about_again(qtbot, window, opened):
     state = opened()
     call = window.candidates.question.call

@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, Signal
 
 from fmgui.model.candidates import Candidate, CandidateSearch, Undecided
 from fmgui.model.case import Stage
-from fmgui.model.findings import caveat_for
 from fmgui.model.fixture import Fixture
 from fmgui.model.run import CaseRun
 from fmgui.ui.context import Context
@@ -59,9 +58,7 @@ class CandidateController(QObject):
 
     @property
     def question(self) -> Undecided | None:
-        """The smallest input whose answer the fixtures leave open."""
-        is_current = self.candidates and not self._state.searching
-        return next(iter(self.search.undecided), None) if self.search and is_current else None
+        return self._state.undecided
 
     def start(self) -> None:
         if (result := self._state.constrained_result) and self.is_wanted:
@@ -86,10 +83,8 @@ class CandidateController(QObject):
     def ask(self) -> None:
         """Asks the reviewer which candidate's answer is right."""
         if question := self.question:
-            answers = {f"candidate {number}": each for number, each in enumerate(question.answers, 1)}
-            self._state.question_requested.emit(
-                question.call, answers, caveat_for(question.departure).strip()
-            )
+            witness = question.as_witness()
+            self._state.question_requested.emit(witness.call, witness.answers, witness.caveat.strip())
 
     async def _search(self, run: CaseRun) -> None:
         decided = self._decided()
@@ -153,6 +148,6 @@ class CandidateController(QObject):
         self.stop()
 
     def _set_searching(self, searching: bool) -> None:
-        self._state.rivals = len(self.search.candidates) if self.search and self.search.undecided else 0
-        self._state.set_searching(searching)
+        undecided = self.search.undecided if self.search and not searching else ()
+        self._state.set_searching(searching, next(iter(undecided), None))
         self.changed.emit()

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox
 
+from fmgui.model.candidates import Undecided
 from fmgui.model.case import UNPROVEN, Origin, Stage
 from fmgui.model.findings import (
     LIKEWISE,
@@ -79,6 +80,7 @@ class FindingsPanel(Panel):
             self.state.audit_changed,
             self.state.dismissed_changed,
             self.state.finished,
+            self.state.searching_changed,
             self.view.currentIndexChanged,
             context.theme.changed,
             auditing.changed,
@@ -237,6 +239,7 @@ class FindingsPanel(Panel):
             self.view.setItemText(index, f"{title} ({size})" if self.state.audit else title)
         if self.view.currentIndex() == _FINDINGS:
             rows = [_difference_row(difference)] if difference else []
+            rows += [_undecided_row(self.state.undecided)] if self.state.undecided else []
             findings = sorted(audit.findings, key=lambda finding: finding.code in self.state.dismissed)
             answered = self.auditing.is_answered
             rows += (_finding_row(each, self.state.dismissed.get(each.code), answered) for each in findings)
@@ -342,6 +345,15 @@ def _difference_row(difference: Difference) -> ListedMessage:
     mark, ink = ("≠ search", "accent") if difference.witness else ("– search", "muted")
     message = difference.message
     return ListedMessage(mark, ink, message, "Search for a difference", message, difference.witness)
+
+
+def _undecided_row(undecided: Undecided) -> ListedMessage:
+    witness = undecided.as_witness()
+    message = (
+        f"{len(witness.answers)} candidates pass every fixture, and disagree on this input. "
+        f"Which is right?{witness.caveat}"
+    )
+    return ListedMessage("⚠ open", "warn", message, "The candidates disagree", message, witness)
 
 
 def _trial_row(trial: Trial) -> ListedMessage:

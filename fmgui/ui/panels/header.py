@@ -16,7 +16,7 @@ from fmgui.ui.panels.base import Panel
 from fmgui.ui.state import State
 from fmgui.ui.text import native_keys
 from fmgui.ui.theme import GAP, TIGHT, WIDE
-from fmgui.ui.widgets.elided_label import ElidedLabel
+from fmgui.ui.widgets.elided_label import ElidedLabel, TwoLineLabel
 from fmgui.ui.widgets.layouts import bar, stack
 
 Fact = tuple[str, str, str]  # text, role, tooltip
@@ -58,14 +58,14 @@ class Header(Panel):
         self.sign_button.setProperty("role", "primary")
         self.facts = FactLine(self.state, _verdict, _repair, _rivals, _findings)
         self.evidence = FactLine(self.state, _hashes, _replay)
-        self.cause = ElidedLabel("muted")
+        self.cause = TwoLineLabel("muted")
         self.cause.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
         self._slow.timeout.connect(self.run_button.show)
         top = bar(self.title, self.run_button, variants, self.sign_button, grow=self.title)
         top.setContentsMargins(GAP, TIGHT, GAP, 0)
         facts = bar(self.facts, self.cause, grow=self.cause)
-        facts.setContentsMargins(GAP, TIGHT, GAP, GAP)
+        facts.setContentsMargins(GAP, 0, GAP, TIGHT)
         facts.setSpacing(WIDE)
         self.setLayout(stack(top, facts))
         self.setProperty("role", "header")
@@ -153,12 +153,12 @@ def _repair(state: State, case: Case) -> Fact:
 
 
 def _rivals(state: State, case: Case) -> Fact:
-    if not (state.rivals and case.candidate) or case.local_repair:
+    if not state.undecided:
         return _NOTHING
     tip = native_keys(
         "All pass every fixture, so the fixtures leave something open. Ctrl+B asks which is right."
     )
-    return f"⚠ {state.rivals} candidates disagree", "warn", tip
+    return f"⚠ {len(state.undecided.answers)} candidates disagree", "warn", tip
 
 
 def _findings(state: State, case: Case) -> Fact:

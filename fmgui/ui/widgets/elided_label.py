@@ -1,7 +1,7 @@
-"""A one-line plain-text label that gives way, rather than widening the window."""
+"""Plain-text labels that give way, rather than widening the window."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
 from fmgui.ui.text import as_markup, set_role
@@ -31,3 +31,26 @@ class ElidedLabel(QLabel):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(box, self.alignment(), text)
+
+
+class TwoLineLabel(ElidedLabel):
+    """Fills a second line before it ends in an ellipsis. Its height is fixed, so nothing under it moves."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 2 * self.fontMetrics().lineSpacing())
+
+    def lines(self) -> list[str]:
+        return in_two_lines(self.text(), self.fontMetrics(), self.width())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        elided = self.fontMetrics().elidedText
+        shown = (elided(line, Qt.TextElideMode.ElideRight, self.width()) for line in self.lines())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), "\n".join(shown))
+
+
+def in_two_lines(text: str, metrics: QFontMetrics, width: int) -> list[str]:
+    """`text` alone if it fits in `width`, or else parted at the last space that does."""
+    fitting = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+    end = 0 if fitting == text else text.rfind(" ", 0, len(fitting))
+    return [text[:end], text[end + 1 :]] if end > 0 else [text]
