@@ -1,8 +1,10 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from fmgui.model.case import Stage
 from fmgui.ui.widgets.code_table import Fold
+from fmgui.ui.widgets.syntax import wrap_point
 from tests.support import write_record
 from tests.ui.driving import code_rows, open_case, press, titles, wait
 
@@ -54,3 +56,16 @@ def test_keys_walk_the_changes_pick_two_stages_and_copy(qtbot, window, tmp_path)
     press(window, "Ctrl+G")
     wait(qtbot, lambda: titles(table.code) == ["broken", "fixed"])
     assert window.code.position.text() == "Change 1 of 1"
+
+
+@pytest.mark.parametrize(
+    ("line", "room", "first_row"),
+    [
+        ("totals.get(node['name'], 0) + need", 23, "totals.get("),
+        ("return join(a, 'one two three')", 24, "return join(a, "),
+        ("'one two three four five'", 16, "'one two three "),
+        ("a_very_long_name_with_no_gap", 10, "a_very_lon"),
+    ],
+)
+def test_code_wraps_between_its_tokens_where_it_can(line, room, first_row):
+    assert line[: wrap_point(line, 0, room)] == first_row

@@ -128,6 +128,22 @@ def test_a_narrow_grid_drops_right_answers_and_keeps_wrong_ones(qtbot, window, t
     wait(qtbot, lambda: painted() == ["✓", "✗ -1", "✓"])
 
 
+def test_inputs_that_look_alike_once_cut_give_their_room_to_the_answers(qtbot, window, tmp_path):
+    stages = {
+        name: f"def solve(rows):\n    return rows[0]['size'] + {n}\n"
+        for n, name in enumerate(("fixed", "broken", "attempt"))
+    }
+    checks = (
+        "for n in range(4):\n    check(str(n), solve([{'kind': 'a long and common start', 'size': n}]), n)\n"
+    )
+    open_case(qtbot, window, write_record(tmp_path / "case.json", checks=checks, **stages))
+    table = window.grid.table
+    table.setFixedWidth(380)
+    wait(qtbot, lambda: table.isColumnHidden(1) and not table.isColumnHidden(2))
+    table.setFixedWidth(900)
+    wait(qtbot, lambda: not table.isColumnHidden(1))
+
+
 def test_taking_the_focus_does_not_choose_a_fixture(qtbot, window, tmp_path):
     state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
     window.library.setFocus()

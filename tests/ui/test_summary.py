@@ -82,6 +82,17 @@ def test_a_witness_is_about_its_finding_even_where_broken_misses_it(qtbot, windo
     assert window.summary.values.lines[-1].name == "✗ a rule"
 
 
+def test_a_long_input_and_a_long_stated_cause_get_a_second_line(qtbot, window, opened):
+    cause = "The test leaves out " + "a value that equals the limit, " * 5 + "and so it is lost."
+    numbers = list(range(5, 25))
+    opened(**{**STAGES, "checks": f"check('a', solve({numbers}, 5), {numbers})\n"}, root_cause=cause)
+    values, label = window.summary.values, window.header.cause
+    wait(qtbot, lambda: values.height() >= 4 * values.line_height)
+    assert " ".join(line.value.text for line in values.painted_lines()[:2]) == f"solve({numbers}, 5)"
+    assert (len(label.lines()), " ".join(label.lines())) == (2, f"Stated cause: {cause}")
+    assert label.height() >= 2 * label.fontMetrics().lineSpacing()
+
+
 def test_a_fixture_that_all_pass_lights_nothing(qtbot, window, opened):
     state = opened(**STAGES)
     state.select(next(row.key for row in state.rows if row.label == "above"))

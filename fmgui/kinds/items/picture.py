@@ -89,7 +89,10 @@ class ItemPicture(Picture):
         answer_lanes = list(_answer_lanes(judgement, result)) if reading else []
         states = self._state_lanes(activity, result)
         lanes = self.lanes_block([*self._trace_lanes(activity, result), *states, *answer_lanes])
-        marks = [*self.activity_marks(activity), *lanes.marks]
+        marks = [*self.activity_marks(activity)]
+        keys = ["purple: where the code is"] if marks and activity.focused else []
+        keys += [_STATE_LEGEND] if states and lanes.marks else []
+        marks += lanes.marks
         if reading and reading.form is not AnswerForm.IN_TURN:
             marks += self.claim_marks(judgement, result)
         bounds = bounds_around(self.bounds, lanes.bounds)
@@ -97,7 +100,7 @@ class ItemPicture(Picture):
             answer = self.answer_block(result, bounds)
             marks, bounds = [*marks, *answer.marks], answer.bounds
         notes = notes_on(judgement, reading, self.items) if reading else []
-        return Overlay({0: marks}, notes, {0: bounds}, _STATE_LEGEND if states and lanes.marks else "")
+        return Overlay({0: marks}, notes, {0: bounds}, "    ".join(keys))
 
     def answer_block(self, result: Result, under: Bounds) -> Block:
         """An answer that the marks on the items do not tell in full."""

@@ -30,6 +30,7 @@ _ROWS_MEASURED = 60
 _MOST_KEYS = 8
 _MARGIN = 6
 _ENOUGH = 110  # pixels
+_DISTINCT = 0.7  # of the inputs must still differ once cut, or their column is left out
 _SHORT_ANSWER = 5  # characters, which fit under a stage's name
 
 
@@ -229,12 +230,39 @@ class GridTable(QTableView):
 
     def fit_columns(self) -> None:
         """Short of room, right answers are left out first, then long ones, and then inputs are cut."""
-        room = self.viewport().width()
         if not self.grid.stages:
             return
+        widths = self._fitted_widths(with_input=True)
+        if not self._tells_inputs_apart(widths[INPUT]):
+            widths = self._fitted_widths(with_input=False)
+        growing = [column for column, width in enumerate(widths) if width]
+        if not widths[INPUT] and self._detail is _Detail.SHORT:
+            # The room goes to the wrong answers, each cut around its difference.
+            self._detail = _Detail.WRONG
+            growing = [
+                column for column, width in enumerate(self._widths()) if 0 < widths[column] < width
+            ] or growing
+        spare = (self.viewport().width() - sum(widths)) // max(1, len(growing))
+        for column, width in enumerate(widths):
+            self.setColumnHidden(column, not width)
+            self.setColumnWidth(column, width + (spare if column in growing else 0))
+        self.viewport().update()
+
+    def _tells_inputs_apart(self, width: int) -> bool:
+        """Inputs that are cut to the start that they share, as lists of dicts are, only take up room."""
+        whole = {self.grid.entry(row, INPUT).text for row in range(len(self.grid.rows))[:_ROWS_MEASURED]}
+        cut = {
+            self.fontMetrics().elidedText(it, Qt.TextElideMode.ElideRight, width - GAP - TIGHT)
+            for it in whole
+        }
+        return len(cut) >= _DISTINCT * len(whole)
+
+    def _fitted_widths(self, *, with_input: bool) -> list[int]:
+        room = self.viewport().width()
         for detail in _Detail:
             self._detail = detail
             wanted = self._widths()
+            wanted[INPUT] *= with_input
             # An input or label that is cut still tells something.
             if sum(min(width, _ENOUGH) for width in wanted[:EXPECTED]) + sum(wanted[EXPECTED:]) <= room:
                 break
@@ -242,11 +270,7 @@ class GridTable(QTableView):
         left = room - sum(wanted[EXPECTED:])
         wanted[LABEL] = min(wanted[LABEL], max(left - wanted[INPUT], left * 2 // 3))
         wanted[INPUT] = min(wanted[INPUT], left - wanted[LABEL])
-        spare = (room - sum(wanted)) // max(1, sum(1 for width in wanted if width))
-        for column, width in enumerate(wanted):
-            self.setColumnHidden(column, not width)
-            self.setColumnWidth(column, width + spare)
-        self.viewport().update()
+        return wanted
 
     def shown_entry(self, row: int, column: int) -> GridEntry:
         entry = self.grid.entry(row, column)

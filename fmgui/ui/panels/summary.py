@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
+from fmgui.compare.contrast import MarkedText
 from fmgui.compare.values import explain_row
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.trace import TraceController
 from fmgui.ui.panels.base import Panel
 from fmgui.ui.panels.pictures import PicturePanel
+from fmgui.ui.plots.figure import INPUT
 from fmgui.ui.text import as_markup, native_keys
 from fmgui.ui.theme import GAP, TIGHT, WIDE, Theme, code_font
 from fmgui.ui.widgets.document import Document
+from fmgui.ui.widgets.elided_label import in_two_lines
 from fmgui.ui.widgets.layouts import button, stack, tools
-from fmgui.ui.widgets.marked_text import NamedValue, paint_named_values
+from fmgui.ui.widgets.marked_text import NamedValue, names_width, paint_named_values
 
 _LINES = 3
 _MOST_LINES = 6
@@ -31,7 +34,8 @@ class SummaryPanel(Panel):
         self.sentence = Document(context.theme, "Why the selected fixture fails")
         self.sentence.document().setDocumentMargin(0)
         self.sentence.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.sentence.document().documentLayout().documentSizeChanged.connect(self._fit_sentence)
+        self.sentence.document().documentLayout().documentSizeChanged.connect(self._grow_to)
+        self.values.needs.connect(self._grow_to)
         self.state.case_changed.connect(self._reset_height)
         self._reset_height()
         for widget in (self.sentence, self._scratch_bar):
@@ -43,7 +47,7 @@ class SummaryPanel(Panel):
         layout.setContentsMargins(GAP, TIGHT, 0, 2)
         layout.setSpacing(WIDE)
         layout.addLayout(stack(self._scratch_bar, self.values, grow=self.values), 3)
-        layout.addWidget(self.sentence, 4)
+        layout.addWidget(self.sentence, 4, Qt.AlignmentFlag.AlignTop)
         layout.addLayout(stack(panel.tools, None, tools(self.smallest)))
         panel.tools.show()
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -64,7 +68,7 @@ class SummaryPanel(Panel):
     def _reset_height(self) -> None:
         self.sentence.setFixedHeight(_LINES * self.values.line_height + TIGHT)
 
-    def _fit_sentence(self, size: QSizeF) -> None:
+    def _grow_to(self, size: QSizeF) -> None:
         """Within a case the strip only grows, or the grid would jump under the pointer."""
         if self.isVisible() and size.height() > self.sentence.height():
             self.sentence.setFixedHeight(min(round(size.height()), _MOST_LINES * self.values.line_height))
@@ -97,6 +101,8 @@ class SummaryPanel(Panel):
 class ValueLines(QWidget):
     """A few named values, one under another, so that their differences line up."""
 
+    needs = Signal(QSizeF)
+
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
@@ -109,9 +115,24 @@ class ValueLines(QWidget):
         text = "\n".join(f"{line.name}: {line.value.text}" for line in lines)
         self.setAccessibleDescription(text)
         self.setToolTip(as_markup(text))
+        self._ask_for_room()
         self.update()
+
+    def painted_lines(self) -> list[NamedValue]:
+        """A long input goes on in a second line. Answers do not, or their differences would not line up."""
+        if not self.lines or self.lines[0].name != INPUT:
+            return list(self.lines)
+        room = self.width() - names_width(self.lines, self.font(), self.width()) - GAP
+        pieces = in_two_lines(self.lines[0].value.text, QFontMetrics(code_font()), int(room))
+        return [*map(NamedValue, (INPUT, ""), map(MarkedText, pieces)), *self.lines[1:]]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._ask_for_room()
+
+    def _ask_for_room(self) -> None:
+        self.needs.emit(QSizeF(self.width(), len(self.painted_lines()) * self.line_height + TIGHT))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             first = QRectF(0, 0, self.width(), self.line_height)
-            paint_named_values(painter, first, self.lines, code_font(), self._theme.colours)
+            paint_named_values(painter, first, self.painted_lines(), code_font(), self._theme.colours)

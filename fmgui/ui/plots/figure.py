@@ -34,6 +34,7 @@ from fmgui.ui.text import SYMBOLS, in_quotes, short_stage_name
 from fmgui.ui.widgets.marked_text import NamedValue
 
 VALUES = "Values"  # the view that draws nothing
+INPUT = "input"  # the name of the first of `named_values`
 _LONGEST = 600
 _SHORT = 14
 _IN_A_SENTENCE = 40
@@ -70,7 +71,7 @@ class FixtureView:
         """The input, the expected value and the first wrong answer, with their difference marked."""
         case, row = self.case, self.row
         given = written_call(row.call, case.entry, _LONGEST) if row.call else "could not be captured"
-        lines = [NamedValue("input", MarkedText(given))]
+        lines = [NamedValue(INPUT, MarkedText(given))]
         versus, has_value = self.versus()
         stages = sorted(filter(case.lineup.get, row.checks), key=lambda stage: stage is not self.picked)
         # An input that comes with other answers is on show because of them.

@@ -31,7 +31,7 @@ from PySide6.QtWidgets import (
 
 from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
 from fmgui.ui.widgets import Index
-from fmgui.ui.widgets.syntax import coloured_ranges, elide, format_range, utf16_index
+from fmgui.ui.widgets.syntax import coloured_ranges, elide, format_range, utf16_index, wrap_point
 
 
 @dataclass(frozen=True)
@@ -315,7 +315,7 @@ class _CodePainter(QStyledItemDelegate):
     ) -> QTextLayout:
         layout = QTextLayout(text, self._font)
         option = QTextOption()
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        option.setWrapMode(QTextOption.WrapMode.WrapAnywhere)
         option.setTabStopDistance(4 * self._advance)
         layout.setTextOption(option)
         # Indentation is drawn at half width: three columns of nested code need the room.
@@ -328,6 +328,9 @@ class _CodePainter(QStyledItemDelegate):
         while (piece := layout.createLine()).isValid():
             left = hang if piece.lineNumber() else 0
             piece.setLineWidth(max(width - left, 4 * self._advance))
+            start, end = piece.textStart(), piece.textStart() + piece.textLength()
+            if end < utf16_index(text, len(text)):
+                piece.setNumColumns(wrap_point(text, start, end) - start)
             piece.setPosition(QPointF(left, piece.lineNumber() * self.line_height))
         layout.endLayout()
         return layout

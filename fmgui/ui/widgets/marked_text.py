@@ -49,13 +49,18 @@ def paint_marked(painter: QPainter, rect: QRectF, marked: MarkedText, ink: QColo
     painter.drawText(QPointF(rect.left(), top + metrics.ascent()), shown.text)
 
 
+def names_width(lines: Sequence[NamedValue], font: QFont, width: float) -> float:
+    """The part of `width` that goes to the names."""
+    widest = max((QFontMetricsF(font).horizontalAdvance(line.name) for line in lines), default=0)
+    return min(widest + 1, width / 3)
+
+
 def paint_named_values(
     painter: QPainter, first: QRectF, lines: Sequence[NamedValue], code: QFont, colours: Colours
 ) -> None:
     """Lines as high as `first`, from there down: names in the painter's font, and values in `code`."""
     prose = painter.font()
-    widest = max((QFontMetricsF(prose).horizontalAdvance(line.name) for line in lines), default=0)
-    indent = min(widest + 1, first.width() / 3)
+    indent = names_width(lines, prose, first.width())
     for index, line in enumerate(lines):
         rect = first.translated(0, index * first.height())
         ink = colours.of(line.outcome) if line.outcome else None

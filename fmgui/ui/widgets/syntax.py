@@ -1,8 +1,9 @@
-"""Python syntax colours, from the standard tokenizer and the theme's inks."""
+"""The colours of a line of Python and the places to wrap it, from the standard tokenizer."""
 
 import builtins
 import io
 import keyword
+import re
 import tokenize
 from contextlib import suppress
 from functools import lru_cache
@@ -14,6 +15,7 @@ from fmgui.ui.theme import Colours
 # Colouring or laying out a much longer line takes seconds.
 LONGEST_LINE = 400
 
+_BEFORE_WRAP = re.compile(r"(?<=\S) +|[(\[{](?![)\]}])")
 _ROLES = {"COMMENT": "comment", "NUMBER": "number", "STRING": "string", "FSTRING": "string"}
 
 
@@ -46,6 +48,25 @@ def format_range(text: str, start: int, end: int, style: QTextCharFormat) -> QTe
     styled.start, styled.format = utf16_index(text, start), style
     styled.length = utf16_index(text, end) - styled.start
     return styled
+
+
+def wrap_point(line: str, start: int, end: int) -> int:
+    """Where best to end a row that begins at `start` and has room up to `end`. All three are Qt's indexes.
+
+    For choice that is after a space, then after an opening bracket, and last of all inside a string.
+    """
+    strings = [(first, last) for first, last, role in _tokens(line) if role == "string"]
+    places = [
+        (
+            not any(first < found.end() < last for first, last in strings),
+            found[0][0] == " ",
+            found[0] != "[",
+            index,
+        )
+        for found in _BEFORE_WRAP.finditer(line)
+        if start + (end - start) // 3 < (index := utf16_index(line, found.end())) <= end
+    ]
+    return max(places)[-1] if places else end
 
 
 @lru_cache(maxsize=4096)
