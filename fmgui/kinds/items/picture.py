@@ -90,7 +90,7 @@ class ItemPicture(Picture):
         states = self._state_lanes(activity, result)
         lanes = self.lanes_block([*self._trace_lanes(activity, result), *states, *answer_lanes])
         marks = [*self.activity_marks(activity)]
-        keys = ["purple: where the code is"] if marks and activity.focused else []
+        keys = ["violet: where the code is"] if marks and activity.focused else []
         keys += [_STATE_LEGEND] if states and lanes.marks else []
         marks += lanes.marks
         if reading and reading.form is not AnswerForm.IN_TURN:
