@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from fmgui.compare.contrast import preview
 from fmgui.kinds.items.answers import INDEX, Item
 from fmgui.kinds.scene import Ink, Role
 from fmgui.model.activity import Activity, Turn
 from fmgui.model.fixture import Part
-from fmgui.model.values import Value, show
+from fmgui.model.values import Value
 
 _MOST_VARIABLES = 3
 _TRUTHS = ("True", "False")
@@ -98,8 +99,8 @@ class ItemActivity:
 
     def ending_as(self, values: Iterable[Value]) -> set[str]:
         """The variables that hold one of `values` after the last turn."""
-        texts = set(map(show, values))
         last = self._activity.turns[-1].variables if self._activity.turns else {}
+        texts = set(map(preview, values)) if last else set()
         return {name for name, text in last.items() if text in texts}
 
     def state_lanes(self, hidden: Collection[str], longest: int) -> Iterator[Lane]:
@@ -132,6 +133,8 @@ class ItemActivity:
 
     def index_lanes(self, names: Collection[str], sign: str) -> list[Lane]:
         """Where the variables `names` point at the step in focus, which may be just past either end."""
+        if self._variables.keys().isdisjoint(names):
+            return []
         items = {
             str(item.names[INDEX]): index for index, item in enumerate(self._items) if INDEX in item.names
         }

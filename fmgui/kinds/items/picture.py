@@ -1,8 +1,8 @@
 """What pictures of items share: the answer, the trace and the other arguments, drawn on and around them."""
 
 from collections.abc import Collection, Iterator, Sequence
-from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 
 from fmgui.kinds.cells import frame, text_scene, tint, words
 from fmgui.kinds.items.activity import ItemActivity, Lane, LaneEntry
@@ -78,9 +78,7 @@ class ItemPicture(Picture):
         text = f"Only the first {len(self.boxes):,} of {len(self.items):,} {self.noun}s are drawn."
         values: list[Value] = [item.names.get(VALUE) for item in self.items]
         if all(map(is_real, values)):
-            text += (
-                f" They run from {brief(min(values, key=Fraction))} to {brief(max(values, key=Fraction))}."
-            )
+            text += f" They run from {brief(min(values))} to {brief(max(values))}."
         return text
 
     def overlay(self, result: Result) -> Overlay:
@@ -134,7 +132,7 @@ class ItemPicture(Picture):
         hidden = usage.first_names((*self.part, EACH)) | set(usage.of(*self.part).indices[:1])
         if result.answered and isinstance(answer := result.answered.value, CONTAINERS):
             hidden |= activity.ending_as(
-                [answer, *(it for _, it in members(answer) if isinstance(it, CONTAINERS))]
+                chain([answer], (it for _, it in members(answer) if isinstance(it, CONTAINERS)))
             )
         return list(activity.state_lanes(hidden, self.longest_state))
 

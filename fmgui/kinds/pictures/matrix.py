@@ -130,10 +130,10 @@ def matrix_at(part: Part, value: Value, *, numeric: bool = True) -> Matrix | Non
     """Unless it must be `numeric`, any plain values will do, and a row may be a text."""
     if not (value and isinstance(value, CONTAINERS)):
         return None
-    rows = dict(members(value))
     row_types = dict if isinstance(value, dict) else SEQUENCES if numeric else (*SEQUENCES, str)
-    if not all(isinstance(row, row_types) for row in rows.values()):
+    if not all(isinstance(row, row_types) for _, row in members(value)):
         return None
+    rows = dict(members(value))
     columns = list(rows) if isinstance(value, dict) else list(range(max(map(len, value))))
     column_of = {name: index for index, name in enumerate(columns)}
     values = {}

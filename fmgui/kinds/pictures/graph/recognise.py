@@ -252,13 +252,13 @@ def _pairs(part: Part, value: Value, subject: Subject) -> Graph | None:
 
 
 def _neighbours(part: Part, value: Value, subject: Subject) -> Graph | None:
-    nodes = dict(members(value))
-    if not (nodes and all(map(is_name, nodes))):
+    if not (
+        value and all(is_name(tail) and isinstance(it, (*SEQUENCES, dict)) for tail, it in members(value))
+    ):
         return None
+    nodes = dict(members(value))
     listings = []
     for tail, heads in nodes.items():
-        if not isinstance(heads, (*SEQUENCES, dict)):
-            return None
         for key, item in members(heads):
             pair = _width(item) == 2 and is_number(item[1])
             head, weight = (key, item) if isinstance(heads, dict) else item if pair else (item, None)
