@@ -50,7 +50,8 @@ def audit_case(
     if fault := context.contract.why_unusable(context.calls):
         found.add(f"Any new input: {fault}.", requires_fault=fault)
     elif excluded := run.case.requirements.excluded:
-        found.add(f"{counted(len(excluded), 'input')} that you marked as outside the contract.")
+        marked = f"{counted(len(excluded), 'input')} that you marked as outside the contract"
+        found.add(f"{marked}, and others that are unlike the fixtures in the same ways.")
     found.add(*alike_stages(context))
     found.publish()
 

@@ -60,6 +60,19 @@ def test_an_input_marked_as_outside_the_contract_rules_out_its_kind():
     assert all(call.args[0] == sorted(call.args[0]) for call in pool.calls)
 
 
+def test_an_input_that_breaks_two_things_rules_out_only_the_two_together():
+    pool = pool_of(*SORTED, excluded=[Call(([5, -1], 0))])
+    seen = {("not sorted" in it, "`args[0][i]` is negative" in it) for it in map(pool.departure, pool.calls)}
+    assert seen == {(False, False), (True, False), (False, True)}
+
+
+def test_links_that_form_a_cycle_are_doubtful_where_no_fixture_has_one():
+    links = [["ab", "bc"], ["ca", "ab", "cb"], ["dc", "ca", "ab", "db"]]
+    pool = pool_of(*(Call(([list(link) for link in each],)) for each in links))
+    assert "has a cycle" in pool.departure(Call(([["b", "c"], ["a", "b"], ["c", "a"]],)))
+    assert "has a cycle" not in pool.departure(Call(([["b", "c"], ["a", "b"], ["a", "c"]],)))
+
+
 def test_an_input_ruled_out_for_no_known_reason_makes_its_like_doubtful():
     fixtures = [Call((hour,)) for hour in (9, 12, 17, 14)]
     assert pool_of(*fixtures).is_like_fixtures(Call((2,)))

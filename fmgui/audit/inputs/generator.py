@@ -42,9 +42,9 @@ class TypedGenerator(InputGenerator):
     """Keeps the fixtures' types in every input, and their invariants in most."""
 
     def __init__(self, fixtures: Sequence[Call], hints: CodeHints, excluded: Collection[Call] = ()) -> None:
-        """An invariant that one of the `excluded` inputs breaks is taken to be part of the contract.
+        """No input is made that breaks all the invariants that one of the `excluded` inputs does.
 
-        Where it breaks none, the fixtures' ranges that it leaves become invariants, so its like comes last.
+        Where that breaks none, the fixtures' ranges that it leaves become invariants, so its like comes last.
         """
         self._fixture_keys = {call.key for call in fixtures}
         small = [_arguments(call) for call in fixtures if len(call.key) <= _LONGEST]
@@ -58,11 +58,9 @@ class TypedGenerator(InputGenerator):
         self._invariants = find_invariants(columns)
         self._made: list[Arguments] = []  # those like the fixtures, to vary further
         self._departures: dict[str, list[str]] = {}
-        unexplained = []
-        for arguments in map(_arguments, excluded):
-            for invariant in (broken := self._broken(arguments)):
-                invariant.firm = True
-            unexplained += [] if broken else [by_shape(take_apart(self._whole, arguments))]
+        breaches = [(arguments, set(self._broken(arguments))) for arguments in map(_arguments, excluded)]
+        self._ruled_out = [broken for _, broken in breaches if broken]
+        unexplained = [by_shape(take_apart(self._whole, each)) for each, broken in breaches if not broken]
         if unexplained:
             self._invariants += [it for it in find_ranges(columns) if any(map(it.offenders, unexplained))]
 
@@ -79,6 +77,8 @@ class TypedGenerator(InputGenerator):
         broken = self._broken(arguments)
         loose = rng.random() < _UNLIKE
         waived = [each for each in broken if loose and not each.firm and rng.random() < _WAIVED]
+        if any(each.issubset(waived) for each in self._ruled_out):
+            waived = []
         mended = self._mended(arguments, waived, rng) if broken != waived else arguments
         if mended is None or (call := _call(mended)).key in self._fixture_keys:
             return None

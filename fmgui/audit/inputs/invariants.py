@@ -200,13 +200,46 @@ def _of_lists(shape: CollectionShape, examples: list[Value]) -> Iterator[Invaria
         # Tagged records may have some fields in common, such as a time.
         for key in list(record.fields)[:_MOST_RELATED]:
             if len(set(map(repr, record.fields[key].seen))) > 1:
-                yield from _of_order(shape, f" by [{key!r}]", operator.itemgetter(key))
+                yield from _of_order(shape, f" by `{record.fields[key].name}`", operator.itemgetter(key))
         if not others and len(record.fields) > 1:
             yield Invariant(shape, "has ranges that overlap", partial(_are_apart, *list(record.fields)[:2]))
+            yield from _of_links(shape, record)
+
+
+def _of_links(shape: Shape, record: RecordShape) -> Iterator[Invariant]:
+    """Records whose first two fields name things of one kind, such as tasks that wait for each other."""
+    ends = list(record.fields)[:2]
+    tails, heads = (record.fields[key].seen for key in ends)
+    are_names = {type(each) for each in (*tails, *heads)} in ({str}, {int})
+    # Numbers that always rise have an invariant already, and may well be spans.
+    if (
+        are_names
+        and set(tails) & set(heads)
+        and (type(tails[0]) is str or any(map(operator.gt, tails, heads)))
+    ):
+        without_cycles = partial(_without_cycles, *ends)
+        yield Invariant(shape, "has a cycle", partial(_is_unchanged_by, without_cycles), without_cycles)
+
+
+def _without_cycles(tail: Value, head: Value, links: Value) -> Value:
+    kept = []
+    reached: dict[Value, set[Value]] = defaultdict(set)
+    for link in links:
+        start, onward = link[tail], {link[head], *reached[link[head]]}
+        if start not in onward:
+            kept.append(link)
+            for known in (reached[start], *(each for each in reached.values() if start in each)):
+                known |= onward
+    return type(links)(kept)
 
 
 def _of_order(shape: Shape, by: str, key: Callable[[Value], Value]) -> Iterator[Invariant]:
-    yield Invariant(shape, f"has repeats{by}", partial(_is_distinct, key), partial(_without_repeats, key))
+    yield Invariant(
+        shape,
+        f"has repeats{by.replace(' by', ' in', 1)}",
+        partial(_is_distinct, key),
+        partial(_without_repeats, key),
+    )
     for order, descending in (("sorted", False), ("in falling order", True)):
         put_in_order = partial(_sorted, key, descending)
         yield Invariant(shape, f"is not {order}{by}", partial(_is_unchanged_by, put_in_order), put_in_order)

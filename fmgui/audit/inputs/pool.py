@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from fmgui.model.case import Case
 from fmgui.model.fixture import Call
+from fmgui.model.prose import first_few
 from fmgui.model.run import Answer
 from fmgui.model.values import show
 from fmgui.running import CancelToken, Runner
@@ -132,7 +133,7 @@ class InputPool:
 
     def departure(self, call: Call) -> str:
         """How `call` is unlike the fixtures, such as "`xs` is not sorted". Empty where `requires` decides."""
-        return "" if self._stated else " and ".join(self._generator.departures(call)[:2])
+        return "" if self._stated else first_few(self._generator.departures(call), separator="; ")
 
     def is_like_fixtures(self, call: Call) -> bool:
         """False for an input that may well be outside the contract."""

@@ -68,7 +68,9 @@ class QuestionController(QObject):
         self.ask(self._waiting)
         self._state.set_scratch(None)
         self._outside.edit(added=[call])
-        self._state.status_message.emit("Marked as outside the contract. The Run menu can take that back.")
+        self._state.status_message.emit(
+            "Ruled out, with inputs like it: what differs only on those is dropped. The Run menu undoes that."
+        )
 
     def forget_ruled_out(self) -> None:
         marks = self._outside.items
