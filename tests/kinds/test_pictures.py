@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -387,3 +388,16 @@ def test_shapely_finds_the_wkt_valid(values, kind, heights):
     read = shapely.from_wkt(draw(subject(*values)).wkt())
     assert (read.geom_type, read.is_valid) == (kind, True)
     assert (shapely.get_coordinates(read, include_z=True)[:, 2].tolist() if read.has_z else []) == heights
+
+
+@pytest.mark.parametrize(
+    ("contract", "is_joined"),
+    [("return the lowest cells in row-major order", False), ("return the cheapest path", True)],
+)
+def test_picked_cells_are_joined_only_where_they_are_a_path(contract, is_joined):
+    cells = [[0, 0], [1, 1]]
+    it = replace(subject([[1, 5, 5], [5, 1, 5], [5, 5, 5]]), expected=cells, hint=f"a grid. {contract}")
+    picture = next(view for view in views_of(it) if view.title == "Grid").draw(it)
+    overlay = picture.overlay(Result(Answer(cells), True))
+    assert any(isinstance(mark, Line) and mark.arrow for mark in overlay.marks[0]) == is_joined
+    assert ("arrow" in overlay.legend) == is_joined

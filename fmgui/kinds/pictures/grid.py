@@ -8,7 +8,7 @@ from fmgui.kinds.items.activity import ItemActivity
 from fmgui.kinds.parts import is_real
 from fmgui.kinds.picture import Overlay, Picture, Result
 from fmgui.kinds.pictures.matrix import MATRIX_WORDS, Matrix, MatrixPicture, matrix_at
-from fmgui.kinds.scene import Dot, Ink, Role
+from fmgui.kinds.scene import Dot, Ink, Line, Role
 from fmgui.kinds.subject import Argument, Subject
 from fmgui.kinds.usage import EACH
 from fmgui.model.values import Value, show
@@ -61,6 +61,8 @@ class GridPicture(MatrixPicture):
         shapes = {type(mark) for mark in overlay.marks[0] if mark.ink is Role.ACTIVE}
         has_truths = ItemActivity(self.items, result.activity).truths()
         keys = ["• read" if Dot in shapes else "", "◥ condition true    ◿ false" if has_truths else ""]
+        has_arrow = any(isinstance(mark, Line) and mark.arrow for mark in overlay.marks[0])
+        keys.append("arrow: the order of the answer's cells" if has_arrow else "")
         keys.append("bold in the answer: changed" if self._answer_matrices(result) else "")
         return replace(overlay, legend="    ".join(filter(None, keys)))
 

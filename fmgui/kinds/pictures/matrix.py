@@ -246,7 +246,9 @@ class MatrixPicture(ItemPicture):
         ]
         width = self.boxes[0][2] - self.boxes[0][0] if self.boxes else 0
         steps = [(abs(a[0] - b[0]) / width, abs(a[1] - b[1])) for a, b in pairwise(picked)]
-        if steps and self.subject.returns("path|route|order|pass|visit|walk") and max(map(max, steps)) < 1.01:
+        # A few cells that are merely listed "in order" are often neighbours by chance.
+        words = "path|route|visit|walk" + ("|order|pass" if len(steps) > 3 else "")
+        if steps and self.subject.returns(words) and max(map(max, steps)) < 1.01:
             yield Line(picked, 2.5, 0.45, arrow=4, ink=result.ink)
         for index, claim in judgement.claims.items():
             if claim.status is not Agreement.RIGHT:
