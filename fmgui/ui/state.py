@@ -47,7 +47,7 @@ class State(QObject):
     # Requests, which whoever can serve them listens to.
     open_requested = Signal(object)  # list[Path]
     case_offered = Signal(object)  # a Case with no file, such as pasted text, for the library to list
-    next_unsigned_requested = Signal()
+    next_unsigned_requested = Signal(str)  # what to say first, if there is no case to open
     propose_requested = Signal(object)  # list[Fixture], to keep as proposed fixtures
     question_requested = Signal(object, object, str)  # Call, answers by name, a note: ask which is right
     dismissal_requested = Signal(str)  # a finding's code: ask why to dismiss it, or to restore it

@@ -59,7 +59,11 @@ def test_the_dialog_shows_the_others_verdicts_and_hands_work_back(qtbot, window,
     press(window, "Ctrl+Return")
     top = dialog(qtbot)
     assert "Accepted by reviewer-b" in top.page.toPlainText() and "Reads well." in top.page.toPlainText()
-    keys(top, "C", "Ctrl+Return")
+    keys(top, "C")
+    for says_so in (True, False):
+        top.extras.fixtures.click()
+        assert ("will not be handed back" in top.message.text()) == says_so
+    keys(top, "Ctrl+Return")
     wait(qtbot, lambda: window.reviewing.handback)
     assert (window.reviewing.handback.repair, window.reviewing.standing.state) == (
         HANDED["repair"],

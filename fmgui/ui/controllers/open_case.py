@@ -57,10 +57,10 @@ class OpenCaseController(QObject):
         if 0 <= index < len(entries):
             self.open(entries[index])
 
-    def open_next_in_queue(self) -> None:
-        self._job.spawn(self._cases.guarded(self._find_in_queue()))
+    def open_next_in_queue(self, lead: str = "") -> None:
+        self._job.spawn(self._cases.guarded(self._find_in_queue(lead)))
 
-    async def _find_in_queue(self) -> None:
+    async def _find_in_queue(self, lead: str) -> None:
         library, listing, current = self._cases.library, self._cases.listing, self.entry
         try:
             entry = await in_thread(lambda _: library.next_in_queue(listing, current))
@@ -69,7 +69,8 @@ class OpenCaseController(QObject):
             return
         scope = "listed case" if listing.query.may_hide_queue else "case"
         if entry is None:
-            self._state.status_message.emit(f"No {scope} needs you.")
+            advice = " Clear the search or the filter for the rest." if listing.query.may_hide_queue else ""
+            self._state.status_message.emit(f"{lead}No {scope} needs you.{advice}")
         elif entry == current and self._state.case:
             self._state.status_message.emit(f"This is the only {scope} left in your queue.")
         else:

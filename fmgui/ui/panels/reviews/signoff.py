@@ -158,6 +158,7 @@ class SignOffDialog(ReviewDialog):
             # Not a mnemonic, which clicks a moment later: the note's first letters would be lost.
             bind_keys(choice, f"Alt+{_VERDICTS[verdict][1]}", self._picked)
         self.name.returnPressed.connect(self.choices[Decision.ACCEPT].setFocus)
+        self.extras.fixtures.clicked.connect(self._edited)
         self.name.textEdited.connect(self._edited)
         self.note.textChanged.connect(self._edited)
         self._reviews.changed.connect(self._reviews_changed)
@@ -227,12 +228,16 @@ class SignOffDialog(ReviewDialog):
             self.say("Saving…")
             return
         if self.verdict:
-            hint = self._objection() or "If a case is left in your queue, it opens next."
+            hint = self._objection() or self._kept_back() or "If a case is left in your queue, it opens next."
         elif self.name.text().strip():
             hint = "Press A, C or R for your verdict (with Alt, from a text box)."
         else:
             hint = "Type your name and press Return."
         self.say(hint, self._problem or self._reviews.drafts.fault)
+
+    def _kept_back(self) -> str:
+        is_kept = self._proposals.fixtures and not self.extras.fixtures.isChecked()
+        return "Your proposed fixtures will not be handed back." if is_kept else ""
 
     def _background(self) -> str:
         standing, changes = self._reviews.standing, self._reviews.changes
@@ -273,7 +278,7 @@ class SignOffDialog(ReviewDialog):
             self._set_saving(False)
         else:
             self.accept()
-            self._state.next_unsigned_requested.emit()
+            self._state.next_unsigned_requested.emit(f"{case.id} is signed. ")
 
     def _set_saving(self, saving: bool) -> None:
         self._saving = saving

@@ -14,7 +14,7 @@ def sign_open_case(ui):
     sign(ui.context.store, ui.cases.listing.snapshot, ui.state.case.id)
     ui.state.reviewer = "reviewer-a"
     ui.state.reviews_changed.emit()
-    ui.state.next_unsigned_requested.emit()
+    ui.state.next_unsigned_requested.emit("Signed. ")
     ui.settle()
 
 
@@ -73,7 +73,7 @@ def test_signing_works_through_the_queue_and_says_when_it_is_done(ui, folder):
     ]
     ui.do("Next case in my queue")
     sign_open_case(ui)
-    assert ui.said == ["This is the only case left in your queue.", "No case needs you."]
+    assert ui.said == ["This is the only case left in your queue.", "Signed. No case needs you."]
     assert (ui.ids, left.accessibleDescription()) == ([], "✓ My queue is empty")
 
 
