@@ -4,7 +4,8 @@ Each action is one of: any enabled menu command (a dialog that it opens is dismi
 cancelling, changing theme, a click or drag on the pictures, typing a repair, or closing the window and
 opening a new one. Most come before the last one's work has ended. The cases are the bundled ones, one that
 hangs and one that crashes. It fails on any exception or leftover process, and prints resident memory, the
-number of live widgets and open files at each tenth of the way, measured on a freshly opened window.
+number of blocks that Python has allocated, live widgets and open files at each tenth of the way, measured on
+a freshly opened window.
 """
 
 import gc
@@ -102,7 +103,8 @@ class Soak:
         gc.collect()
         resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
         files = len(os.listdir("/proc/self/fd"))
-        return f"{resident} MiB, {len(QApplication.allWidgets())} widgets, {files} files"
+        blocks, widgets = sys.getallocatedblocks(), len(QApplication.allWidgets())
+        return f"{resident} MiB, {blocks:,} blocks, {widgets} widgets, {files} files"
 
 
 def main(actions=2000, seed=0):
