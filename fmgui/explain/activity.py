@@ -28,6 +28,8 @@ def activity_of(trace: Trace, site: Site | None, shown: int | None = None) -> Ac
         return Activity(expression=f"for {loop.code}", filled=counted(len(trace.indexes(loop)), "turn"))
     index = shown if shown in visits else visits[-1]
     expression, filled = formula(trace.steps[index], site)
+    if filled and filled != expression and filled == trace.steps[index].value(site):
+        filled = f"gives {filled}"
     # In a recursion, visits end in another order than they begin, so a number would mislead.
     in_one_call = all(trace.steps[at].scope.call is trace.steps[index].scope.call for at in visits)
     if filled and len(visits) > 1 and in_one_call and trace.steps[index].scope.is_turn and not trace.cut:

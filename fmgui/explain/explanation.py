@@ -207,7 +207,7 @@ class _Explainer:
         else:
             activity = Activity(cut=trace.cut)
         if found.variable and found.cause is not Cause.LATER and not activity.conditional:
-            activity = replace(activity, filled=f"{found.variable} = {found.values[side]}")
+            activity = replace(activity, filled=f"{found.variable} = {found.values[side]} at this point")
         # A stage that does not take the step is shown the same part of the input.
         acting = moment_of(self._traces[found.stages[found.side]].steps[found.steps[found.side]])
         own = moment_of(trace.steps[index])

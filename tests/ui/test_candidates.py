@@ -94,6 +94,8 @@ def test_the_findings_list_the_input_on_which_the_candidates_disagree(qtbot, win
     assert (row.heading, row.witness.call) == ("The candidates disagree", state.undecided.call)
     window.findings.list.picked.emit()
     wait(qtbot, lambda: "where the unproven candidate gives" in window.summary.sentence.toPlainText())
+    others = list(window.pictures.pictures.fixture.other_checks())
+    assert len(others) == len({answer.value for answer in state.undecided.answers}) - 1
     press(window, "Ctrl+Shift+K")
     wait(qtbot, lambda: state.case.local_repair and state.result)
     assert state.undecided is None

@@ -28,7 +28,7 @@ from fmgui.model.activity import Activity
 from fmgui.model.fixture import Part
 from fmgui.model.values import Value
 
-_STATE_LEGEND = "variables: as each turn leaves them"
+_STATE_LEGEND = "variables: at the end of each turn"
 
 
 class ItemPicture(Picture):
@@ -39,7 +39,7 @@ class ItemPicture(Picture):
 
     activity_sign = "if"  # the title of the lane that shows it
     shows_truths = True
-    how_to_edit = "Double-click a value to type in it. Right-click to repeat or remove an item."
+    how_to_edit = "Double-click or right-click to edit"
     noun = "item"
     index_sign = "◂"
     longest_state = 14  # characters of a variable's value that a lane can hold

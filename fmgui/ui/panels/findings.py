@@ -234,7 +234,7 @@ class FindingsPanel(Panel):
 
     def _fill(self) -> None:
         audit, difference = self.state.audit or Audit(0), self.auditing.difference
-        sizes = map(len, (audit.findings, audit.trials, audit.not_checked))
+        sizes = len(audit.findings) + bool(self.state.undecided), len(audit.trials), len(audit.not_checked)
         for index, (title, size) in enumerate(zip(_VIEWS, sizes, strict=True)):
             self.view.setItemText(index, f"{title} ({size})" if self.state.audit else title)
         if self.view.currentIndex() == _FINDINGS:
@@ -350,7 +350,7 @@ def _difference_row(difference: Difference) -> ListedMessage:
 def _undecided_row(undecided: Undecided) -> ListedMessage:
     witness = undecided.as_witness()
     message = (
-        f"{len(witness.answers)} candidates pass every fixture, and disagree on this input. "
+        f"{len(witness.answers)} candidates pass every fixture, yet disagree on another input. "
         f"Which is right?{witness.caveat}"
     )
     return ListedMessage("⚠ open", "warn", message, "The candidates disagree", message, witness)

@@ -29,7 +29,7 @@ DIFFERS = "≠"
 _ROWS_MEASURED = 60
 _MOST_KEYS = 8
 _MARGIN = 6
-_ENOUGH = 110  # pixels
+_ENOUGH, _LEAST_ANSWER = 110, 100  # pixels
 _DISTINCT = 0.7  # of the inputs must still differ once cut, or their column is left out
 _SHORT_ANSWER = 5  # characters, which fit under a stage's name
 
@@ -237,16 +237,21 @@ class GridTable(QTableView):
             widths = self._fitted_widths(with_input=False)
         growing = [column for column, width in enumerate(widths) if width]
         if not widths[INPUT] and self._detail is _Detail.SHORT:
-            # The room goes to the wrong answers, each cut around its difference.
-            self._detail = _Detail.WRONG
-            growing = [
-                column for column, width in enumerate(self._widths()) if 0 < widths[column] < width
-            ] or growing
+            growing = self._with_cut_answers(widths) or growing
         spare = (self.viewport().width() - sum(widths)) // max(1, len(growing))
         for column, width in enumerate(widths):
             self.setColumnHidden(column, not width)
             self.setColumnWidth(column, width + (spare if column in growing else 0))
         self.viewport().update()
+
+    def _with_cut_answers(self, widths: list[int]) -> list[int]:
+        """The columns that can show their wrong answers, cut around the difference, in the spare room."""
+        self._detail = _Detail.WRONG
+        cut = [column for column, width in enumerate(self._widths()) if 0 < widths[column] < width]
+        if self.viewport().width() - sum(widths) + sum(widths[it] for it in cut) >= _LEAST_ANSWER * len(cut):
+            return cut
+        self._detail = _Detail.SHORT
+        return []
 
     def _tells_inputs_apart(self, width: int) -> bool:
         """Inputs that are cut to the start that they share, as lists of dicts are, only take up room."""

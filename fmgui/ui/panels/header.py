@@ -65,7 +65,7 @@ class Header(Panel):
         top = bar(self.title, self.run_button, variants, self.sign_button, grow=self.title)
         top.setContentsMargins(GAP, TIGHT, GAP, 0)
         facts = bar(self.facts, self.cause, grow=self.cause)
-        facts.setContentsMargins(GAP, 0, GAP, TIGHT)
+        facts.setContentsMargins(GAP, 2, GAP, TIGHT)
         facts.setSpacing(WIDE)
         self.setLayout(stack(top, facts))
         self.setProperty("role", "header")

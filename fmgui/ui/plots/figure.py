@@ -108,11 +108,14 @@ class FixtureView:
         return f"“{other.label}” gives {own}, where {held}."
 
     def other_checks(self) -> Iterator[Check]:
-        """Each of `others` as a check, labelled with what gave it."""
+        """Each of `others` as a check, labelled with what gave it. One that repeats an answer is left out."""
         case, row = self.case, self.row
         shown = {name for stage in case.runnable for name in (stage.value, case.stage_name(stage))}
+        stands_in = self.others and not self.has_expected and self.versus()[1]
+        seen = {identity(row.expected)} if stands_in else set()
         for name, answer in self.others.items():
-            if name not in shown:
+            if name not in shown and (answer.fault or identity(answer.value) not in seen):
+                seen |= set() if answer.fault else {identity(answer.value)}
                 yield judged(answer, name, row.call, row.expected, case.comparison)
 
 
@@ -224,11 +227,13 @@ def compose(
     additions: Mapping[Stage, Overlay] | None = None,
     legend: str = "",
 ) -> Figure:
-    """`additions` go under the stages' own marks, and `legend` replaces the picture's."""
+    """`additions` go under the stages' own marks, and `legend` replaces the key to the input's."""
     case, row = fixture.case, fixture.row
     cards = [_card(fixture, drawing, in_quotes(check.label), check) for check in fixture.other_checks()]
     # A heading has no room for the long name of a mutant.
-    spans = [Span(f"{card.heading}    ", Role.ACTIVE, bold=True) for card in cards]
+    spans = [
+        Span(f"{card.heading}    ", Role.ACTIVE, bold=True) for card in cards if len(card.title) > _SHORT
+    ]
     for stage, source in case.lineup.items():
         if source.present:
             added = [additions[stage]] if additions and stage in additions else []
@@ -238,9 +243,9 @@ def compose(
     if drawing:
         if problems := " ".join(drawing.picture.problems):
             spans.append(Span(f"⚠ {problems}    ", Role.WARN))
-        keys = [drawing.picture.legend, *(it.legend for card in cards for it in card.overlays)]
+        keys = [legend or drawing.picture.legend, *(it.legend for card in cards for it in card.overlays)]
         distinct = dict.fromkeys(key for line in keys for key in line.split(_BETWEEN_KEYS) if key)
-        spans.append(Span(legend or _BETWEEN_KEYS.join(distinct), Role.MUTED))
+        spans.append(Span(_BETWEEN_KEYS.join(distinct), Role.MUTED))
     return Figure(fixture, drawing, cards, spans, () if drawing else _named_arguments(fixture))
 
 

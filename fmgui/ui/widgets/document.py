@@ -19,6 +19,7 @@ from fmgui.ui.text import label
 from fmgui.ui.theme import GAP, WIDE, Theme, code_font
 from fmgui.ui.widgets.layouts import open_at
 
+_LONGEST_UNBROKEN = 24
 _LONGEST = 20_000
 
 
@@ -60,7 +61,9 @@ class Document(QTextEdit):
         prose, code = self._style("text"), self._theme.quoted_code()
         cursor = self._add(first, prose, 1)
         for span, style in zip(rest, cycle((code, prose))):
-            cursor.insertText(span, style)
+            # Short code reads badly across two lines.
+            is_whole = style is code and len(span) <= _LONGEST_UNBROKEN
+            cursor.insertText(span.replace(" ", "\u00a0") if is_whole else span, style)
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def _style(self, ink: str) -> QTextCharFormat:

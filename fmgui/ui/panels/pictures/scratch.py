@@ -36,7 +36,6 @@ class ScratchBar(QWidget):
         self.field = QLineEdit(maxLength=2**30)
         self.field.setAccessibleName("Scratch input")
         self.field.setFont(code_font())
-        self.field.setToolTip(as_markup("The arguments, in Python or JSON. Enter runs them."))
         self.field.setPlaceholderText("Too long for one line: Edit ▸ Type the input…")
         self.field.returnPressed.connect(self._typed)
         self.field.setProperty("role", "slim")
@@ -52,6 +51,9 @@ class ScratchBar(QWidget):
             if text != self.field.text():
                 self.field.setText(text)
                 self.field.setCursorPosition(0)
+            self.field.setToolTip(
+                as_markup(f"{text}\n\nThe arguments, in Python or JSON. Enter runs them.".strip())
+            )
             self._title.setText("Witness" if scratch.others else "Scratch")
             self._title.setToolTip(as_markup(scratch.label))
 
