@@ -176,7 +176,8 @@ class Jobs(QObject):
         self._waiting.add(task)
         if step.is_write:
             self._writes.add(future)
-        future.add_done_callback(lambda _: self.arrived.emit(partial(self.advance, task, future)))
+        # Naming `future` here would make a cycle, and keep every result until the next full collection.
+        future.add_done_callback(lambda done: self.arrived.emit(partial(self.advance, task, done)))
 
     def _run_callback(self, callback: Callable[[], None]) -> None:
         callback()

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 from fmgui.audit.inputs import InputPool, input_pool, simplicity
 from fmgui.audit.inputs.generator import TypedGenerator
 from fmgui.audit.inputs.hints import CodeHints
+from fmgui.audit.inputs.shapes import InputPart
 from fmgui.model.fixture import Call
 from fmgui.running import verify_case
 from tests.audit.samples import case_of
@@ -87,6 +90,13 @@ def test_a_text_that_lacks_the_signs_of_every_fixture_is_doubtful():
     pool = pool_of(*(Call((text,)) for text in ("a@b.org", "jo.e@mail.co.uk", "x1@y", "k@9.de")))
     assert pool.departure(Call(("ab",))).endswith("does not have 1 of '@'")
     assert pool.is_like_fixtures(Call(("b@a",)))
+
+
+def test_making_inputs_leaves_no_cyclic_garbage():
+    pool = pool_of(*SORTED)
+    gc.collect()
+    assert pool.calls
+    assert not any(type(each) is InputPart for each in gc.get_objects())
 
 
 def test_shrinking_takes_out_rows_with_their_columns():

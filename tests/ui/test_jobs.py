@@ -1,6 +1,9 @@
+import gc
 import threading
+import weakref
 
 import pytest
+from PySide6.QtCore import QTimer
 
 from fmgui.running import RunnerError
 from fmgui.ui.jobs import Jobs, LatestJob, in_thread, writing
@@ -28,6 +31,16 @@ def test_a_task_reads_in_order_and_only_its_steps_leave_the_gui_thread(jobs, qtb
     jobs.spawn(flow())
     wait(qtbot, lambda: jobs.idle)
     assert seen == [False, True, "half", True]
+
+
+def test_a_result_that_nobody_keeps_is_freed_without_a_collection(jobs, qtbot, request):
+    if gc.isenabled():
+        gc.disable()
+        request.addfinalizer(gc.enable)
+    kept = []
+    jobs.start(lambda task: {"a large result"}, lambda result: kept.append(weakref.ref(result)))
+    jobs.findChild(QTimer).stop()  # the collector's
+    wait(qtbot, lambda: kept and kept[0]() is None)
 
 
 def test_a_replaced_task_never_gets_past_its_await_but_its_write_is_made(jobs, qtbot):

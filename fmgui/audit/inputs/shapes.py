@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import weakref
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
@@ -293,20 +294,21 @@ def _without(record: dict[Value, Value], key: Hashable) -> Value:
     return {name: item for name, item in record.items() if name != key}
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class InputPart:
     """One value inside an input, with its shape. Changing it rebuilds all that holds it."""
 
     place: Place
     shape: Shape
     value: Value
-    parent: InputPart | None
+    # Weak, or each of an audit's thousands of inputs would be a cycle, and wait for a full collection.
+    parent: weakref.ref[InputPart] | None
     children: list[InputPart] = field(default_factory=list)
 
     def set(self, value: Value) -> None:
         """Its own children are out of date afterwards."""
         self.value = value
-        if parent := self.parent:
+        if self.parent and (parent := self.parent()):
             parent.set(parent.shape.rebuilt(parent.value, [child.value for child in parent.children]))
 
 
@@ -315,6 +317,6 @@ def take_apart(place: Place, value: Value) -> list[InputPart]:
     parts = [InputPart(place, place.shape_of(value), value, None)]
     for part in parts:
         if inside := part.shape.parts(part.value):
-            part.children = [InputPart(at, at.shape_of(item), item, part) for at, item in inside]
+            part.children = [InputPart(at, at.shape_of(item), item, weakref.ref(part)) for at, item in inside]
             parts += part.children
     return parts
