@@ -37,8 +37,9 @@ def test_a_result_that_nobody_keeps_is_freed_without_a_collection(jobs, qtbot, r
     if gc.isenabled():
         gc.disable()
         request.addfinalizer(gc.enable)
-    kept = []
-    jobs.start(lambda task: {"a large result"}, lambda result: kept.append(weakref.ref(result)))
+    kept, started = [], threading.Event()
+    jobs.start(lambda task: {started.wait()}, lambda result: kept.append(weakref.ref(result)))
+    started.set()
     jobs.findChild(QTimer).stop()  # the collector's
     wait(qtbot, lambda: kept and kept[0]() is None)
 
