@@ -306,3 +306,11 @@ def test_any_view_on_offer_draws_any_answer_and_makes_its_edits(args, expected, 
             )
             if mark.grip is Grip.TYPE:
                 assert isinstance(picture.retyped(mark.part, 0), Call)
+
+
+def test_the_signs_under_a_list_have_a_legend():
+    it = subject([3, 9, 4, 8], expected=[9, 8])
+    picture = next(view for view in views_of(it) if view.title == "Sequence").draw(it)
+    assert picture.overlay(Result(Answer([9, 8]), True)).legend == "● picked"
+    assert picture.overlay(Result(Answer([3, 9]), False)).legend == "● picked    ✗ extra    ○ missing"
+    assert picture.overlay(Result()).legend == ""

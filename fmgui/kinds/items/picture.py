@@ -29,6 +29,11 @@ from fmgui.model.fixture import Part
 from fmgui.model.values import Value
 
 _STATE_LEGEND = "variables: at the end of each turn"
+_CLAIM_LEGEND = {
+    Agreement.RIGHT: "● picked",
+    Agreement.EXTRA: "✗ extra",
+    Agreement.MISSING: "○ missing",
+}
 
 
 class ItemPicture(Picture):
@@ -88,7 +93,8 @@ class ItemPicture(Picture):
         states = self._state_lanes(activity, result)
         lanes = self.lanes_block([*self._trace_lanes(activity, result), *states, *answer_lanes])
         marks = [*self.activity_marks(activity)]
-        keys = ["violet: where the code is"] if marks and activity.focused else []
+        keys = _claim_keys(judgement) if result.answered and lanes.marks else []
+        keys += ["violet: where the code is"] if marks and activity.focused else []
         keys += [_STATE_LEGEND] if states and lanes.marks else []
         marks += lanes.marks
         if reading and reading.form is not AnswerForm.IN_TURN:
@@ -180,6 +186,12 @@ def claim_text(claim: ItemClaim) -> str:
         case Agreement.MISSING:
             return "○ lacks"
     return f"✗{claim.text or ' extra'}"
+
+
+def _claim_keys(judgement: Judgement) -> list[str]:
+    """The legend of the signs that stand alone in the lane of answers."""
+    bare = {claim.status for claim in judgement.claims.values() if not claim.text}
+    return [key for status, key in _CLAIM_LEGEND.items() if status in bare]
 
 
 def _answer_lanes(judgement: Judgement, result: Result) -> Iterator[Lane]:

@@ -150,7 +150,7 @@ class StripPicture(ItemPicture):
             marks += [tint(box, Role.ACTIVE, 0.25) for index in activity.focused if (box := strip.box(index))]
             block = self._lanes_under(strip, self.index_lanes(activity, strip.argument.part)[:1])
             marks, bounds = marks + block.marks, bounds_around(bounds, block.bounds)
-        return Overlay({0: marks}, main.notes, {0: bounds})
+        return Overlay({0: marks}, main.notes, {0: bounds}, main.legend)
 
 
 def _items(part: Part, values: Value) -> list[Item]:
