@@ -112,3 +112,9 @@ def test_a_graph_that_is_not_planar_is_drawn_without_faces(tail):
     [component] = lay_out(6 + tail, (*utilities, *pairwise(range(5, 6 + tail))))
     assert (component.planar, component.faces) == (False, [])
     assert len(set(component.nodes.values())) == 6 + tail
+
+
+@pytest.mark.parametrize("count", range(2, 9))
+def test_a_chain_starts_on_the_left(count):
+    [chain] = lay_out(count, tuple(pairwise(range(count))))
+    assert chain.nodes[0][0] < chain.nodes[count - 1][0]

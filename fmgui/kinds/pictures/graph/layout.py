@@ -162,7 +162,8 @@ def _upright(points: Floats, edges: Indices) -> Floats:
         turned = spots * turn
         square = int((np.abs(np.sin(2 * np.angle(spans * turn))) < 0.04).sum()) if len(points) < 40 else 0
         size = max(np.ptp(turned.real) / 1.15, np.ptp(turned.imag))
-        standing = turned.imag.mean() < turned.imag.min() + np.ptp(turned.imag) * 0.51
+        # The margin lets a chain, which is level either way round, start on the left.
+        standing = turned.imag.mean() < turned.imag.min() + np.ptp(turned.imag) * 0.51 + 0.02
         return square, -round(float(size), 1), bool(standing), bool(turned[0].real < turned[-1].real)
 
     levels = [abs(span) / span for span in spans[:24].tolist() if span]
