@@ -82,7 +82,10 @@ def _when(scope: Scope, loops: Loops) -> str:
 def _turns(turns: Sequence[Scope]) -> str:
     """In ordinals, which nobody takes for the indexes that the code and the pictures count from 0."""
     if len(turns) > 2:
-        return f"turn {'.'.join(str(turn.number) for turn in turns)}"  # as the loop table labels it
+        *outer, innermost = (ordinal(turn.number) for turn in turns)
+        if set(outer) == {innermost}:
+            return f"the {innermost} turn of all {len(turns)} nested loops"
+        return f"the {', '.join(outer)} and {innermost} turns of {len(turns)} nested loops"
     inner = [f"{ordinal(turn.number)} inner turn" for turn in turns[1:]]
     return "'s ".join([f"the {ordinal(turns[0].number)} turn", *inner])
 

@@ -108,3 +108,14 @@ def test_the_unrelated_programs_of_a_real_record_have_no_divergence(runner):
     fixtures = [it for it in read_fixtures(FIXTURES / "pairwise.json") if "Schulze example 3" in it.label]
     for row in build_rows(verify_case(runner, case, fixtures=fixtures).runs):
         assert not any(it.divergence for it in explain(runner, case, row).walkthroughs)
+
+
+def test_a_turn_of_three_nested_loops_is_named_in_words(runner):
+    code = (
+        "def solve(n):\n    total = 0\n    for a in range(n):\n        for b in range(n):\n"
+        "            for c in range(n):\n                total += c {} 1\n    return total\n"
+    ).format
+    found = explained(runner, code(">"), code(">="), 2)
+    assert found.summary.startswith("In the 1st, 1st and 2nd turns of 3 nested loops (`a = 0, b = 0, c = 1`)")
+    found = explained(runner, code("- 1 >"), code("+ 2 >"), 2)
+    assert found.summary.startswith("In the 1st turn of all 3 nested loops")
