@@ -1,4 +1,5 @@
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStyleOptionHeader
 
 from fmgui.compare.values import explain_row
 from fmgui.model.case import Stage
@@ -183,3 +184,25 @@ def test_keys_that_every_input_has_are_named_once(qtbot, window, tmp_path):
         "Input",
         ["{'low': 1, 'high': [2]}", "{'high': 3, 'low': 4}"],
     )
+
+
+def test_a_cross_shows_that_it_can_be_clicked(qtbot, window, tmp_path):
+    open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    table = window.grid.table
+    for row, is_cross in ((1, True), (0, False)):
+        index = window.grid.model.index(row, 3)
+        qtbot.mouseMove(table.viewport(), table.visualRect(index).center())
+        shape = Qt.CursorShape.PointingHandCursor if is_cross else Qt.CursorShape.ArrowCursor
+        wait(qtbot, lambda shape=shape: table.viewport().cursor().shape() is shape)
+        assert ("Click to see why" in index.data(Qt.ItemDataRole.ToolTipRole)) == is_cross
+
+
+def test_a_heading_that_is_cut_ends_in_an_ellipsis(qtbot, window, tmp_path):
+    given = dict.fromkeys(("opening_balance", "closing_balance", "overdraft_limit"), 1)
+    checks = f"check('a', solve({given}), 0)\ncheck('b', solve({dict.fromkeys(given, 2)}), 0)\n"
+    open_case(qtbot, window, write_record(tmp_path / "case.json", checks=checks))
+    header, option = window.grid.table.horizontalHeader(), QStyleOptionHeader()
+    header.resizeSection(1, 90)
+    header.initStyleOptionForIndex(option, 1)
+    assert option.text.startswith("Input\nopen")
+    assert option.text.endswith("…")

@@ -5,8 +5,16 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QRectF, Qt
-from PySide6.QtGui import QColor, QFocusEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionHeader,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from fmgui.compare.contrast import STRICT, MarkedText
 from fmgui.compare.grid import Row, totals
@@ -96,7 +104,8 @@ class GridModel(QAbstractTableModel):
             return self.entry(index.row(), index.column()).text
         if role in (Role.ToolTipRole, Role.AccessibleTextRole):
             words = self._in_full(self.rows[index.row()], index.column())
-            return as_markup(words) if role == Role.ToolTipRole else words
+            hint = "\nClick to see why." if self.is_cross(index) else ""
+            return as_markup(words + hint) if role == Role.ToolTipRole else words
         if role in (Role.ForegroundRole, Role.BackgroundRole):
             ink, ground = self._colours(self.rows[index.row()], index.column())
             colour = ink if role == Role.ForegroundRole else ground
@@ -105,6 +114,11 @@ class GridModel(QAbstractTableModel):
 
     def stage_at(self, column: int) -> Stage | None:
         return self.stages[column - len(LEADING)] if column >= len(LEADING) else None
+
+    def is_cross(self, index: Index) -> bool:
+        """Whether the cell's stage ran and missed the fixture, so that a click has it explained."""
+        check = self._check(self.rows[index.row()], index.column()) if index.isValid() else None
+        return check is not None and check.outcome not in (Outcome.PASSED, Outcome.NOT_RUN)
 
     def entry(self, row: int, column: int) -> GridEntry:
         if (row, column) not in self._entries:
@@ -213,16 +227,25 @@ class GridTable(QTableView):
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + GAP)
-        header = self.horizontalHeader()
+        header = _ElidingHeader(Qt.Orientation.Horizontal, self)
+        self.setHorizontalHeader(header)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         header.setSectionsClickable(False)
         header.setHighlightSections(False)
         header.setStretchLastSection(True)
+        self.setMouseTracking(True)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         # With no current row Qt would pick the first, which would pass for the user's choice.
         if self.currentIndex().isValid():
             super().focusInEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        is_cross = self.grid.is_cross(self.indexAt(event.position().toPoint()))
+        self.viewport().setCursor(
+            Qt.CursorShape.PointingHandCursor if is_cross else Qt.CursorShape.ArrowCursor
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -295,6 +318,17 @@ class GridTable(QTableView):
         if self._detail is _Detail.SHORT:
             widths[EXPECTED] = 0
         return widths
+
+
+class _ElidingHeader(QHeaderView):
+    """Qt would clip a heading, or elide its two lines as one."""
+
+    def initStyleOptionForIndex(self, option: QStyleOptionHeader, section: int) -> None:
+        super().initStyleOptionForIndex(option, section)
+        elided, room = self.fontMetrics().elidedText, self.sectionSize(section) - GAP - TIGHT
+        option.text = "\n".join(
+            elided(it, Qt.TextElideMode.ElideRight, room) for it in option.text.split("\n")
+        )
 
 
 class _EntryPainter(QStyledItemDelegate):

@@ -16,7 +16,7 @@ from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.trace import TraceController
 from fmgui.ui.panels.base import Panel
-from fmgui.ui.text import label, set_role, short_stage_name
+from fmgui.ui.text import as_markup, label, set_role, short_stage_name
 from fmgui.ui.theme import GAP, TIGHT, WIDE, Theme, code_font
 from fmgui.ui.widgets.code_table import CodeLine, CodeTable
 from fmgui.ui.widgets.layouts import button, split, stack, tools
@@ -134,6 +134,7 @@ class TracePanel(Panel):
             self.slider.setRange(0, max(0, len(walkthrough.timeline) - 1))
             self.slider.setValue(controller.position)
         self.chooser.setCurrentIndex([*walkthrough.tables, None].index(table))
+        self.chooser.setToolTip(as_markup(self.chooser.currentText()))
         self.table.setVisible(table is not None)
         divergence = walkthrough.divergence
         if table and table is not self.table.turns.table:
