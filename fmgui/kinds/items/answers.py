@@ -31,7 +31,7 @@ from fmgui.model.values import Value, show
 
 VALUE, INDEX = "value", "index"  # two ways in which an answer can name an item
 _COLLECTIONS = (list, tuple, set, frozenset)
-_MOST_ITEMS = 5000
+MOST_ITEMS = 5000
 _MOST_COMPONENTS = 6
 _EACH = r"each|every|per\b|ranks?\b"
 _MEASURES = r"number of|how many|count|length|total|sum\b|size|fewest|cost|distance|depth|height|area"
@@ -140,7 +140,7 @@ def find_reading(subject: Subject, items_of: Callable[[Subject], Sequence[Item]]
     """The first reading that fits the expected values of `subject` and of all its examples."""
     examples = [(it.expected, items_of(it)) for it in subject.examples or [subject]]
     examples = [(expected, items) for expected, items in examples if items]
-    if not examples or max(len(items) for _, items in examples) > _MOST_ITEMS:
+    if not examples or max(len(items) for _, items in examples) > MOST_ITEMS:
         return None
     ways = list(dict.fromkeys(way for _, items in examples for item in items for way in item.names))
     sample = max((expected for expected, _ in examples), key=lambda it: not _is_blank(it))
@@ -241,8 +241,8 @@ def attributes_of(
 
     It has a value for each item, by name or in turn, or it names some of them and says None.
     """
-    ways = list(dict.fromkeys(way for item in items[:_MOST_ITEMS] for way in item.names))
-    for argument in subject.arguments_beside(drawn) if len(items) <= _MOST_ITEMS else ():
+    ways = list(dict.fromkeys(way for item in items[:MOST_ITEMS] for way in item.names))
+    for argument in subject.arguments_beside(drawn) if len(items) <= MOST_ITEMS else ():
         part, _, value = argument
         names = [value] if isinstance(value, str) else value if isinstance(value, _COLLECTIONS) else [None]
         if isinstance(value, dict):

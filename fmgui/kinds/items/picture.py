@@ -78,10 +78,14 @@ class ItemPicture(Picture):
         if len(boxes) < len(self.items):
             self.problems = [*self.problems, self._summary()]
 
+    def all_values(self) -> Sequence[Value]:
+        """The value of each item, with those that `items_of` leaves out."""
+        return [item.names.get(VALUE) for item in self.items]
+
     def _summary(self) -> str:
         """What stands for the items that are too many to draw."""
-        text = f"Only the first {len(self.boxes):,} of {len(self.items):,} {self.noun}s are drawn."
-        values: list[Value] = [item.names.get(VALUE) for item in self.items]
+        values = self.all_values()
+        text = f"Only the first {len(self.boxes):,} of {len(values):,} {self.noun}s are drawn."
         if all(map(is_real, values)):
             text += f" They run from {brief(min(values))} to {brief(max(values))}."
         return text

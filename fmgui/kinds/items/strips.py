@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fmgui.kinds.cells import tint, words
 from fmgui.kinds.items.activity import ItemActivity, Lane
-from fmgui.kinds.items.answers import INDEX, VALUE, Item
+from fmgui.kinds.items.answers import INDEX, MOST_ITEMS, VALUE, Item
 from fmgui.kinds.items.chips import Block
 from fmgui.kinds.items.picture import ItemPicture, entry_marks
 from fmgui.kinds.parts import SEQUENCES, name_of, spelled, value_at, written
@@ -77,6 +77,10 @@ class StripPicture(ItemPicture):
 
     def items_of(self, subject: Subject) -> Sequence[Item]:
         return _items(self.part, value_at(subject.call, self.part))
+
+    def all_values(self) -> Sequence[Value]:
+        values: Sequence[Value] = self.strip.argument.value
+        return values
 
     def decorations(self) -> Block:
         """What a subclass draws in the headroom."""
@@ -156,6 +160,7 @@ class StripPicture(ItemPicture):
 def _items(part: Part, values: Value) -> list[Item]:
     if not isinstance(values, (*SEQUENCES, str)):
         return []
+    values = values[: MOST_ITEMS + 1]  # enough to tell that no answer will be read against them
     if isinstance(values, str):  # an answer made of characters is better read as a whole
         return [Item((*part, index), f"index {index}", {INDEX: index}) for index in range(len(values))]
     return [
