@@ -58,12 +58,12 @@ def _read(answer: Answer, data: dict[str, Any], lines: list[str]) -> Trace:
     return Trace(answer, tuple(sites), tuple(scopes), tuple([step(*row) for row in rows]), bool(data["cut"]))
 
 
-def _sites(rows: list[Any], lines: list[str]) -> list[Site]:
+def _sites(columns: list[Any], lines: list[str]) -> list[Site]:
     source = "\n".join(lines)
     line_offsets = [0, *accumulate(len(line) + 1 for line in lines)]
     sites: list[Site] = []
     depths = {-1: 0}
-    for syntax, detail, role, parent, (first, start_byte, last, end_byte), kind in rows:
+    for syntax, detail, role, parent, first, start_byte, last, end_byte, kind in zip(*columns, strict=True):
         depths[len(sites)] = depths[parent] + 1
         if depths[parent] > _DEEPEST_SITE:
             raise ValueError("the code is nested too deeply")

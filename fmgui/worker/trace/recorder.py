@@ -100,8 +100,12 @@ class Recorder:
         steps.sort(key=lambda step: step.time)
         for index, step in enumerate(steps):
             step.index = index
+        sites = [
+            (*site[:4], *site[4], self._code.kinds.get(n, "")) for n, site in enumerate(self._code.sites)
+        ]
         return {
-            "sites": [[*site, self._code.kinds.get(n, "")] for n, site in enumerate(self._code.sites)],
+            # By column: reading a list for each site of a long program would stall the window.
+            "sites": [list(column) for column in zip(*sites, strict=True)],
             "scopes": [[it.site, it.parent, it.opener.index if it.opener else -1] for it in self._scopes],
             "steps": [[step.site, step.scope.index, step.values, *step.outcome] for step in steps],
             "texts": list(self._texts),
