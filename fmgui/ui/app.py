@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from fmgui import __version__
 from fmgui.folders import RESOURCES
 
-# The GUI thread gives up the GIL on every call into Qt, and must get it back from a busy job quickly.
+# The GUI thread gives up the GIL between events and in some calls, and must get it back from a job quickly.
 _SWITCH_SECONDS = 0.0001
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 
