@@ -5,7 +5,7 @@ cancelling, changing theme, a click or drag on the pictures, typing a repair, or
 opening a new one. Most come before the last one's work has ended. The cases are the bundled ones, one that
 hangs and one that crashes. It fails on any exception or leftover process, and prints resident memory, the
 number of blocks that Python has allocated, live widgets and open files at each tenth of the way, measured on
-a freshly opened window.
+a freshly opened window, after the full collection that the window makes in a pause.
 """
 
 import gc
@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QGraphicsView
 from fmgui.folders import CASES
 from fmgui.ui.app import application, headless_app
 from fmgui.ui.context import Context
+from fmgui.ui.garbage import collect_all
 from fmgui.ui.launch import Request, open_window
 from tests.support import descendants, write_record
 
@@ -100,7 +101,7 @@ class Soak:
     def measure(self):
         self.reopen()
         pause(800)
-        gc.collect()
+        collect_all()
         resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
         files = len(os.listdir("/proc/self/fd"))
         blocks, widgets = sys.getallocatedblocks(), len(QApplication.allWidgets())
