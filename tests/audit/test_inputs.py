@@ -1,4 +1,5 @@
 import gc
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -74,6 +75,27 @@ def test_links_that_form_a_cycle_are_doubtful_where_no_fixture_has_one():
     pool = pool_of(*(Call(([list(link) for link in each],)) for each in links))
     assert "has a cycle" in pool.departure(Call(([["b", "c"], ["a", "b"], ["c", "a"]],)))
     assert "has a cycle" not in pool.departure(Call(([["b", "c"], ["a", "b"], ["a", "c"]],)))
+
+
+@pytest.mark.parametrize(("name", "are_links"), [("edges", True), ("points", False)])
+def test_pairs_of_numbers_have_cycles_only_where_they_are_called_links(name, are_links):
+    lists = [[[2, 1], [1, 3]], [[3, 0], [0, 4], [3, 4]], [[5, 1], [1, 2], [2, 0], [5, 0]]]
+    pool = pool_of(*(Call((), {name: each}) for each in lists))
+    assert ("has a cycle" in pool.departure(Call((), {name: [[1, 2], [2, 1]]}))) == are_links
+
+
+def test_ruling_out_one_wrong_format_rules_out_the_others():
+    times = [Call((text,)) for text in ("10:30", "09:15", "23:59", "00:00")]
+    pool = pool_of(*times, excluded=[Call(("10300",))])
+    assert pool.calls
+    assert all(re.fullmatch(r"\d+:\d+", call.args[0]) for call in pool.calls)
+
+
+def test_a_caution_says_where_a_fixture_was_too_long_to_compare():
+    negative = Call(([-1], 0))
+    assert pool_of(*SORTED).departure(negative).endswith("is negative")
+    pool = pool_of(*SORTED, Call((list(range(-1000, 0)), 0)))
+    assert pool.departure(negative).endswith("is negative (not all fixtures were compared)")
 
 
 def test_an_input_ruled_out_for_no_known_reason_makes_its_like_doubtful():

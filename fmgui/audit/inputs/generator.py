@@ -52,6 +52,7 @@ class TypedGenerator(InputGenerator):
             largest_cut = (_arguments(call) for call in sorted(fixtures, key=simplicity)[:_CUT_TO])
             small = [{key: _cut(value) for key, value in each.items()} for each in largest_cut] or [{}]
         self._fixtures = small[:: len(small) // _MOST_FIXTURES + 1]
+        self.knows_all_fixtures = self._fixture_keys == {_call(each).key for each in self._fixtures}
         self._longest = max(len(repr(each)) for each in self._fixtures) + _MOST_GROWTH
         self._whole = infer_arguments(self._fixtures, hints)
         columns = [by_shape(take_apart(self._whole, each)) for each in self._fixtures]

@@ -32,6 +32,7 @@ Columns = dict[Shape, list[InputPart]]  # the parts of one input, by shape
 _EXAMPLES = 3
 _MOST_CODES, _USES_OF_A_CODE = 4, 5
 _MOST_RELATED = 24  # shapes; relations are sought between each pair
+_LINKS = re.compile(r"(?<![a-z])(edges|arcs|links|deps|dependenc|prereq|graph|dag\b)", re.IGNORECASE)
 _SAME_CLASS = ("[a-z]", "[A-Z]", "[0-9]")
 
 
@@ -147,11 +148,15 @@ def _of_texts(shape: TextShape, examples: list[str]) -> Iterator[Invariant]:
     classes = [each for each in _SAME_CLASS if len(re.findall(each, alphabet)) > _EXAMPLES]
     allowed = re.compile(f"(?:{'|'.join([f'[{re.escape(alphabet)}]', *classes])})*+")
     yield Invariant(shape, "has another kind of character", lambda text: bool(allowed.fullmatch(text)))
+    has_format = False
     for digits in (r"\d+", r"\d"):
         patterns = {_pattern(digits, text) for text in examples}
         if len(patterns) * _EXAMPLES <= len(examples):
+            has_format = True
             yield Invariant(shape, "has another format", partial(_has_pattern, digits, patterns))
-    for sign in sorted(set(re.findall(r"[^\w\s]", examples[0]))) if len(examples) >= _EXAMPLES else ():
+    # A format counts the signs already. A backtick would be taken for the start of code in a message.
+    signs = re.findall(r"[^\w\s`]", examples[0]) if len(examples) >= _EXAMPLES and not has_format else ()
+    for sign in sorted(set(signs)):
         times = examples[0].count(sign)
         yield Invariant(shape, f"does not have {times} of {sign!r}", partial(_has_times, sign, times))
     if any(re.search(r"[(\[{]", text) for text in examples):
@@ -210,13 +215,10 @@ def _of_links(shape: Shape, record: RecordShape) -> Iterator[Invariant]:
     """Records whose first two fields name things of one kind, such as tasks that wait for each other."""
     ends = list(record.fields)[:2]
     tails, heads = (record.fields[key].seen for key in ends)
-    are_names = {type(each) for each in (*tails, *heads)} in ({str}, {int})
-    # Numbers that always rise have an invariant already, and may well be spans.
-    if (
-        are_names
-        and set(tails) & set(heads)
-        and (type(tails[0]) is str or any(map(operator.gt, tails, heads)))
-    ):
+    types = {type(each) for each in (*tails, *heads)}
+    # Pairs of numbers may as well be points or spans, and those that always rise have an invariant already.
+    are_numbered = types == {int} and _LINKS.search(shape.name) and any(map(operator.gt, tails, heads))
+    if (types == {str} or are_numbered) and set(tails) & set(heads):
         without_cycles = partial(_without_cycles, *ends)
         yield Invariant(shape, "has a cycle", partial(_is_unchanged_by, without_cycles), without_cycles)
 

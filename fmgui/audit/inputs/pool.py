@@ -50,6 +50,7 @@ class InputGenerator(ABC):
     """Makes inputs for one case."""
 
     keeps_contract = False  # whether they are known to lie inside the contract
+    knows_all_fixtures = True  # False where some were too long or too many to learn from
 
     @abstractmethod
     def make(self, rng: Random) -> Call | None:
@@ -133,7 +134,12 @@ class InputPool:
 
     def departure(self, call: Call) -> str:
         """How `call` is unlike the fixtures, such as "`xs` is not sorted". Empty where `requires` decides."""
-        return "" if self._stated else first_few(self._generator.departures(call), separator="; ")
+        ways = "" if self._stated else first_few(self._generator.departures(call), separator="; ")
+        return (
+            f"{ways} (not all fixtures were compared)"
+            if ways and not self._generator.knows_all_fixtures
+            else ways
+        )
 
     def is_like_fixtures(self, call: Call) -> bool:
         """False for an input that may well be outside the contract."""
