@@ -51,7 +51,7 @@ def audit_case(
         found.add(f"Any new input: {fault}.", requires_fault=fault)
     elif excluded := run.case.requirements.excluded:
         marked = f"{counted(len(excluded), 'input')} that you marked as outside the contract"
-        found.add(f"{marked}, and others that are unlike the fixtures in the same ways.")
+        found.add(f"{marked}. Others that are unlike the fixtures in all the same ways may be left out too.")
     found.add(*alike_stages(context))
     found.publish()
 

@@ -69,7 +69,7 @@ class QuestionController(QObject):
         self._state.set_scratch(None)
         self._outside.edit(added=[call])
         self._state.status_message.emit(
-            "Ruled out, with inputs like it: what differs only on those is dropped. The Run menu undoes that."
+            "Ruled out: the audit starts again without it. The Run menu undoes that."
         )
 
     def forget_ruled_out(self) -> None:
