@@ -17,6 +17,7 @@ from fmgui.model.fixture import Call
 from fmgui.model.run import Answer, Check, Outcome
 from fmgui.model.values import identity
 from fmgui.running import verify_case
+from tests.explain.helpers import explained
 from tests.kinds.oddities import subject
 from tests.kinds.samples import SAMPLES
 from tests.support import ROOT, make_case
@@ -306,6 +307,16 @@ def test_any_view_on_offer_draws_any_answer_and_makes_its_edits(args, expected, 
             )
             if mark.grip is Grip.TYPE:
                 assert isinstance(picture.retyped(mark.part, 0), Call)
+
+
+@pytest.mark.parametrize(("count", "has_variables"), [(4, True), (24, False)])
+def test_the_legend_names_variables_only_where_their_lanes_fit(runner, count, has_variables):
+    code = "def solve(xs):\n    total = 0\n    for x in xs:\n        total += x{}\n    return total\n".format
+    numbers = [1, 0] * (count // 2)
+    activity = explained(runner, code(" + 1"), code(""), numbers).activities[Stage.BROKEN]
+    it = subject(numbers, expected=sum(numbers), code=code(""))
+    picture = next(view for view in views_of(it) if view.title == "Sequence").draw(it)
+    assert ("variables" in picture.overlay(Result(activity=activity)).legend) == has_variables
 
 
 def test_the_signs_under_a_list_have_a_legend():

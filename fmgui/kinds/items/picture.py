@@ -60,6 +60,9 @@ class ItemPicture(Picture):
         """The items of this subject, or of another of the same case."""
         raise NotImplementedError
 
+    def lanes_that_fit(self, lanes: Sequence[Lane]) -> Sequence[Lane]:
+        return lanes
+
     def lanes_block(self, lanes: Sequence[Lane]) -> Block:
         """Draws facts about the items beside them."""
         raise NotImplementedError
@@ -95,11 +98,12 @@ class ItemPicture(Picture):
         judgement = judge(reading, self.items, result, self.subject) if reading else Judgement({}, False)
         answer_lanes = list(_answer_lanes(judgement, result)) if reading else []
         states = self._state_lanes(activity, result)
-        lanes = self.lanes_block([*self._trace_lanes(activity, result), *states, *answer_lanes])
+        shown = self.lanes_that_fit([*self._trace_lanes(activity, result), *states, *answer_lanes])
+        lanes = self.lanes_block(shown)
         marks = [*self.activity_marks(activity)]
         keys = _claim_keys(judgement) if result.answered and lanes.marks else []
         keys += ["violet: where the code is"] if marks and activity.focused else []
-        keys += [_STATE_LEGEND] if states and lanes.marks else []
+        keys += [_STATE_LEGEND] if lanes.marks and any(it in shown for it in states) else []
         marks += lanes.marks
         if reading and reading.form is not AnswerForm.IN_TURN:
             marks += self.claim_marks(judgement, result)
@@ -188,7 +192,7 @@ def claim_text(claim: ItemClaim) -> str:
         case Agreement.RIGHT:
             return claim.text or "●"
         case Agreement.MISSING:
-            return "○ lacks"
+            return "○ missing"
     return f"✗{claim.text or ' extra'}"
 
 

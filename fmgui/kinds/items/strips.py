@@ -120,9 +120,12 @@ class StripPicture(ItemPicture):
                 Role.WARN if blank else Role.TEXT,
             )
 
-    def lanes_block(self, lanes: Sequence[Lane]) -> Block:
+    def lanes_that_fit(self, lanes: Sequence[Lane]) -> Sequence[Lane]:
         if self.strip.wraps:  # there is room for one lane, and the answer matters most
-            lanes = [lane for lane in lanes if lane.title == "got"] or lanes[:1]
+            return [lane for lane in lanes if lane.title == "got"] or lanes[:1]
+        return lanes
+
+    def lanes_block(self, lanes: Sequence[Lane]) -> Block:
         return self._lanes_under(self.strip, lanes)
 
     def _lanes_under(self, strip: Strip, lanes: Sequence[Lane]) -> Block:
