@@ -9,7 +9,7 @@ from fmgui.audit.search import WitnessSearch
 from fmgui.audit.solvers import CachedSolver, Solver, SuppliedCode, describe
 from fmgui.audit.stages import CallableStage, CalledFixture
 from fmgui.model.case import Origin
-from fmgui.model.findings import Finding, OracleUse, Severity, Witness
+from fmgui.model.findings import DISPUTED, Finding, OracleUse, Severity, Witness
 from fmgui.model.prose import as_sentence, first_few
 from fmgui.model.run import Answer
 from fmgui.model.values import show
@@ -77,7 +77,7 @@ class Oracle:
             f"{fixture.label} expects {show(fixture.expected, 60)}, "
             f"but the oracle ({self.use.name}) {describe(answer, expected)}."
         )
-        witness = Witness(fixture.call, answer.value, {"expected value": expected, self.solver.name: answer})
+        witness = Witness(fixture.call, answer.value, {DISPUTED: expected, self.solver.name: answer})
         return Finding("expected-disputed", Severity.ERROR, message, witness)
 
     def check_repair(self, repair: CallableStage) -> Finding | None:

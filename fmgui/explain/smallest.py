@@ -15,9 +15,9 @@ _ENDLESS = (Outcome.TIMEOUT, Outcome.LIMIT)
 
 
 def smallest_failing(
-    runner: Runner, run: CaseRun, row: Row, token: CancelToken | None = None
+    runner: Runner, run: CaseRun, row: Row, token: CancelToken | None = None, *, first: Stage | None = None
 ) -> Fixture | None:
-    """The smallest input found from `row`'s that the first stage to miss it misses in the same way.
+    """The smallest input found from `row`'s that `first`, or else the first to miss it, misses alike.
 
     Its expected value is the repair's answer, which nobody has confirmed. Without a repair that passes `row`
     there is none: `attempt` is known to be wrong, so it cannot say what a new input should give.
@@ -28,7 +28,7 @@ def smallest_failing(
         or reference in row.missed_by
     ):
         return None
-    faulty = row.missed_by[0]
+    faulty = first or row.missed_by[0]
     outcome = row.checks[faulty].outcome
     ways = _ENDLESS if outcome in _ENDLESS else (outcome,)
     expected = {row.call.key: row.expected}

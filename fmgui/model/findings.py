@@ -13,6 +13,8 @@ WITHHELD = "The published repair: it is withheld."
 
 # In a message, what leads to the names of the findings that are alike.
 LIKEWISE = " Likewise "
+# Among a witness's answers, the name of the one that a disputed fixture expects.
+DISPUTED = "expected value"
 
 
 class Severity(StrEnum):

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 
 from fmgui.audit.candidates import with_candidate
 from fmgui.model.case import UNPROVEN, Stage
+from fmgui.model.findings import DISPUTED, Witness
 from fmgui.model.fixture import Call
 from fmgui.model.run import Answer
 from fmgui.ui.panels.pictures.scratch import KeepDialog
@@ -80,6 +81,32 @@ def test_a_witness_is_about_its_finding_even_where_broken_misses_it(qtbot, windo
     wait(qtbot, lambda: state.scratch.call is state.row.call and window.tracing.explanation)
     assert window.summary.sentence.toPlainText() == "“a rule” gives 7, where 4 is expected."
     assert window.summary.values.lines[-1].name == "✗ a rule"
+
+
+def test_a_witness_is_not_about_a_stage_that_was_clicked_earlier(qtbot, window, opened):
+    state = opened(**STAGES)
+    state.pick_stage(Stage.ATTEMPT)
+    window.auditing.show_witness(Witness(Call(([1, 5], 5)), [5], {"broken": Answer([])}))
+    wait(qtbot, lambda: state.scratch.call is state.row.call and window.tracing.explanation)
+    assert window.summary.values.lines[-1].name == "✗ broken"
+
+
+def test_a_disputed_fixture_is_set_against_the_oracle(qtbot, window, tmp_path):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    window.auditing.show_witness(Witness(Call((-1,)), 7, {DISPUTED: Answer(1), "oracle": Answer(7)}))
+    wait(qtbot, lambda: state.scratch.call is state.row.call and window.tracing.explanation)
+    assert window.summary.sentence.toPlainText() == "The fixture expects 1, where the oracle gives 7."
+
+
+def test_the_smallest_input_is_the_clicked_stages(qtbot, window, opened):
+    state = opened(**STAGES)
+    wait(qtbot, lambda: window.tracing.smallest)
+    state.pick_stage(Stage.ATTEMPT)
+    assert window.tracing.smallest is None
+    wait(qtbot, lambda: window.tracing.smallest)
+    window.summary.smallest.click()
+    wait(qtbot, lambda: state.scratch.call is state.row.call and window.tracing.explanation)
+    assert window.summary.values.lines[-1].name == "✗ attempt"
 
 
 def test_a_long_input_and_a_long_stated_cause_get_a_second_line(qtbot, window, opened):

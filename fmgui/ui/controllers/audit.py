@@ -95,6 +95,7 @@ class AuditController(QObject):
             stages = {case.stage_name(stage) for stage in case.runnable}
             others = {name: answer for name, answer in witness.answers.items() if name not in stages}
             scratch = Scratch(_label(witness), witness.call, witness.expected, witness.is_settled, others)
+            self._state.pick_stage(None)  # an earlier click on a cross was about another input
             if scratch != self._state.scratch:
                 self._state.set_scratch(scratch)
 

@@ -72,7 +72,7 @@ class OpenCaseController(QObject):
             advice = " Clear the search or the filter for the rest." if listing.query.may_hide_queue else ""
             self._state.status_message.emit(f"{lead}No {scope} needs you.{advice}")
         elif entry == current and self._state.case:
-            self._state.status_message.emit(f"This is the only {scope} left in your queue.")
+            self._state.status_message.emit(f"{lead}This is the only {scope} left in your queue.")
         else:
             self.open(entry)
 

@@ -181,11 +181,11 @@ class TraceController(QObject):
             self._state.set_activities({})
             self.explanation_changed.emit()
         # The smallest input stays the fixture's while a scratch input is on show.
-        if wanted != self._shrunk and not self._state.scratch:
-            self._shrunk, self.smallest = wanted if run else None, None
+        if self._traced != self._shrunk and not self._state.scratch:
+            self._shrunk, self.smallest = self._traced if run else None, None
             self._shrinking.cancel()
             if run and row and wanted:
-                self._shrinking.spawn(self._shrink(run, row))
+                self._shrinking.spawn(self._shrink(run, row, first))
             self.smallest_changed.emit()
 
     async def _explain(self, case: Case, row: Row, first: Stage | None) -> None:
@@ -201,12 +201,12 @@ class TraceController(QObject):
         self._state.set_activities(self.explanation.activities)
         self.explanation_changed.emit()
 
-    async def _shrink(self, run: CaseRun, row: Row) -> None:
+    async def _shrink(self, run: CaseRun, row: Row, first: Stage | None) -> None:
         def work(task: Task) -> Fixture | None:
             task.token.sleep(_SHRINK_AFTER_SECONDS)
             from fmgui.explain.smallest import smallest_failing  # it would slow the window's start
 
-            return smallest_failing(self._runner, run, row, task.token)
+            return smallest_failing(self._runner, run, row, task.token, first=first)
 
         found = await in_thread(work)
         if found and row.call and found.call.key != row.call.key:

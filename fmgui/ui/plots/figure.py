@@ -27,6 +27,7 @@ from fmgui.kinds.scene import Bounds, Role, Scene, bounds_of
 from fmgui.kinds.subject import Subject
 from fmgui.model.activity import Activity
 from fmgui.model.case import Case, Stage
+from fmgui.model.findings import DISPUTED
 from fmgui.model.run import Answer, Check, Outcome, StageRun
 from fmgui.model.values import Value, identity
 from fmgui.ui.plots.layer import Layer
@@ -105,6 +106,8 @@ class FixtureView:
             else f"{reference_name(self.case, Stage.FIXED)} gives {right}"
         )
         own = "no answer" if other.fault else marked_answer(other, self.case.comparison, _IN_A_SENTENCE).text
+        if other.label == DISPUTED:
+            return f"The fixture expects {own}, where the oracle gives {right}."
         return f"“{other.label}” gives {own}, where {held}."
 
     def other_checks(self) -> Iterator[Check]:
