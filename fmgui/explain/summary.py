@@ -51,7 +51,8 @@ def with_divergence(
     else:
         clause = _edited(found, mine, reference, f" {_message(check)}" if is_fatal else "")
     when = _when(found.scope, loops[found.side]) or f"on line {found.line}"
-    whose = "" if found.stages[0] is Stage.BROKEN else f"in {faulty}, "
+    is_named = found.cause in (Cause.MISSING, Cause.EXTRA)  # by the clause
+    whose = "" if is_named or found.stages[0] is Stage.BROKEN else f"in {faulty}, "
     ending = "" if is_fatal else f": {_consequence(case, check, loops[0], found.code[0])}"
     return as_sentence(f"{whose}{when}, {clause}{ending}.")
 

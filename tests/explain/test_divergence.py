@@ -110,6 +110,13 @@ def test_the_unrelated_programs_of_a_real_record_have_no_divergence(runner):
         assert not any(it.divergence for it in explain(runner, case, row).walkthroughs)
 
 
+def test_a_sentence_that_names_the_attempt_does_not_lead_with_it_too(runner):
+    fault = FAULTS["missing statement"]
+    found = explained(runner, fault.side(0), fault.side(1), *fault.args, attempt=fault.side(0))
+    broken, attempt = (it.summary for it in found.walkthroughs)
+    assert attempt == broken.replace("broken", "attempt")
+
+
 def test_a_turn_of_three_nested_loops_is_named_in_words(runner):
     code = (
         "def solve(n):\n    total = 0\n    for a in range(n):\n        for b in range(n):\n"
