@@ -109,6 +109,16 @@ def test_the_smallest_input_is_the_clicked_stages(qtbot, window, opened):
     assert window.summary.values.lines[-1].name == "✗ attempt"
 
 
+def test_a_long_scratch_input_gets_a_second_line(qtbot, window, opened):
+    state, field = opened(**STAGES), window.pictures.scratch_bar.field
+    for count, lines in ((18, 2), (2, 1)):
+        state.set_scratch(Scratch("typed", Call((list(range(count)), 5))))
+        wait(qtbot, lambda lines=lines: field.height() // field.fontMetrics().lineSpacing() == lines)
+        wait(qtbot, lambda: field.verticalScrollBar().maximum() == 0)
+    values = window.summary.values
+    wait(qtbot, lambda: len(values.lines) == 2 and values.height() >= 2 * values.line_height)
+
+
 def test_a_long_input_and_a_long_stated_cause_get_a_second_line(qtbot, window, opened):
     cause = "The test leaves out " + "a value that equals the limit, " * 5 + "and so it is lost."
     numbers = list(range(5, 25))

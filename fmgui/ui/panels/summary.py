@@ -130,6 +130,7 @@ class ValueLines(QWidget):
         self._ask_for_room()
 
     def _ask_for_room(self) -> None:
+        self.setMinimumHeight(len(self.lines) * self.line_height)  # under a scratch input of two lines
         self.needs.emit(QSizeF(self.width(), len(self.painted_lines()) * self.line_height + TIGHT))
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -24,8 +25,39 @@ _LONGEST = 5000
 _WIDTH = 520
 
 
+class _ArgumentsEdit(QPlainTextEdit):
+    """Like a QLineEdit, but text that is too long for one line goes on in a second."""
+
+    submitted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__(tabChangesFocus=True)
+        self.setProperty("role", "slim")
+        self.setFont(code_font())
+        self.document().setDocumentMargin(1)
+        self.textChanged.connect(self._fit)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.submitted.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _fit(self) -> None:
+        # Measured here, as Qt lays out no text while it is hidden.
+        text = self.toPlainText()[:_LONGEST]
+        fits = "\n" not in text and self.fontMetrics().horizontalAdvance(text) < self.width() - WIDE
+        lines = 1 if fits else 2
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + GAP)
+
+
 class ScratchBar(QWidget):
-    """The scratch input as one line of text."""
+    """The scratch input as text that can be typed over."""
 
     error_reported = Signal(str)  # an empty message takes the last one back
 
@@ -33,12 +65,10 @@ class ScratchBar(QWidget):
         super().__init__()
         self._state, self._controller = state, controller
         self._title = label("Scratch", "local")
-        self.field = QLineEdit(maxLength=2**30)
+        self.field = _ArgumentsEdit()
         self.field.setAccessibleName("Scratch input")
-        self.field.setFont(code_font())
-        self.field.setPlaceholderText("Too long for one line: Edit ▸ Type the input…")
-        self.field.returnPressed.connect(self._typed)
-        self.field.setProperty("role", "slim")
+        self.field.setPlaceholderText("Too long to show: Edit ▸ Type the input…")
+        self.field.submitted.connect(self._typed)
         layout = bar(self._title, self.field)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
@@ -48,9 +78,8 @@ class ScratchBar(QWidget):
         self.error_reported.emit("")
         if scratch := self._state.scratch:
             text = arguments_text(scratch.call) if len(scratch.call.key) < _LONGEST else ""
-            if text != self.field.text():
-                self.field.setText(text)
-                self.field.setCursorPosition(0)
+            if text != self.field.toPlainText():
+                self.field.setPlainText(text)
             self.field.setToolTip(
                 as_markup(f"{text}\n\nThe arguments, in Python or JSON. Enter runs them.".strip())
             )
@@ -58,10 +87,10 @@ class ScratchBar(QWidget):
             self._title.setToolTip(as_markup(scratch.label))
 
     def _typed(self) -> None:
-        if not (self._state.case and self.field.text().strip()):
+        if not (self._state.case and self.field.toPlainText().strip()):
             return
         try:
-            call = parse_call(self.field.text(), self._state.case.entry)
+            call = parse_call(self.field.toPlainText(), self._state.case.entry)
         except BadText as error:
             self.error_reported.emit(str(error))
         else:

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from fmgui.kinds.scene import Symbol
 from fmgui.model.case import Stage
@@ -189,10 +189,10 @@ def test_the_map_marks_the_row_of_the_vertex(shapes):
 def test_typed_input_runs_and_bad_text_is_kept_with_a_reason(shapes):
     shapes.press("Ctrl+T")
     field, problem = shapes.panel.scratch_bar.field, shapes.panel.problem
-    field.setText("[20, 5], [[0, 0]")
+    field.setPlainText("[20, 5], [[0, 0]")
     QTest.keyClick(field, Qt.Key.Key_Return)
-    assert (problem.text(), field.text()) == ("A '[' is never closed.", "[20, 5], [[0, 0]")
-    field.setText(f"[20], {DIAMOND}")
+    assert (problem.text(), field.toPlainText()) == ("A '[' is never closed.", "[20, 5], [[0, 0]")
+    field.setPlainText(f"[20], {DIAMOND}")
     QTest.keyClick(field, Qt.Key.Key_Return)
     shapes.until_shown("⚠ broken: error", "not enough values to unpack")
     assert not problem.isVisible()
@@ -253,7 +253,7 @@ def test_pictures_and_inputs_leave_the_window(shapes, tmp_path):
     clipboard.clear()
     shapes.press("Ctrl+Shift+E")
     dialog = shapes.panel.findChild(QFileDialog)
-    dialog.findChild(type(shapes.panel.scratch_bar.field)).setText(str(tmp_path / "out.png"))
+    dialog.findChild(QLineEdit).setText(str(tmp_path / "out.png"))
     dialog.accept()
     wait(shapes.qtbot, lambda: QImage(str(tmp_path / "out.png")).width() == width > 1000)
 
