@@ -14,7 +14,6 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal, qVersion
 from fmgui.folders import CASES
 from fmgui.ui.app import application
 from fmgui.ui.context import Context, stored_paths
-from fmgui.ui.controllers.open_case import start_on
 from fmgui.ui.main_window import MainWindow
 
 _log = logging.getLogger(__name__)
@@ -31,18 +30,22 @@ class Request:
 
 
 def open_window(context: Context, request: Request) -> MainWindow:
-    if request.id:
-        start_on(context.settings, request.id)
     with context.theme.without_style_sheet():
         window = MainWindow(context)
+    if request.id:
+        window.open_case.start_on(request.id)
 
     def equip_first_case() -> None:
+        case = context.state.case
+        if case is None or (request.id and case.id != request.id):
+            return
+        context.state.case_changed.disconnect(equip_first_case)
         if request.repair:
             window.repairs.link(request.repair.absolute())
         if request.fixtures:
             window.proposals.add_file(request.fixtures)
 
-    context.state.case_changed.connect(equip_first_case, Qt.ConnectionType.SingleShotConnection)
+    context.state.case_changed.connect(equip_first_case)
     if request.paths:
         window.files.open(list(request.paths))
     else:

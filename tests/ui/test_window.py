@@ -96,6 +96,29 @@ def test_flags_give_the_first_case_a_repair_and_fixtures(qtbot, launch, tmp_path
     assert state.case.local_repair.code == FIXED
 
 
+def test_an_unknown_id_opens_no_case_and_gives_no_other_its_repair(qtbot, launch, tmp_path):
+    (tmp_path / "mine.py").write_text(FIXED)
+    path = write_record(tmp_path / "case.json", fixed=None)
+    window = launch(Request((path,), tmp_path / "mine.py", id="T-gone"))
+    state = window.context.state
+    with qtbot.waitSignal(state.error_reported, timeout=30_000) as reported:
+        pass
+    assert (reported.args, state.case) == (["None of the listed cases has the id T-gone."], None)
+    wait(qtbot, lambda: window.cases.listing.entries)
+    window.open_case.step(1)
+    wait(qtbot, lambda: state.result)
+    assert state.case.local_repair is None
+
+
+def test_an_id_late_in_a_large_file_is_waited_for(qtbot, launch, tmp_path):
+    (tmp_path / "mine.py").write_text(FIXED)
+    records = (json.dumps(make_record(fixed=None, id=f"T-{number}")) for number in range(2500))
+    (tmp_path / "many.jsonl").write_text("\n".join(records))
+    state = launch(Request((tmp_path / "many.jsonl",), tmp_path / "mine.py", id="T-2499")).context.state
+    wait(qtbot, lambda: state.case and state.case.local_repair)
+    assert state.case.id == "T-2499"
+
+
 def test_uncontained_code_runs_only_after_a_yes(qtbot, launch, tmp_path, monkeypatch):
     monkeypatch.setenv(SWITCH_OFF, "1")
     mark = tmp_path / "ran"

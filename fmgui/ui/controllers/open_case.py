@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, Signal
 
 from fmgui.catalog.entry import Entry
 from fmgui.catalog.query import CaseFilter
@@ -17,12 +17,6 @@ from fmgui.ui.jobs import LatestJob, in_thread
 _LAST_KEY, _LAST_ID = "library/last_key", "library/last_id"
 
 
-def start_on(settings: QSettings, case_id: str) -> None:
-    """Have the next window start on this case, as if it had been open last."""
-    settings.remove(_LAST_KEY)
-    settings.setValue(_LAST_ID, case_id)
-
-
 class OpenCaseController(QObject):
     """Opens one of the library's cases in the State, and knows which entry that is."""
 
@@ -34,6 +28,7 @@ class OpenCaseController(QObject):
         self._key = str(context.settings.value(_LAST_KEY, ""))
         self._id = str(context.settings.value(_LAST_ID, ""))
         self._loaded: Case | None = None
+        self._is_required = False  # no other case may open in place of `_id`
         self._job = LatestJob(context.jobs)
         cases.opened.connect(self._open_first)
         cases.reading_ended.connect(self._fill_empty_window)
@@ -46,7 +41,12 @@ class OpenCaseController(QObject):
         """The chosen case, among those that the listing was made from."""
         return self._cases.listing.snapshot.locate(self._key, self._id)
 
+    def start_on(self, case_id: str) -> None:
+        """Open this case once it has been read, or else say that there is none."""
+        self._key, self._id, self._is_required = "", case_id, True
+
     def open(self, entry: Entry) -> None:
+        self._is_required = False
         self._mark(entry.key, entry.id)
         self._job.spawn(self._load(self._cases.snapshot.origin(entry)))
 
@@ -83,7 +83,7 @@ class OpenCaseController(QObject):
         """Open the case that was open last if it is among these files, else the first of them."""
         snapshot, query = self._cases.snapshot, replace(self._cases.query, text="", only=CaseFilter())
         entry = snapshot.locate(self._key, self._id)
-        if not (entry and entry.file):
+        if not (entry and entry.file) and not self._is_required:
             listing = await in_thread(lambda _: self._cases.library.find(snapshot, query))
             entry = next((each for each in listing.entries if each.file), None)
         if entry:
@@ -91,7 +91,12 @@ class OpenCaseController(QObject):
 
     def _fill_empty_window(self) -> None:
         """The first choice may have come from the catalog, and its file have gone since."""
-        if not (self._state.case or self._job.busy or self._cases.snapshot.locate(self._key, self._id)):
+        entry = self._cases.snapshot.locate(self._key, self._id)
+        is_empty = not (self._state.case or self._job.busy)
+        is_required, self._is_required = self._is_required, False
+        if is_empty and is_required and not entry:
+            self._state.error_reported.emit(f"None of the listed cases has the id {self._id}.")
+        elif is_empty and (is_required or not entry):
             self._open_first()
 
     def _open_pasted(self, case: Case) -> None:
