@@ -256,8 +256,9 @@ def test_items_are_edited_in_their_own_form():
 @pytest.mark.parametrize(
     ("value", "summary"),
     [
-        (list(range(20_000)), "Only the first 600 of 20,000 items are drawn. They run from 0 to 19999."),
-        ("ab " * 5000, "Only the first 600 of 15,000 characters are drawn."),
+        (list(range(20_000)), "Only the first 120 of 20,000 items are drawn. They run from 0 to 19999."),
+        (list(range(5000)), "Only the first 600 of 5,000 items are drawn. They run from 0 to 4999."),
+        ("ab " * 5000, "Only the first 120 of 15,000 characters are drawn."),
         ([{"a": n, "b": "x"} for n in range(3000)], "Only the first 200 of 3,000 rows are drawn."),
     ],
     ids=["sequence", "text", "table"],

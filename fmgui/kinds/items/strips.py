@@ -17,6 +17,7 @@ from fmgui.model.values import Value, show
 
 LONGEST_CELL = 10
 _MOST_CELLS = 600
+_SAMPLE_CELLS = 120  # of a list so long that no answer is read against its items
 # In characters: a strip longer than the first is broken into lines as long as the second.
 _LONGEST_STRIP, _LINE = 60.0, 39.0
 _LONGEST_TITLE = 8
@@ -89,7 +90,7 @@ class StripPicture(ItemPicture):
     def _lay_out(self, values: Value, top: float) -> Iterator[Bounds]:
         """Each line leaves room under it for one lane."""
         left, limit = 0.0, _LINE if len(values) * self.width > _LONGEST_STRIP else _LONGEST_STRIP
-        for value in values[:_MOST_CELLS]:
+        for value in values[: _MOST_CELLS if len(values) <= MOST_ITEMS else _SAMPLE_CELLS]:
             yield left, top - 1, left + self.width, top
             left += self.width
             if left + self.width > limit or (isinstance(values, str) and value == "\n"):
