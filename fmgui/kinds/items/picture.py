@@ -49,6 +49,7 @@ class ItemPicture(Picture):
     index_sign = "◂"
     longest_state = 14  # characters of a variable's value that a lane can hold
     spells_answer = False
+    has_narrow_lanes = False  # so a sign stands without its word, and needs the legend
 
     def __init__(self, subject: Subject, part: Part) -> None:
         super().__init__(subject)
@@ -101,7 +102,7 @@ class ItemPicture(Picture):
         shown = self.lanes_that_fit([*self._trace_lanes(activity, result), *states, *answer_lanes])
         lanes = self.lanes_block(shown)
         marks = [*self.activity_marks(activity)]
-        keys = _claim_keys(judgement) if result.answered and lanes.marks else []
+        keys = _claim_keys(judgement) if self.has_narrow_lanes and result.answered else []
         keys += ["violet: where the code is"] if marks and activity.focused else []
         keys += [_STATE_LEGEND] if lanes.marks and any(it in shown for it in states) else []
         marks += lanes.marks

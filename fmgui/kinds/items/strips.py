@@ -49,6 +49,7 @@ class StripPicture(ItemPicture):
     """The main argument, under any others of its type. Only the main one has room for all its lanes."""
 
     index_sign = "▲"
+    has_narrow_lanes = True
 
     def __init__(
         self, subject: Subject, arguments: Sequence[Argument], width: float, headroom: float = 0
