@@ -261,7 +261,7 @@ def test_items_are_edited_in_their_own_form():
         ("ab " * 5000, "Only the first 120 of 15,000 characters are drawn."),
         ([{"a": n, "b": "x"} for n in range(3000)], "Only the first 200 of 3,000 rows are drawn."),
     ],
-    ids=["sequence", "text", "table"],
+    ids=["very long sequence", "sequence", "text", "table"],
 )
 def test_a_large_input_is_cut_and_says_so(value, summary):
     it = subject(value, expected=value)
