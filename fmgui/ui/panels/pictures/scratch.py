@@ -25,6 +25,11 @@ _LONGEST = 5000
 _WIDTH = 520
 
 
+def _typed_text(edit: QPlainTextEdit) -> str:
+    """`toPlainText` would turn a no-break space into a plain one, and so run another input."""
+    return edit.document().toRawText().replace("\u2029", "\n")
+
+
 class _ArgumentsEdit(QPlainTextEdit):
     """Like a QLineEdit, but text that is too long for one line goes on in a second."""
 
@@ -90,7 +95,7 @@ class ScratchBar(QWidget):
         if not (self._state.case and self.field.toPlainText().strip()):
             return
         try:
-            call = parse_call(self.field.toPlainText(), self._state.case.entry)
+            call = parse_call(_typed_text(self.field), self._state.case.entry)
         except BadText as error:
             self.error_reported.emit(str(error))
         else:
@@ -150,7 +155,7 @@ class InputDialog(_Form):
         super().__init__(parent, "Type the input", lead, "&Run", {"&Arguments": self.text})
 
     def submit(self) -> None:
-        self._then(parse_call(self.text.toPlainText(), self._entry))
+        self._then(parse_call(_typed_text(self.text), self._entry))
 
 
 class KeepDialog(_Form):

@@ -203,6 +203,19 @@ def test_typed_input_runs_and_bad_text_is_kept_with_a_reason(shapes):
     assert shapes.args[0] == [4, 4]
 
 
+def test_a_typed_no_break_space_reaches_the_stages(shapes):
+    shapes.press("Ctrl+T")
+    field = shapes.panel.scratch_bar.field
+    field.setPlainText("'a\xa0b', []")
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    assert shapes.args[0] == "a\xa0b"
+    shapes.press("Ctrl+Shift+T")
+    dialog = shapes.panel.findChild(InputDialog)
+    dialog.text.setPlainText("'c\xa0d',\n[]")
+    dialog.accept()
+    assert shapes.args[0] == "c\xa0d"
+
+
 def test_a_scratch_input_is_kept_as_a_proposed_fixture(shapes):
     shapes.drag(shapes.pixel((2, 5)), shapes.pixel((7, 5)))
     shapes.press("Ctrl+S")
