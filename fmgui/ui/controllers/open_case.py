@@ -90,13 +90,16 @@ class OpenCaseController(QObject):
             self.open(entry)
 
     def _fill_empty_window(self) -> None:
-        """The first choice may have come from the catalog, and its file have gone since."""
-        entry = self._cases.snapshot.locate(self._key, self._id)
-        is_empty = not (self._state.case or self._job.busy)
+        """Once all is read. A required case may have come late, and a chosen one's file may have gone."""
         is_required, self._is_required = self._is_required, False
-        if is_empty and is_required and not entry:
+        if self._state.case or self._job.busy:
+            return
+        entry = self._cases.snapshot.locate(self._key, self._id)
+        if is_required and entry:
+            self.open(entry)
+        elif is_required:
             self._state.error_reported.emit(f"None of the listed cases has the id {self._id}.")
-        elif is_empty and (is_required or not entry):
+        elif not entry:
             self._open_first()
 
     def _open_pasted(self, case: Case) -> None:
