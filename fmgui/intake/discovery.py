@@ -54,7 +54,7 @@ def share_of_summaries(path: Path, share: int, shares: int) -> Iterator[Summary 
     """Like `summaries`, for one of several readers that divide the lines of a file between them."""
 
     def contents() -> Contents:
-        with open(path, "rb", buffering=_BUFFER) as file:
+        with open(path, "rb", buffering=_SMALL_FILE) as file:
             yield from read_share(file, Location(path), share, shares)
 
     return _built(FoundCase.summary, with_errors(contents(), Location(path), named=True))

@@ -49,8 +49,12 @@ def read_share(stream: IO[bytes], location: Location, share: int, shares: int) -
 
 def plain_record(data: bytes) -> Record | None:
     """The usual file or line, which is one record in standard JSON and nothing else. None for all others."""
+    if not data.startswith(b"{") or len(data) > limits.RECORD_BYTES:
+        return None
+    import msgspec  # twice as fast as `json`, but slow to import, and a case folder never needs it
+
     try:
-        value = json.loads(data) if data.startswith(b"{") and len(data) <= limits.RECORD_BYTES else None
+        value = msgspec.json.decode(data)
     except JSON_FAULTS:
         return None
     return value if is_record(value) else None
