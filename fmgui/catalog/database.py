@@ -53,7 +53,8 @@ class Catalog:
         rows = self._under(roots, query)
         return {file: [LoadError(*problem) for problem in json.loads(found)] for file, found in rows}
 
-    def add(self, batch: ScanBatch) -> None:
+    def add(self, batch: ScanBatch) -> list[Entry]:
+        """Returns the entries of the batch's cases, in its order."""
         # A file gets its stamp only once it is read to its end, so a cancelled one is read again.
         files = {where.file: ScannedFile(0, 0, []) for _, where in batch.cases} | batch.finished
         ends = [(name, file.end, file.stamp) for name, file in batch.finished.items()]
@@ -72,6 +73,7 @@ class Catalog:
                 ends + [(name, 0, 0) for name in batch.gone],
             )
             db.executemany("DELETE FROM files WHERE path = ?", [(name,) for name in batch.gone])
+        return [Entry._make((numbers[it.signature], *it.shown, *where)) for it, where in batch.cases]
 
     def add_pasted(self, content: ScannedContent, stamp: int) -> Entry:
         """Make a case that has no file searchable."""

@@ -42,22 +42,32 @@ def index(catalog: Catalog, paths: Sequence[Path], token: CancelToken) -> Genera
 
     stamps = catalog.stamps(tops)
     read, changed, due, failures = 0, False, 0.0, []
+    added: list[tuple[str, bytes, int, Entry]] = []
+
+    def known() -> list[Entry]:
+        if stamps:
+            return catalog.entries(tops)
+        # At a first reading, all entries have just passed through here, and reading them back is slow.
+        added.sort()
+        return [each[-1] for each in added]
+
     try:
         with closing(scan(roots, stamps) if small else scan_in_children(roots, stamps, token)) as batches:
             for batch in batches:
                 token.check()
-                catalog.add(batch)
+                new = zip(batch.cases, catalog.add(batch), strict=True)
+                added += [(content.sort_key, at.file, at.position, entry) for (content, at), entry in new]
                 read += len(batch.cases)
                 changed = changed or bool(batch.cases or batch.finished or batch.gone)
                 entries = None
                 if batch.cases and batch.fraction < 1 and not small and time.monotonic() > due:
-                    entries = catalog.entries(tops)
+                    entries = known()
                     due = time.monotonic() + _REPORT_SECONDS + len(entries) / _LISTED_PER_SECOND
                 yield IndexProgress(batch.fraction, read, entries)
     except LoadError as error:
         failures.append(error)
 
-    entries = catalog.entries(tops) if changed else old
+    entries = known() if changed else old
     problems = failures or _problems(catalog, tops, entries)
     _log.info("%s: %d cases, %d read anew, %d problems", roots[:1], len(entries), read, len(problems))
     yield IndexProgress(1.0, read, entries if changed or small or not old else None, problems)

@@ -1,6 +1,5 @@
 """Find the files that changed since they were last read, and read them in batches."""
 
-import hashlib
 import os
 import stat
 import time
@@ -15,6 +14,7 @@ from fmgui import __version__
 from fmgui.catalog.entry import decode_name, encode_name, natural_order, stamp_of
 from fmgui.intake import LoadError, Summary, summaries, walk
 from fmgui.intake.discovery import is_json_lines, share_of_summaries
+from fmgui.model.case import sha256_of
 
 _BATCH_SIZE = 1000
 _BATCH_SECONDS = 0.2
@@ -26,7 +26,7 @@ _LONGEST_NAME = 500  # a list shows one line, so more would only cost memory
 class ScannedContent(NamedTuple):
     """What the catalog keeps of a case once, however many files hold it."""
 
-    signature: str  # a digest of the other fields
+    signature: str  # a digest of the other fields, after the id
     sort_key: str
     shown: tuple[Any, ...]  # an Entry's fields from `key` to `withheld`
     words: tuple[str, str, str, str]  # what a search looks through
@@ -124,7 +124,8 @@ def scanned_content(case: Summary) -> ScannedContent:
     kept = [name[:_LONGEST_NAME] for name in names]
     words = (case.id, case.title, case.contract, case.root_cause)
     everything = "\0".join((case.content_key, *kept, *words, str(case.withheld)))
-    signature = hashlib.blake2b(everything.encode(), digest_size=16).hexdigest()
+    # With the id first, neighbours in a file are neighbours in the index, and a batch rewrites few pages.
+    signature = f"{kept[0][-20:]} {sha256_of(everything)[:24]}"
     return ScannedContent(signature, natural_order(kept[0]), (case.content_key, *kept, case.withheld), words)
 
 

@@ -5,7 +5,8 @@ five, as a folder and as one JSON Lines file, and deletes them afterwards. They 
 so all figures are with a warm disk cache. Each form is measured in a process of its own, which drives the
 real library panel offscreen, with an empty FMGUI_HOME:
 
-- baseline: reading every record and passing it to `json.loads`, in that same process.
+- baseline: reading every record and passing it to `json.loads`, in that same process; the mean of once
+  just before the index and once just after, since the machine's speed may drift.
 - first rows, index: from asking the panel to open the path until it lists a case, and until it lists all.
 - reopen: until a new panel lists all of them from the catalog; recheck: until it has also looked at
   every file for changes.
@@ -233,6 +234,7 @@ def measure(path, count):
     plain, driver, memory = baseline(path), Driver(), Memory()
     panel, first, whole, _ = measure_opening(driver, path, count)
     stalls = [driver.take_stall()]
+    plain = (plain + baseline(path)) / 2
     search = measure_search(driver, panel)
     stalls += [driver.take_stall(), measure_verifying(driver, panel)]
     close_panel(panel)

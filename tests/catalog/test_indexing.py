@@ -51,6 +51,21 @@ def test_only_changed_files_are_read_again(library, later, tmp_path):
     )
 
 
+def test_a_first_reading_lists_what_the_catalog_then_holds(library, tmp_path):
+    write_lines(tmp_path / "b.jsonl", numbered(LARGE)[::-1])
+    write_lines(tmp_path / "a.jsonl", [*numbered(12, title="Other"), make_record(id="é-1")])
+    listed = reports_of(library, tmp_path)[-1].entries
+    assert len(listed) == LARGE + 13
+    assert listed == library.catalog.entries([tmp_path])
+
+
+@pytest.mark.parametrize("odd", [float("nan"), float("inf"), 10**30, "\ud800"], ids=ascii)
+def test_a_record_with_a_value_beyond_strict_json_is_listed_and_loads_exactly(library, tmp_path, odd):
+    path = write_lines(tmp_path / "all.jsonl", numbered(3, provenance={"odd": odd}))
+    snapshot, _ = read(library, path)
+    assert [repr(snapshot.load(entry).provenance["odd"]) for entry in snapshot] == [repr(odd)] * 3
+
+
 def test_an_edit_that_keeps_size_and_modification_time_is_seen(library, tmp_path):
     path = write_record(tmp_path / "a.json", title="aaaa")
     read(library, path)
