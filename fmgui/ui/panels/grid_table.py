@@ -216,6 +216,8 @@ class GridTable(QTableView):
         super().__init__()
         self.grid = model
         self._detail = _Detail.ALL
+        self._measured: dict[_Detail, list[int]] = {}  # the width that each column wants
+        model.modelReset.connect(self._measured.clear)
         self.setAccessibleName("Results of each stage on each fixture")
         self.setModel(model)
         self.setItemDelegate(_EntryPainter(self))
@@ -309,6 +311,11 @@ class GridTable(QTableView):
         return entry._replace(value=MarkedText("")) if dropped else entry
 
     def _widths(self) -> list[int]:
+        if self._detail not in self._measured:
+            self._measured[self._detail] = self._measure()
+        return self._measured[self._detail].copy()
+
+    def _measure(self) -> list[int]:
         model, metrics = self.grid, self.fontMetrics()
         widths = []
         for column in range(model.columnCount()):

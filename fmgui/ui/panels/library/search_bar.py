@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtGui import QAction, QIcon, QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QToolButton, QWidget
 
 from fmgui.catalog.query import NOT_AUDITED, CaseFilter, Grouping, Order, Verified
+from fmgui.folders import RESOURCES
 from fmgui.model.findings import Severity
 from fmgui.model.review import ReviewState
 from fmgui.ui.actions import Command
@@ -34,9 +35,19 @@ _SUBMENUS = {"verified": "Result", "finding": "Finding", "review": "Review"}
 
 
 class SearchField(QLineEdit):
-    """A line edit that Esc clears and Down leaves."""
+    """A line edit that Esc or its button clears, and Down leaves."""
 
     left = Signal()  # downwards, for the list
+
+    def __init__(self) -> None:
+        super().__init__()
+        # Qt's own clear button searches the icon themes, which is a twentieth of the whole launch.
+        icon = QIcon(str(RESOURCES / "clear.svg"))
+        clear = self.addAction(icon, QLineEdit.ActionPosition.TrailingPosition)
+        clear.setText("Clear the search")
+        clear.setVisible(False)
+        clear.triggered.connect(self.clear)
+        self.textChanged.connect(lambda text: clear.setVisible(bool(text)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.text():
@@ -58,7 +69,6 @@ class SearchBar(QWidget):
         self.field.setAccessibleName("Search cases")
         self.field.setPlaceholderText("Search cases")
         self.field.setToolTip("Finds words in the id, title, contract and root cause")
-        self.field.setClearButtonEnabled(True)
         self.field.setMaxLength(300)
         self.options = QToolButton()
         self.options.setAccessibleName("Filter, group and sort")
