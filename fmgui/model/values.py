@@ -18,6 +18,8 @@ from functools import lru_cache
 from types import MemberDescriptorType
 from typing import Any
 
+from fmgui.model.priority import pause_for_gui
+
 Value = Any
 TAG = "$type"
 MAX_DEPTH = 100
@@ -165,6 +167,7 @@ def _encode(value: Value, parents: tuple[int, ...], left: list[float]) -> Any:
             else:
                 return value[:]
         elif set(map(type, value)) == {int} and max(bits := [*map(int.bit_length, value)]) <= 64:
+            pause_for_gui()
             _spend(left, 8 + 2 * len(value) + sum(bits) // 4)
             return value[:]
     elif value is None or isinstance(value, bool):
@@ -305,7 +308,8 @@ def untag(data: dict[str, Any]) -> Value:
 def decode(data: Any) -> Value:
     """The inverse of `encode`."""
     if isinstance(data, list):
-        return [decode(item) for item in data]
+        is_long_and_flat = len(data) > _SHORT and {list, dict}.isdisjoint(map(type, data))
+        return data[:] if is_long_and_flat else [decode(item) for item in data]
     if isinstance(data, dict):
         return untag({name: decode(item) for name, item in data.items()})
     return data
@@ -313,6 +317,7 @@ def decode(data: Any) -> Value:
 
 def identity(value: Value) -> str:
     """Text that is equal exactly when two values have the same types and contents (NaN included)."""
+    pause_for_gui()
     return json.dumps(encode(value), sort_keys=True, separators=(",", ":"))
 
 

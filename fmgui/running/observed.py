@@ -8,13 +8,12 @@ from typing import Any
 from fmgui.model.case import Observation
 from fmgui.model.fixture import Call
 from fmgui.model.run import Check, Fault, Outcome
-from fmgui.running.jobs import LONG_JSON, ChildResult, as_fault
+from fmgui.running.jobs import ChildResult, as_fault, long_json
 from fmgui.worker.harness.events import is_observation, label_of
 
 _OBJECT_START = re.compile(r'\{\s*"(?:observations|passed)"|^\{', re.MULTILINE)
 _MAX_TRIES = 20
 _decoder = json.JSONDecoder()
-_long_decoder = json.JSONDecoder(parse_int=lambda digits: int(digits))
 
 
 class ObservedCalls:
@@ -119,7 +118,9 @@ def _printed_observations(stdout: str) -> list[Observation] | None:
 
 
 def _decoded_at(stdout: str, start: int) -> tuple[Any, int]:
-    return (_decoder if len(stdout) < LONG_JSON else _long_decoder).raw_decode(stdout, start)
+    if data := long_json(stdout[start:]):
+        return data, len(stdout)
+    return _decoder.raw_decode(stdout, start)
 
 
 def _observations_at(stdout: str, start: int) -> list[Observation] | None:

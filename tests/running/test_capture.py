@@ -229,3 +229,13 @@ def test_a_value_that_the_harness_records_as_its_repr(runner):
         print(json.dumps({'observations': seen}))
     """)
     assert runner.run_stage(case, Stage.BROKEN, 1).checks[0].actual == Fraction(1, 2)
+
+
+@pytest.mark.parametrize("last", [7, 10**30, 0.1, float("inf"), "\ud800", (1, [2]), {"$type": 1}], ids=ascii)
+def test_a_long_value_comes_back_as_exactly_as_a_short_one(runner, last):
+    given = f"[*range(30_000), {ascii(last).replace('inf', '1e999')}]"
+    [check] = run(runner, "def solve(xs):\n    return xs", f"check('a', solve({given}), {given})").checks
+    assert check.outcome is Outcome.PASSED
+    assert {identity(it) for it in (check.call.args[0], check.actual, check.expected)} == {
+        identity([*range(30_000), last])
+    }
