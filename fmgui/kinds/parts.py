@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import islice
 
 from fmgui.model.fixture import Call, Part
+from fmgui.model.priority import pause_for_gui
 from fmgui.model.prose import first_few
 from fmgui.model.values import Value, show
 
@@ -36,6 +37,13 @@ def is_real(value: Value) -> bool:
 def is_name(value: Value) -> bool:
     """Whether `value` could name a node or a candidate."""
     return type(value) in (int, str)
+
+
+def holds(container: Value, kinds: type | tuple[type, ...]) -> bool:
+    """Whether any member of a list or dict is of one of `kinds`. Quick however long it is."""
+    pause_for_gui()
+    inside = container.values() if isinstance(container, dict) else container
+    return any(issubclass(kind, kinds) for kind in set(map(type, inside)))
 
 
 def members(value: Value) -> Iterable[tuple[Hashable, Value]]:

@@ -9,7 +9,7 @@ from fmgui.kinds.items.chips import Block
 from fmgui.kinds.items.records import position_of
 from fmgui.kinds.items.rows import Scale
 from fmgui.kinds.items.strips import LONGEST_CELL, StripPicture
-from fmgui.kinds.parts import CONTAINERS, SEQUENCES, brief, is_real, written
+from fmgui.kinds.parts import CONTAINERS, SEQUENCES, brief, holds, is_real, written
 from fmgui.kinds.picture import Picture
 from fmgui.kinds.scene import Line, Mark, Role, Text
 from fmgui.kinds.subject import Argument, Subject
@@ -42,9 +42,8 @@ def _find(subject: Subject) -> list[Argument]:
 
 
 def _is_plain(values: Value) -> bool:
-    return not any(
-        isinstance(it, CONTAINERS) or (isinstance(it, str) and len(it) > LONGEST_CELL) for it in values
-    )
+    is_wordy = holds(values, str) and any(isinstance(it, str) and len(it) > LONGEST_CELL for it in values)
+    return not (is_wordy or holds(values, CONTAINERS))
 
 
 class SequencePicture(StripPicture):

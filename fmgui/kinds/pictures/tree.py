@@ -80,21 +80,20 @@ def _reading(subject: Subject, argument: Argument) -> Hierarchy | None:
     if not (isinstance(value, CONTAINERS) and value):
         return None
     hinted = subject.mentions(_TREE)
-    values = [member for _, member in members(value)]
+    values = list(value.values() if isinstance(value, dict) else value)
     if _is_record_tree(subject, part, value):
         return Hierarchy(argument, _record_nodes, 0.88)
-    if parents := _parents(value):
-        keyed = isinstance(values[0], dict)
+    keyed = isinstance(values[0], dict)
+    followed = bool(subject.usage.of(*part, EACH).key_of) and subject.mentions(_PARENTS)
+    said_to_be_parents = has_word(argument.name, _PARENTS) or followed
+    if (keyed or said_to_be_parents or isinstance(value, dict)) and (parents := _parents(value)):
         # A list of numbers makes a forest all too easily, so it must keep to its own indices.
         indices = (
             isinstance(value, SEQUENCES)
             and not keyed
             and all(it in (None, -1) or it in parents for it in values)
         )
-        followed = bool(subject.usage.of(*part, EACH).key_of) and subject.mentions(_PARENTS)
-        named = keyed or (
-            (indices or isinstance(value, dict)) and (has_word(argument.name, _PARENTS) or followed)
-        )
+        named = keyed or ((indices or isinstance(value, dict)) and said_to_be_parents)
         linked = isinstance(value, dict) and any(parent in parents for parent in parents.values())
         likely = named or (linked and (hinted or not all(type(it) is int for it in values)))
         if likely and _is_forest(parents):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-from fmgui.kinds.parts import EXPECTED, SEQUENCES, follow, is_number, is_real, members
+from fmgui.kinds.parts import CONTAINERS, EXPECTED, SEQUENCES, follow, holds, is_number, is_real, members
 from fmgui.kinds.subject import Subject
 from fmgui.kinds.usage import EACH
 from fmgui.model.fixture import Part
@@ -147,12 +147,12 @@ def _chain(value: Value, part: Part) -> Chain | None:
 
 
 def _is_nested(value: Value) -> bool:
-    return isinstance(value, SEQUENCES) and any(isinstance(member, (*SEQUENCES, dict)) for member in value)
+    return isinstance(value, SEQUENCES) and holds(value, CONTAINERS)
 
 
 def shapes_in(value: Value, part: Part, subject: Subject) -> Iterator[PlaneShape]:
     """The shapes at or under `value`, which is found at `part`."""
-    if not isinstance(value, (*SEQUENCES, dict)) or not value or len(part) > _DEEPEST:
+    if not isinstance(value, CONTAINERS) or not value or len(part) > _DEEPEST:
         return
     declared = str(value.get("type"))[:20] if isinstance(value, dict) else ""
     if declared in _GEOJSON and "coordinates" in value:
@@ -170,10 +170,9 @@ def shapes_in(value: Value, part: Part, subject: Subject) -> Iterator[PlaneShape
         left, bottom, right, top = value
         corners = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
         yield PlaneShape(Form.BOX, part, (Chain(part, list(corners)),))
-    else:
+    elif holds(value, CONTAINERS):
         for key, member in members(value):
-            if isinstance(member, (*SEQUENCES, dict)):
-                yield from shapes_in(member, (*part, key), subject)
+            yield from shapes_in(member, (*part, key), subject)
 
 
 def _geojson(geometry: Value, part: Part) -> Iterator[PlaneShape]:
