@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise
 
+from fmgui.model.priority import pause_for_gui
 from fmgui.model.trace import Scope, Site, Trace
 
 _SIMILAR = 0.45  # of two statements, for one to count as an edit of the other
@@ -114,6 +115,7 @@ class Matching:
         return site.syntax, "" if is_unshared else site.detail
 
     def _key(self, site: Site) -> tuple[object, ...]:
+        pause_for_gui()
         # The role tells `xs[1:]` from `xs[:1]`, and the counts `f(g(a), b)` from `f(g(a, b))`.
         labels = ((self._label(it), it.role if it.role in _SLICE_ROLES else "") for it in site.head)
         return *labels, tuple(len(node.operands) for node in site.head)
@@ -194,7 +196,8 @@ def _equal(
 
 def _gaps(mine: list[Site], theirs: list[Site], pairs: list[_Pair]) -> list[tuple[list[Site], list[Site]]]:
     """The stretches of statements between those that are paired."""
-    marks = [(-1, -1), *sorted((mine.index(a), theirs.index(b)) for a, b in pairs), (len(mine), len(theirs))]
+    place = {site: index for side in (mine, theirs) for index, site in enumerate(side)}
+    marks = [(-1, -1), *sorted((place[a], place[b]) for a, b in pairs), (len(mine), len(theirs))]
     return [(mine[i + 1 : next_i], theirs[j + 1 : next_j]) for (i, j), (next_i, next_j) in pairwise(marks)]
 
 

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 
 from fmgui.intake.errors import Unreadable
+from fmgui.model.priority import pause_for_gui
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -23,11 +24,13 @@ def parse(code: str) -> ast.Module:
         raise Unreadable(f"longer than the limit of {_LONGEST_PARSED:,} characters of Python")
     with _PARSING, warnings.catch_warnings(action="ignore"):
         try:
-            return ast.parse(code)
+            tree = ast.parse(code)
         except SyntaxError as error:
             raise Unreadable(f"line {error.lineno or 1}: {error.msg}") from error
         except (ValueError, RecursionError, MemoryError) as error:
             raise Unreadable("Python cannot parse it") from error
+    pause_for_gui()  # no other thread has run meanwhile
+    return tree
 
 
 def _abridged(code: str) -> str:

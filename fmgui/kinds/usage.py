@@ -16,6 +16,7 @@ from functools import lru_cache
 
 from fmgui.intake.outline import top_statements
 from fmgui.model.fixture import Part
+from fmgui.model.priority import pause_for_gui
 
 _log = logging.getLogger(__name__)
 
@@ -202,6 +203,7 @@ class _Reader:
 
     def _read(self, node: ast.AST | None, scope: _Scope, *, certain: bool = False) -> _Origins:
         """The origins of an expression. A `certain` statement always runs, so what it assigns replaces."""
+        pause_for_gui()
         self._steps += 1
         if node is None or self._steps > _MOST_STEPS:
             return _UNKNOWN

@@ -34,6 +34,17 @@ def test_opening_something_else_replaces_the_list_and_clears_the_search(ui, fold
     assert (ui.ids, ui.state.case.id, ui.panel.search.field.text()) == (["A-2"], "A-2", "")
 
 
+def test_the_search_has_a_clear_button_only_while_it_has_text(ui, folder):
+    ui.open(folder)
+    field = ui.panel.search.field
+    [clear] = field.actions()
+    assert not clear.isVisible()
+    field.setText("waggle")
+    assert clear.isVisible()
+    clear.trigger()
+    assert (field.text(), ui.cases.query.text, clear.isVisible()) == ("", "", False)
+
+
 def test_paths_with_no_case_leave_what_was_there(ui, folder):
     ui.open(folder)
     ui.open(folder / "missing.json")
