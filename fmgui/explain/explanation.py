@@ -96,6 +96,7 @@ class _Explainer:
         self._case, self._row, self._traces = case, row, traces
         self._runs = {stage: Loops(trace) for stage, trace in traces.items()}
         self._matching = cache(lambda one, other: Matching(traces[one], traces[other]))
+        self._divergences: dict[Stage, Divergence | None] = {}
         self._faithful = [stage for stage, trace in traces.items() if _is_faithful(trace, row.checks[stage])]
         self._against = next(
             (it for it in _REFERENCES if it in self._faithful and it not in row.missed_by), None
@@ -130,12 +131,11 @@ class _Explainer:
 
     def _walkthrough(self, stage: Stage, misses: bool) -> Walkthrough:
         case, check, against = self._case, self._row.checks[stage], self._against
-        divergence = None
-        if misses and against and stage in self._faithful:
-            divergence = find_divergence((stage, against), self._matching(stage, against))
+        divergence = self._divergence(stage) if misses else None
         if divergence and against:
-            both = self._runs[stage], self._runs[against]
-            sentence = summary.with_divergence(case, check, divergence, both, self._matching(stage, against))
+            both, pairs = (self._runs[stage], self._runs[against]), self._matching(stage, against)
+            alike = stage is Stage.ATTEMPT and self._fails_as_broken_does(divergence, check)
+            sentence = summary.with_divergence(case, check, divergence, both, pairs, as_in_broken=alike)
         else:
             loops = self._runs[stage] if stage in self._faithful else None
             sentence = (
@@ -152,6 +152,17 @@ class _Explainer:
         owner, step = self._opening_step(stage, divergence)
         start = next((position for position, steps in enumerate(timeline) if steps.get(owner) == step), 0)
         return Walkthrough(stages, sentence, divergence, tables, timeline, start)
+
+    def _divergence(self, stage: Stage) -> Divergence | None:
+        if stage not in self._divergences and self._against and stage in self._faithful:
+            matching = self._matching(stage, self._against)
+            self._divergences[stage] = find_divergence((stage, self._against), matching)
+        return self._divergences.get(stage)
+
+    def _fails_as_broken_does(self, found: Divergence, check: Check) -> bool:
+        """In the same code and turn, with the same values, and to the same answer."""
+        theirs = self._divergence(Stage.BROKEN) if Stage.BROKEN in self._row.missed_by else None
+        return bool(theirs and _gist(found, check) == _gist(theirs, self._row.checks[Stage.BROKEN]))
 
     def _why_none(self, stage: Stage) -> str:
         if stage not in self._faithful or not self._traces[stage].steps:
@@ -226,6 +237,12 @@ class _Explainer:
         if loop and stage is not first:
             loop = self._matching(first, stage).twins.get(loop)
         return loop if loop in self._runs[stage].turns else self._runs[stage].main_loop(None)
+
+
+def _gist(found: Divergence, check: Check) -> tuple[object, ...]:
+    code, turns = [site.code for site in found.code], [scope.number for scope in found.scope.lineage()]
+    answer = check.fault.message if check.fault else identity(check.actual)
+    return found.cause, found.values, code, turns, check.outcome, answer
 
 
 def _is_faithful(trace: Trace, check: Check) -> bool:

@@ -31,7 +31,7 @@ class Matching:
             self._label(site) == self._label(self.twins[site]) for site in one.sites if site in self.twins
         )
         moved = sum(len(site.head) for site in one.sites if site in self.moved)
-        self.related = bool(one.sites) and kept + moved >= _RELATED * len(one.sites)
+        self.related = bool(one.sites) and (kept + moved >= _RELATED * len(one.sites) or self._is_one_edit())
 
     def is_edited(self, site: Site) -> bool:
         """Whether `site` has a twin whose code, leaving nested statements aside, is not the same."""
@@ -109,6 +109,14 @@ class Matching:
 
     def similarity(self, one: Site, other: Site) -> float:
         return SequenceMatcher(None, self._key(one), self._key(other), autojunk=False).ratio()
+
+    def _is_one_edit(self) -> bool:
+        """Whether the other only edits one statement, or only drops some. In short code, that is much."""
+        mine, theirs = self._statements
+        if not theirs or not all(site in self.twins for site in theirs):
+            return False
+        edited = sum(map(self.is_edited, theirs))
+        return not edited or (edited == 1 and len(mine) == len(theirs))
 
     def _label(self, site: Site) -> tuple[str, str]:
         is_unshared = site.syntax in ("Name", "Target", "arg") and site.detail in self.unshared

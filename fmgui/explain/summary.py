@@ -32,7 +32,13 @@ def reference_name(case: Case, stage: Stage) -> str:
 
 
 def with_divergence(
-    case: Case, check: Check, found: Divergence, loops: tuple[Loops, Loops], matching: Matching
+    case: Case,
+    check: Check,
+    found: Divergence,
+    loops: tuple[Loops, Loops],
+    matching: Matching,
+    *,
+    as_in_broken: bool = False,
 ) -> str:
     """Such as "In the 2nd turn, `lo < end` is False, where the repair's `lo <= end` is True: …"."""
     faulty, reference = case.stage_name(found.stages[0]), reference_name(case, found.stages[1])
@@ -53,6 +59,7 @@ def with_divergence(
     when = _when(found.scope, loops[found.side]) or f"on line {found.line}"
     is_named = found.cause in (Cause.MISSING, Cause.EXTRA)  # by the clause
     whose = "" if is_named or found.stages[0] is Stage.BROKEN else f"in {faulty}, "
+    whose += "just as in broken, " if as_in_broken else ""
     ending = "" if is_fatal else f": {_consequence(case, check, loops[0], found.code[0])}"
     return as_sentence(f"{whose}{when}, {clause}{ending}.")
 

@@ -60,6 +60,36 @@ def test_another_program_has_no_divergence(runner):
     assert found.summary.endswith("not -2; the repair is another program, so no one place can be named.")
 
 
+@pytest.mark.parametrize(
+    ("body", "start"),
+    [
+        ("return sorted(xs)[:-1]", "On line 5, `sorted(xs)[:-1]` is [1, 2], where the repair's `sorted(xs)`"),
+        ("return list(reversed([x * 2 for x in xs if x]))", "On line 5, `list(reversed("),
+        (
+            "if len(xs) > 2 and xs[0] > xs[-1]:\n        xs = xs[1:]\n    return sorted(xs)",
+            "On line 5, broken runs",
+        ),
+    ],
+)
+def test_a_short_program_has_a_divergence_however_much_of_it_the_one_edit_is(runner, body, start):
+    code = "def solve(xs):\n    {}\n".format
+    found = explained(runner, code(body), code("return sorted(xs)"), [3, 1, 2])
+    assert found.summary.startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("step", "limit", "is_alike"),
+    [("n + 0", "n < 3", True), ("n + 5", "n < 3", False), ("n", "n < 2", False)],
+)
+def test_an_attempt_that_fails_exactly_as_broken_does_says_so(runner, step, limit, is_alike):
+    code = "def solve(n):\n    if {}:\n        return 0\n    return {}\n".format
+    found = explained(runner, code("n < 3", "n"), code("n <= 3", "n"), 3, attempt=code(limit, step))
+    broken, attempt = (it.summary for it in found.walkthroughs)
+    assert "just as" not in broken
+    assert attempt.startswith("In attempt, just as in broken, on line 5, `n < 3`") is is_alike
+    assert ("just as" in attempt) is is_alike
+
+
 @pytest.mark.parametrize(("attempt", "against"), [("n + 0", None), ("n * 2", None), ("-n", Stage.ATTEMPT)])
 def test_an_attempt_explains_only_a_fixture_that_it_passes(runner, attempt, against):
     case = make_case(attempt=f"def solve(n):\n    return {attempt}\n", fixed=None)
@@ -114,7 +144,7 @@ def test_a_sentence_that_names_the_attempt_does_not_lead_with_it_too(runner):
     fault = FAULTS["missing statement"]
     found = explained(runner, fault.side(0), fault.side(1), *fault.args, attempt=fault.side(0))
     broken, attempt = (it.summary for it in found.walkthroughs)
-    assert attempt == broken.replace("broken", "attempt")
+    assert attempt == "Just as in broken, i" + broken[1:].replace("broken", "attempt")
 
 
 def test_a_turn_of_three_nested_loops_is_named_in_words(runner):
