@@ -1,5 +1,7 @@
 """The divergence, its sentence and the smallest input, from real runs."""
 
+import re
+
 import pytest
 
 from fmgui.compare.grid import build_rows
@@ -51,6 +53,14 @@ def test_only_a_stage_that_misses_has_turns_marked_as_differing(runner):
     activities = explain_fault(runner, "append").activities
     marked = {stage: [set(turn.differing) for turn in it.turns] for stage, it in activities.items()}
     assert marked == {Stage.BROKEN: [set(), {"gauge"}], Stage.FIXED: [set(), set()]}
+
+
+@pytest.mark.parametrize("given", [list(range(300)), "ab" * 300], ids=["list", "text"])
+def test_long_values_that_differ_only_in_length_still_show_the_divergence(runner, given):
+    code = "def solve(xs):\n    kept = xs[:{}]\n    return kept\n".format
+    found = explained(runner, code("-1"), code(""), given)
+    assert found.divergence.line == 5
+    assert len(set(re.findall(r"… (\d+) more", found.summary))) == 2
 
 
 def test_another_program_has_no_divergence(runner):

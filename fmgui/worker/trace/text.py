@@ -23,7 +23,8 @@ def short_text(value: Any, room: int = _WIDTH) -> str:
     if kind is int:
         return str(value) if value.bit_length() < 256 else f"<{value.bit_length()}-bit int>"
     if kind is str or kind is bytes:
-        return repr(value[: max(room, 12)]) + ("…" if len(value) > max(room, 12) else "")
+        kept = max(room, 12)
+        return repr(value[:kept]) + (f"… {len(value) - kept} more" if len(value) > kept else "")
     if kind in _PLAIN:
         return repr(value)
     if kind is Fraction:
@@ -60,10 +61,11 @@ def _instance(value: Any, room: int) -> str:
 
 def _container(value: Any, base: Any, room: int) -> str:
     is_mapping = base in (dict, OrderedDict)
-    pieces = []
+    pieces: list[str] = []
     for item in base.items(value) if is_mapping else base.__iter__(value):
         if room <= 0:
-            pieces.append("…")
+            # Runs are compared by these texts, so the count tells two long values of other lengths apart.
+            pieces.append(f"… {base.__len__(value) - len(pieces)} more" if pieces else "…")
             break
         if is_mapping:
             pieces.append(f"{short_text(item[0], room - 2)}: {short_text(item[1], room - 4)}")
@@ -71,7 +73,7 @@ def _container(value: Any, base: Any, room: int) -> str:
             pieces.append(short_text(item, room - 2))
         room -= len(pieces[-1]) + 2
     if base in (set, frozenset):
-        pieces.sort(key=lambda text: (text == "…", len(text), text))
+        pieces.sort(key=lambda text: (text.startswith("…"), len(text), text))
         if not pieces:
             return "set()"
     opening, closing = tuple(_BRACKETS[base])
