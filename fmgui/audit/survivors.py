@@ -182,8 +182,8 @@ def _at_most(limit: int, groups: list[list[Survivor]]) -> list[list[Survivor]]:
 
 def _finding(suspect: Suspect, witness: Witness, reference: str, fixtures: int) -> Finding:
     name = suspect.solver.name
-    lead = "The code with" if "` left out" in name else "The edit"
-    what = f"The rule “{name}”" if suspect.line is None else f"{lead} {name} (line {suspect.line})"
+    lead = "With" if "` left out" in name else "If you change"
+    what = f"The rule “{name}”" if suspect.line is None else f"{lead} {name} (line {suspect.line}), the code"
     passes = "passes the one fixture" if fixtures == 1 else f"passes all {fixtures:,} fixtures"
     answer, right = witness.answers[name], Answer(witness.expected)
     differs = f"{describe(answer, right)} where {reference} {describe(right, answer)}"

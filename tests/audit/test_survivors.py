@@ -19,7 +19,7 @@ def trial_named(audit, words):
 def test_a_surviving_mutant_is_named_with_a_witness_and_a_fixture_that_kills_it(runner):
     audit = audited(runner, case_of(FEE, AGES))
     [finding] = audit.findings
-    assert finding.message.startswith("The edit `<` to `<=` in `age < 18`")
+    assert finding.message.startswith("If you change `<` to `<=` in `age < 18`")
     assert (finding.witness.call.args, finding.witness.expected) == ((18,), 9)
     assert finding.witness.maybe_outside_contract
     assert [each.witness.call.args for each in finding.alike] == [(18,), (17,)]

@@ -335,7 +335,7 @@ def _finding_row(
     summary = finding.message.partition(LIKEWISE)[0] if children else finding.message
     text = f"{_ANSWERED} {summary}" if is_answered(finding.witness) else summary
     if children:
-        text += f" Under it in the list: {len(children)} alike, each with a witness of its own."
+        text += f" Unfold it in the list for {len(children)} more of its kind."
     if answers := sum(is_answered(each.witness) for each in (finding, *finding.alike)):
         aside = f"{answers} of {len(children) + 1} answered" if answers <= len(children) else "✓ answered"
     return ListedMessage(mark, ink, summary, heading, text, finding.witness, aside, children, finding.code)
