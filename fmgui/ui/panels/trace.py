@@ -24,7 +24,7 @@ from fmgui.ui.widgets.loop_table import LoopTableView
 
 _MOST_VALUES = 24
 _LONGEST_TITLE = 48
-_CHOOSER_LENGTH = 20  # characters; its list is as wide as it needs
+_NARROWEST_CHOOSER = 90  # pixels; its list is always as wide as it needs
 
 
 class TracePanel(Panel):
@@ -35,8 +35,8 @@ class TracePanel(Panel):
         self.controller = controller
         self.chooser = QComboBox()
         self.chooser.setAccessibleName("Loop or function")
-        self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.chooser.setMinimumContentsLength(_CHOOSER_LENGTH)
+        self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.chooser.setMinimumWidth(_NARROWEST_CHOOSER)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Step")
         self.slider.setFixedWidth(90)
