@@ -68,11 +68,13 @@ def place_labels(
     placed = []
     anchors = set()
     for label, x, y in sorted(labels, key=lambda entry: -entry[0].rank)[:_MOST]:
-        # A stage's own, stronger label replaces the shared one.
-        if (label.text, x, y) in anchors:
+        # A stage's own, stronger label replaces the shared one. A badge is an answer, whatever it equals.
+        if (label.text, x, y) in anchors and not label.badge:
             continue
         chosen = None
         for box in _candidate_boxes(label, x, y):
+            if label.badge and left < x < right:  # on the far side, it could pass for a neighbour's
+                box = _slid_within(box, left, right)
             if box[0] < left or box[1] < top or box[2] > right or box[3] > bottom or taken.meets(box):
                 continue
             if not (label.toward and _crossed(box, middles, halves)):
@@ -86,6 +88,11 @@ def place_labels(
             placed.append((label, _rect(chosen)))
             anchors.add((label.text, x, y))
     return placed
+
+
+def _slid_within(box: _Box, left: float, right: float) -> _Box:
+    shift = max(left - box[0], 0) or min(right - box[2], 0)
+    return box[0] + shift, box[1], box[2] + shift, box[3]
 
 
 def _rect(box: _Box) -> QRectF:

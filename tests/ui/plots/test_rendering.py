@@ -13,7 +13,7 @@ from PySide6.QtSvg import QSvgRenderer
 from fmgui.compare.grid import Row
 from fmgui.kinds import views_of
 from fmgui.kinds.picture import Picture, Span
-from fmgui.kinds.scene import Scene, Text
+from fmgui.kinds.scene import Label, Scene, Text
 from fmgui.model.case import Stage
 from fmgui.model.run import Check, Outcome
 from fmgui.ui.plots.export import FigurePage
@@ -99,6 +99,17 @@ def test_labels_thin_out_and_never_overlap():
         assert not any(one.intersects(other) for (_, one), (_, other) in combinations(placed, 2))
         counts.append(len(placed))
     assert counts[0] == 0 < counts[1] < counts[2]
+
+
+def test_an_answer_badge_is_shown_beside_an_equal_label_and_at_the_edge():
+    given = Label((0, 0), "1", (0, -1), 12, rank=9)
+    right, wrong = (Label((0, 0), text, (1, 1), 10, badge=True, rank=8) for text in ("1", "✗ 0, not 1"))
+    room = QRectF(0, 0, 200, 100)
+    placed = dict(
+        place_labels([(given, 30, 50), (right, 30, 50), (wrong, 188, 50)], (), np.zeros((0, 4)), room)
+    )
+    assert placed.keys() == {given, right, wrong}
+    assert room.contains(placed[wrong]) and placed[wrong].left() < 188 < placed[wrong].right()
 
 
 def test_notes_wrap_within_their_width_and_say_when_they_are_cut():

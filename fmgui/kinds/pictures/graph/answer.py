@@ -98,9 +98,9 @@ class GraphAnswer:
                 text = claim_text(claim) + (
                     f", not {claim.wanted}" if claim.status is Agreement.WRONG else ""
                 )
-                yield Label(
-                    self._points[node], text, (1, 1), NODE_RADIUS + 2, size=9, badge=True, rank=8, ink=ink
-                )
+                # Short of room, a graph with only its right badges would look right.
+                at, rank = self._points[node], 8 if claim.status is Agreement.RIGHT else 10
+                yield Label(at, text, (1, 1), NODE_RADIUS + 2, size=9, badge=True, rank=rank, ink=ink)
 
     def _path(self, nodes: list[int], ink: Role, *, dashed: bool) -> Iterator[Mark]:
         arc_between = {
