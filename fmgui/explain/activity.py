@@ -71,9 +71,10 @@ def edited_site(trace: Trace, matching: Matching) -> Site | None:
     ]
     if not (own and matching.related):
         return None
-    return matching.edited_piece(
-        min(_innermost(own), key=lambda site: (site not in ran, site.kind != "test"))
-    )
+    site = min(_innermost(own), key=lambda site: (site not in ran, site.kind != "test"))
+    # What a sort's key gave for its last item says nothing.
+    is_in_key = any(it.syntax == "keyword" and it.detail == "key" for it in site.lineage())
+    return site.statement if is_in_key else matching.edited_piece(site)
 
 
 def formula(step: Step, site: Site | None = None) -> tuple[str, str]:

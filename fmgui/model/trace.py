@@ -153,11 +153,15 @@ class Trace:
 
     @cached_property
     def line_counts(self) -> dict[int, int]:
-        """How often each line ran. A line with several steps counts as its busiest."""
-        counts: dict[int, int] = {}
-        for site, count in Counter(step.site for step in self.steps).items():
+        """How often each line ran. A lambda or a comprehension counts only on a line of its own."""
+        own: dict[int, int] = {}
+        inner: dict[int, int] = {}
+        for (site, is_inner), count in Counter(
+            (it.site, it.scope.is_expression) for it in self.steps
+        ).items():
+            counts = inner if is_inner else own
             counts[site.line] = max(count, counts.get(site.line, 0))
-        return counts
+        return inner | own
 
     @cached_property
     def lines_run(self) -> frozenset[int]:

@@ -25,6 +25,19 @@ def test_every_bundled_stage_gives_its_own_answers_when_traced(runner):
                 assert identity(trace.answer.value) == identity(row.checks[stage].actual)
 
 
+def test_a_line_counts_once_however_often_its_lambda_or_comprehension_runs(runner):
+    code = "def solve(x):\n    x.sort(key=lambda n: -n)\n    return [\n        n + 1\n        for n in x]\n"
+    counts = traced(runner, code, [4, 5, 6]).line_counts
+    assert [counts[line] for line in (5, 6, 7)] == [1, 1, 3]
+
+
+def test_a_stage_that_edits_a_sort_key_is_quoted_by_the_whole_sort(runner):
+    code = "def solve(x):\n    x.sort(key=lambda n: {})\n    return x\n".format
+    found = explained(runner, code("-n"), code("n"), [5, 4, 6], attempt=code("n * 2"))
+    quoted = found.activities[Stage.ATTEMPT]
+    assert (quoted.expression, quoted.filled) == ("x.sort(key=lambda n: n * 2)", "")
+
+
 def test_steps_hold_locals_counts_and_sub_expressions(runner):
     trace = traced(
         runner, "def solve(x):\n    t = 0\n    for n in x:\n        t += n * 2\n    return t\n", [4, 5]
