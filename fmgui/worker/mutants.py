@@ -124,6 +124,8 @@ def _editable(
         return
     if isinstance(node, ast.expr | ast.stmt) and node.lineno in lines:
         yield node, context or node
+    if _negative_integer(node):  # to a reader, `-1` is one number
+        return
     is_small = isinstance(node, ast.Subscript | ast.Slice | ast.UnaryOp | ast.keyword)
     if not (is_small and context):
         context = node if isinstance(node, ast.expr | ast.Assign | ast.AugAssign | ast.Return) else None
@@ -131,6 +133,14 @@ def _editable(
         for child in value if isinstance(value, list) else [value]:
             if isinstance(child, ast.AST) and field not in _UNEDITED_FIELDS:
                 yield from _editable(child, lines, context)
+
+
+def _negative_integer(node: ast.AST) -> int:
+    """The value of such code as `-1`, and otherwise 0."""
+    match node:
+        case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int(size))) if size.bit_length() < 64:
+            return -size
+    return 0
 
 
 def _partners(tree: ast.AST, lines: range) -> dict[str, str]:
@@ -215,6 +225,9 @@ def _edits(node: ast.AST, context: ast.AST, partners: dict[str, str]) -> Iterato
             near = [number + 1, number - 1] if number else [1]
             for new in [not number] if isinstance(number, bool) else near:
                 yield Slip.CONSTANT, _swapped(node, "value", new, context), ast.Constant(new)
+        case ast.UnaryOp() if number := _negative_integer(node):
+            for new in (number - 1, number + 1):
+                yield Slip.CONSTANT, f"`{number}` to `{new}` in {_quoted(context)}", f"({new})"
         case ast.Constant(value=float(fraction)):
             for scaled in (fraction * 2, fraction / 2) if fraction else (1.0,):
                 yield Slip.CONSTANT, _swapped(node, "value", scaled, context), ast.Constant(scaled)

@@ -29,6 +29,15 @@ def test_every_mutant_compiles_and_differs_only_under_study():
     assert {2, 3, 8, 10}.isdisjoint(mutant.line for mutant in mutants)
 
 
+def test_a_negative_number_is_edited_and_named_as_one():
+    text = "def solve(xs):\n    return xs[-1]\n"
+    edits = {each.name: each.applied_to(text).split()[-1] for each in mutants_of(text, range(1, 3))}
+    assert edits == {
+        "`-1` to `-2` in `return xs[-1]`": "xs[(-2)]",
+        "`-1` to `0` in `return xs[-1]`": "xs[(0)]",
+    }
+
+
 def test_a_mutant_keeps_the_precedence_of_what_it_replaces(runner):
     text = "def solve(n):\r\n    return 100 - n * 3\r\n"
     [mutant] = (each for each in mutants_of(text, range(1, 3)) if "`*` to `+`" in each.name)
