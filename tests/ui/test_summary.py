@@ -106,7 +106,7 @@ def test_the_smallest_input_is_the_clicked_stages(qtbot, window, opened):
     wait(qtbot, lambda: window.tracing.smallest)
     window.summary.smallest.click()
     wait(qtbot, lambda: state.scratch.call is state.row.call and window.tracing.explanation)
-    assert window.summary.values.lines[-1].name == "✗ attempt"
+    assert window.summary.values.lines[-1].name == "≠ attempt"
 
 
 def test_a_long_scratch_input_gets_a_second_line(qtbot, window, opened):
@@ -152,7 +152,7 @@ def test_the_smallest_input_is_one_click_away_and_can_be_kept(qtbot, window, ope
     wait(qtbot, lambda: window.pictures.pictures.figure.fixture.row.call is state.scratch.call)
     [[only], limit] = state.scratch.call.args
     assert only == limit
-    wait(qtbot, lambda: [line.name for line in window.summary.values.lines] == ["fixed says", "✗ broken"])
+    wait(qtbot, lambda: [line.name for line in window.summary.values.lines] == ["fixed says", "≠ broken"])
     window.commands.refresh()
     window.commands.find("Keep as a proposed fixture…").trigger()
     window.pictures.findChild(KeepDialog).accept()

@@ -36,6 +36,7 @@ from fmgui.ui.widgets.marked_text import NamedValue
 
 VALUES = "Values"  # the view that draws nothing
 INPUT = "input"  # the name of the first of `named_values`
+_EXPECTED = "expected"
 _LONGEST = 600
 _SHORT = 14
 _IN_A_SENTENCE = 40
@@ -60,7 +61,7 @@ class FixtureView:
     def versus(self, stage: Stage | None = None) -> tuple[str, bool]:
         """What a stage's answer is held against, in words, and whether there is such a value."""
         if self.has_expected:
-            return "expected", True
+            return _EXPECTED, True
         reference = self.row.checks.get(Stage.FIXED)
         if reference is None or reference.fault:
             return "no expected value", False
@@ -89,7 +90,8 @@ class FixtureView:
                 MarkedText(check.fault.describe()) if check.fault else marked_answer(check, case.comparison)
             )
             if check.fault or self.has_expected or check in row.checks.values():
-                lines.append(NamedValue(f"{SYMBOLS[check.outcome]} {name}", answer, check.outcome))
+                sign = _sign(check.outcome, is_expected=self.has_expected)
+                lines.append(NamedValue(f"{sign} {name}", answer, check.outcome))
             else:
                 lines.append(NamedValue(f"≠ {name}", answer))
         return lines
@@ -156,7 +158,11 @@ class StageCard:
 
     @property
     def heading(self) -> str:
-        return f"{SYMBOLS[self.outcome]} {self.title}" if self.outcome else self.title
+        return f"{self.sign} {self.title}".lstrip()
+
+    @property
+    def sign(self) -> str:
+        return _sign(self.outcome, is_expected=self.versus == _EXPECTED) if self.outcome else ""
 
     def describe(self) -> str:
         """The card as plain text, for tooltips and screen readers."""
@@ -318,6 +324,12 @@ def _card(
         notes,
         differences(check.actual, check.expected, comparison) if check and failed and not drawing else (),
     )
+
+
+def _sign(outcome: Outcome, *, is_expected: bool) -> str:
+    """With only the repair's answer to go by, another is like it or unlike it, and not right or wrong."""
+    likeness = {Outcome.PASSED: "=", Outcome.FAILED: "≠"}
+    return SYMBOLS[outcome] if is_expected else likeness.get(outcome, SYMBOLS[outcome])
 
 
 def _speaks_for_itself(check: Check, answer: MarkedText) -> bool:

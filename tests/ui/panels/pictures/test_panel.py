@@ -159,7 +159,7 @@ def test_a_drag_reruns_the_stages_in_a_still_view_and_is_one_step_of_undo(shapes
     shapes.drag(shapes.pixel((2, 5)), shapes.pixel((3, 6)), shapes.pixel((5.2, 6.8)))
     assert shapes.args == ([5, 7], DIAMOND)
     assert shapes.view.plots[0].view.bounds == pytest.approx(before)
-    shapes.until_shown("✓ broken: True fixed says True", "fixed: True stands in for expected")
+    shapes.until_shown("= broken: True fixed says True", "fixed: True stands in for expected")
     shapes.press("Ctrl+Z")
     assert (shapes.args[0], shapes.panel.scratch.can_undo) == ([2, 5], False)
     shapes.until_shown("✗ broken: False expected True")
