@@ -145,6 +145,15 @@ def test_inputs_that_look_alike_once_cut_give_their_room_to_the_answers(qtbot, w
     wait(qtbot, lambda: not table.isColumnHidden(1))
 
 
+def test_labels_are_not_cut_for_a_stub_of_each_input(qtbot, window, tmp_path):
+    checks = "for n in range(4):\n    check(f'a label that says much {n}', solve(-n * 10**30), n * 10**30)\n"
+    open_case(qtbot, window, write_record(tmp_path / "case.json", checks=checks))
+    table = window.grid.table
+    table.setFixedWidth(400)
+    wait(qtbot, lambda: table.isColumnHidden(1))
+    assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("a label that says much 0")
+
+
 def test_taking_the_focus_does_not_choose_a_fixture(qtbot, window, tmp_path):
     state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
     window.library.setFocus()

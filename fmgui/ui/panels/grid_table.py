@@ -37,7 +37,7 @@ DIFFERS = "≠"
 _ROWS_MEASURED = 60
 _MOST_KEYS = 8
 _MARGIN = 6
-_ENOUGH, _LEAST_ANSWER = 110, 100  # pixels
+_ENOUGH, _ENOUGH_LABEL, _LEAST_ANSWER = 110, 190, 100  # pixels
 _DISTINCT = 0.7  # of the inputs must still differ once cut, or their column is left out
 _SHORT_ANSWER = 5  # characters, which fit under a stage's name
 
@@ -258,7 +258,7 @@ class GridTable(QTableView):
         if not self.grid.stages:
             return
         widths = self._fitted_widths(with_input=True)
-        if not self._tells_inputs_apart(widths[INPUT]):
+        if widths[INPUT] < min(self._widths()[INPUT], _ENOUGH) or not self._tells_inputs_apart(widths[INPUT]):
             widths = self._fitted_widths(with_input=False)
         growing = [column for column, width in enumerate(widths) if width]
         if not widths[INPUT] and self._detail is _Detail.SHORT:
@@ -294,7 +294,10 @@ class GridTable(QTableView):
             wanted = self._widths()
             wanted[INPUT] *= with_input
             # An input or label that is cut still tells something.
-            if sum(min(width, _ENOUGH) for width in wanted[:EXPECTED]) + sum(wanted[EXPECTED:]) <= room:
+            if (
+                min(wanted[LABEL], _ENOUGH_LABEL) + min(wanted[INPUT], _ENOUGH) + sum(wanted[EXPECTED:])
+                <= room
+            ):
                 break
         # The input takes what the others leave, but the label gets up to two thirds.
         left = room - sum(wanted[EXPECTED:])
