@@ -28,6 +28,20 @@ def test_the_trace_steps_and_jumps_to_the_divergence(qtbot, window, tmp_path):
     assert not state.activities[Stage.BROKEN].stepping
 
 
+def test_the_keyboard_opens_the_tab_at_a_divergence_before_the_loop(qtbot, window, tmp_path):
+    code = (
+        "def solve(n):\n    total = {}\n    for k in range(n):\n        total += k\n    return total\n".format
+    )
+    checks = "check('three', solve(3), 3)\n"
+    path = write_record(
+        tmp_path / "case.json", broken=code("n"), attempt=None, fixed=code("n - n"), checks=checks
+    )
+    state = open_case(qtbot, window, path)
+    wait(qtbot, lambda: len(state.activities) == 2)
+    press(window, "Ctrl+2")
+    assert window.trace.table.hasFocus() and window.tracing.at_divergence
+
+
 def test_a_cut_trace_says_so(qtbot, window, tmp_path):
     long = "def solve(n):\n    return sum(1 for _ in range(30_000))\n"
     state = open_case(qtbot, window, write_record(tmp_path / "case.json", broken=long))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetricsF
+from PySide6.QtGui import QColor, QFocusEvent, QFont, QFontMetricsF
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from fmgui.explain.tables import LoopTable, TableRow
@@ -41,7 +41,7 @@ class _LoopTableModel(QAbstractTableModel):
         lines = ["turn" if self.table.site.kind == "turn" else "call"]
         if section:
             column = self.table.columns[section - 1]
-            lines = [column.title, *([self.names[column.stage]] if column.stage else [])]
+            lines = [column.title, *(self.names[column.stage].split(", ") if column.stage else [])]
         if role == _Role.DisplayRole:
             return "\n".join(_cut(line) for line in lines)
         return as_markup("\n".join(lines)) if role == _Role.ToolTipRole else None
@@ -56,6 +56,8 @@ class _LoopTableModel(QAbstractTableModel):
                 return text
             case _Role.ToolTipRole if len(text) > _WIDEST:
                 return as_markup(text)
+            case _Role.ToolTipRole if column < 0 and index.row() == self.marked:
+                return "◆ The divergence: here the edit first has an effect that lasts"
             case _Role.BackgroundRole if column in row.differing:
                 return QColor(colours.warn_ground)
             case _Role.ForegroundRole if column < 0:
@@ -88,11 +90,11 @@ class _LoopTableModel(QAbstractTableModel):
         is_first = self.table.first_difference == (index, column) and len(row.scopes) == len(
             self.table.stages
         )
-        return f"≠ {text}" if is_first else text
+        return f"{text} ≠" if is_first else text
 
 
 class LoopTableView(QTableView):
-    """Differing cells are bold on a tint, and the first has "≠". The divergence's row has "◆"."""
+    """Differing cells are bold on a tint, and the first ends in "≠". The divergence's row has "◆"."""
 
     row_picked = Signal(int)
 
@@ -131,6 +133,11 @@ class LoopTableView(QTableView):
             longest = max((len(self.turns.text(row, column)) for row in rows), default=0)
             width = round((min(longest, _WIDEST) if column else longest + 1) * advance) + GAP + TIGHT
             self.setColumnWidth(column, max(width, self.horizontalHeader().sectionSizeHint(column)))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        # Or Qt would pick the first row, and so leave a divergence that lies outside the loop.
+        if self.currentIndex().isValid():
+            super().focusInEvent(event)
 
     def follow(self, row: int | None) -> None:
         """Selects a row without picking it."""
