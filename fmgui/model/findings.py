@@ -43,6 +43,11 @@ class Witness:
         return self.has_expected and self.confirmed
 
     @property
+    def label(self) -> str:
+        """For a fixture that is made of it."""
+        return f"witness for {next(iter(self.answers))[:60]}"
+
+    @property
     def caveat(self) -> str:
         """What to add to a message about it."""
         return caveat_for(self.departure)

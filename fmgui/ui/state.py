@@ -9,9 +9,9 @@ from fmgui.compare.grid import Row, RowKey, build_rows, telling_first
 from fmgui.model.activity import Activity
 from fmgui.model.candidates import Undecided
 from fmgui.model.case import Case, Location, Requirements, Stage
-from fmgui.model.findings import Audit
+from fmgui.model.findings import Audit, Witness
 from fmgui.model.fixture import Call
-from fmgui.model.review import Dismissal
+from fmgui.model.review import Dismissal, ReviewState, Standing
 from fmgui.model.run import Answer, CaseRun, StageRun
 from fmgui.model.values import Value
 
@@ -40,7 +40,7 @@ class State(QObject):
     activities_changed = Signal()
     searching_changed = Signal()
     audit_changed = Signal()
-    dismissed_changed = Signal()
+    standing_changed = Signal()  # `review_state` or `dismissed`
     requirements_changed = Signal()  # the same case, with other inputs marked as outside its contract
     reviews_changed = Signal()  # the store has new sign-offs
 
@@ -78,6 +78,7 @@ class State(QObject):
         # What the library lists now, in order: a snapshot that a job may read. A Case is a pasted one.
         self.listed: Callable[[], Sequence[Location | Case]] = tuple
         self.library_ids: Callable[[], set[str]] = set  # of all the open cases, listed or not
+        self.review_state = ReviewState.UNSIGNED
         self.dismissed: Mapping[str, Dismissal] = {}  # this case's findings, by code
         self._selected: RowKey | None = None
         self._grid_row: Row | None = None
@@ -99,6 +100,11 @@ class State(QObject):
         """The smallest input on which the candidates disagree, while one of them stands for the repair."""
         case = self.case
         return self._undecided if case and case.candidate and not case.local_repair else None
+
+    def is_answered(self, witness: Witness | None) -> bool:
+        """Whether the reviewer has kept it as a fixture, as it is or after changing its input."""
+        kept = (check.key for run in self.runs if run.variant is None for check in run.checks)
+        return bool(witness and any(it[0] == witness.label or it[1] == witness.call.key for it in kept))
 
     def set_case(self, case: Case | None) -> None:
         reloaded = case and self.case and (case.id, case.location) == (self.case.id, self.case.location)
@@ -179,10 +185,10 @@ class State(QObject):
         self.audit = audit
         self.audit_changed.emit()
 
-    def set_dismissed(self, dismissed: Mapping[str, Dismissal]) -> None:
-        if dismissed != self.dismissed:
-            self.dismissed = dismissed
-            self.dismissed_changed.emit()
+    def set_standing(self, standing: Standing) -> None:
+        if (standing.state, standing.dismissed) != (self.review_state, self.dismissed):
+            self.review_state, self.dismissed = standing.state, standing.dismissed
+            self.standing_changed.emit()
 
     def _drop_scratch(self) -> None:
         if self.scratch:

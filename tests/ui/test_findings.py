@@ -11,6 +11,7 @@ from fmgui.reviews.store import open_case
 from fmgui.ui.controllers.questions import Question
 from fmgui.ui.widgets.question import QuestionDialog
 from tests.audit.samples import MATRICES, MOST_WINS, WINNER, WINNER_CONTRACT, case_of
+from tests.ui.driving import facts
 
 FEE = "def solve(age):\n    return 5 if age < 18 else 9\n"
 PATIENCE = 60_000
@@ -95,6 +96,18 @@ def test_a_witness_marked_as_outside_the_contract_is_remembered(window, panel, a
     window.commands.refresh()
     window.commands.find("Forget those marks").trigger()
     assert audit().findings[0].witness.call.args == (18,)
+
+
+def test_an_answer_becomes_the_selected_row_and_the_header_counts_it(window, panel, audit, qtbot):
+    audit(case_of(FEE, [(4,), (40,)], "Under 18 pays 5."))
+    assert "Under 18 pays 5." in panel.detail.toPlainText()
+    lead = panel.state.audit.findings[0]
+    for witness in {each.witness.call.key: each.witness for each in (lead, *lead.alike)}.values():
+        assert not any("answered" in fact for fact in facts(window))
+        panel.questions.answer(witness.call, witness.expected)
+        qtbot.waitUntil(lambda: panel.state.scratch is None, timeout=PATIENCE)
+        assert (panel.state.row.call.key, panel.state.row.variants) == (witness.call.key, ())
+    assert "1 warning (1 answered)" in facts(window)[-1]
 
 
 def test_a_typed_answer_must_be_a_value(panel, audit, qtbot):
@@ -208,9 +221,9 @@ def test_quoted_code_in_a_message_loses_its_backticks_and_stays_text(panel):
 def test_a_witness_that_is_changed_and_kept_answers_its_finding(window, panel, audit, qtbot):
     witness = audit(case_of(FEE, [(4,), (40,)])).findings[0].witness
     panel.auditing.show_witness(witness)
-    assert not panel.auditing.is_answered(witness)
+    assert not panel.state.is_answered(witness)
     window.proposals.keep([Fixture(panel.state.scratch.label, Call((19,)), 9)])
-    qtbot.waitUntil(lambda: panel.auditing.is_answered(witness), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: panel.state.is_answered(witness), timeout=PATIENCE)
 
 
 def test_ruling_one_input_out_goes_on_to_the_next_question(panel, audit, qtbot):

@@ -21,7 +21,7 @@ from fmgui.ui.panels.reviews.dialogs import ExportDialog, FixtureChooser, NoteDi
 from fmgui.ui.state import Scratch
 from tests.reviews.reviewing import sign
 from tests.support import make_case, write_record
-from tests.ui.driving import open_case, press, wait
+from tests.ui.driving import facts, open_case, press, wait
 
 FIXTURES = [Fixture(f"mine {n}", Call((-n,)), n) for n in range(10, 30)]
 
@@ -40,6 +40,13 @@ def other_window(qtbot, state, tmp_path):
     yield other
     other.close()
     other.deleteLater()
+
+
+def test_the_header_says_how_the_case_was_signed(qtbot, window, state):
+    assert "✓ Accepted" not in facts(window)
+    sign(window.context.store, state.case)
+    state.reviews_changed.emit()
+    wait(qtbot, lambda: "✓ Accepted" in facts(window))
 
 
 def dialog_of(qtbot, window, kind):

@@ -95,7 +95,7 @@ class RecordPicture(RowPicture):
             bottom, right = min(bottom, -1), max(right, len(records.argument.name) + 9)
         boxes = [cells.row_box(index) for index in range(len(self.rows))]
         self.set_scene(marks, boxes, (left, bottom, right, top), self.drawn_parts())
-        self.legend = f"{records.argument.name}: a row each    {self.legend}".strip()
+        self.legend = f"{records.argument.name}: a line each    {self.legend}".strip()
 
     def items_of(self, subject: Subject) -> Sequence[Item]:
         return self.records.items(subject)

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 # Long enough for the first picture to be drawn, and for someone who is leafing through cases to move on.
 _SETTLE_MS = 150
 _TYPING_MS = 800
-_LABEL_LENGTH = 60
 
 
 class AuditController(QObject):
@@ -94,7 +93,7 @@ class AuditController(QObject):
         if case := self._state.case:
             stages = {case.stage_name(stage) for stage in case.runnable}
             others = {name: answer for name, answer in witness.answers.items() if name not in stages}
-            scratch = Scratch(_label(witness), witness.call, witness.expected, witness.is_settled, others)
+            scratch = Scratch(witness.label, witness.call, witness.expected, witness.is_settled, others)
             self._state.pick_stage(None)  # an earlier click on a cross was about another input
             if scratch != self._state.scratch:
                 self._state.set_scratch(scratch)
@@ -103,7 +102,7 @@ class AuditController(QObject):
         """The fixture that keeping `witness` would add. None before its answer is settled."""
         if not (witness and witness.is_settled):
             return []
-        return self._new([Fixture(_label(witness), witness.call, witness.expected)])
+        return self._new([Fixture(witness.label, witness.call, witness.expected)])
 
     @property
     def proposals(self) -> list[Fixture]:
@@ -119,12 +118,7 @@ class AuditController(QObject):
         shown = [each.witness for each in audit.trials] + [each.witness for each in audit.findings]
         witnesses = {witness.call.key: witness for witness in shown if witness}
         keys = [each.call.key for each in audit.proposals if not each.confirmed]
-        return [witnesses[key] for key in keys if not self.is_answered(witnesses[key])]
-
-    def is_answered(self, witness: Witness | None) -> bool:
-        """Whether the reviewer has kept it as a fixture, as it is or after changing its input."""
-        kept = (check.key for run in self._state.runs if run.variant is None for check in run.checks)
-        return bool(witness and any(it[0] == _label(witness) or it[1] == witness.call.key for it in kept))
+        return [witnesses[key] for key in keys if not self._state.is_answered(witnesses[key])]
 
     def keep(self, fixtures: list[Fixture]) -> None:
         if fixtures:
@@ -219,7 +213,3 @@ def _read(path: Path) -> SuppliedCode:
     from fmgui.audit import SuppliedCode
 
     return SuppliedCode(path.name, read_code(path))
-
-
-def _label(witness: Witness) -> str:
-    return f"witness for {next(iter(witness.answers))[:_LABEL_LENGTH]}"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from fmgui.compare.grid import Row
 from fmgui.model.case import Case
@@ -41,6 +41,8 @@ class QuestionController(QObject):
         self._job = LatestJob(context.jobs)
         self._waiting: list[Question] = []
         self._labels: set[str] = set()  # given in this case, and perhaps not yet in the grid
+        self._kept: Fixture | None = None  # on show as a scratch input until it has a row
+        self._state.results_changed.connect(self._select_kept, Qt.ConnectionType.QueuedConnection)
         self._outside = SavedItems(context, OUTSIDE, self)
         self._outside.changed.connect(self._outside_changed)
         self._state.case_changed.connect(lambda: self.ask([]))
@@ -60,6 +62,7 @@ class QuestionController(QObject):
         self._labels.add(label)
         fixture = Fixture(label, call, expected)
         self._state.set_scratch(Scratch(fixture.label, call, expected, has_expected=True))
+        self._kept = fixture
         self._state.propose_requested.emit([fixture])
         self.ask(self._waiting)
 
@@ -85,6 +88,13 @@ class QuestionController(QObject):
         drawing = await in_thread(lambda task: draw_input(fixture)[1])
         figure = input_alone(fixture, drawing) if drawing else None
         self.question_ready.emit(replace(question, figure=figure))
+
+    def _select_kept(self) -> None:
+        kept, state = self._kept, self._state
+        row = next((it for it in state.rows if kept and not it.variants and it.label == kept.label), None)
+        if kept and row and state.scratch and state.scratch.call is kept.call:
+            self._kept = None
+            state.select(row.key)
 
     def _outside_changed(self) -> None:
         if self._outside.ready:

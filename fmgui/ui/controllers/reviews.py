@@ -197,7 +197,7 @@ class ReviewController(QObject):
 
     def _set_standing(self, standing: Standing | None, changes: list[Change], fault: str) -> None:
         self.standing, self.changes, self.read_fault = standing, changes, fault
-        self._state.set_dismissed(standing.dismissed if standing else {})
+        self._state.set_standing(standing or Standing())
         self.changed.emit()
 
     def _refresh(self, *, announce: bool = False) -> None:

@@ -78,7 +78,7 @@ class FindingsPanel(Panel):
         self.setFocusProxy(self.list)
         for signal in (
             self.state.audit_changed,
-            self.state.dismissed_changed,
+            self.state.standing_changed,
             self.state.finished,
             self.state.searching_changed,
             self.view.currentIndexChanged,
@@ -241,7 +241,7 @@ class FindingsPanel(Panel):
             rows = [_difference_row(difference)] if difference else []
             rows += [_undecided_row(self.state.undecided)] if self.state.undecided else []
             findings = sorted(audit.findings, key=lambda finding: finding.code in self.state.dismissed)
-            answered = self.auditing.is_answered
+            answered = self.state.is_answered
             rows += (_finding_row(each, self.state.dismissed.get(each.code), answered) for each in findings)
         elif self.view.currentIndex() == _MUTANTS:
             # Survivors that differ first, then the others, then those that the fewest fixtures kill.
@@ -315,6 +315,8 @@ class FindingsPanel(Panel):
             self.detail.paragraph(witness.call.written(case.entry), code=True)
             if witness.is_settled:
                 self.detail.paragraph(f"should give {show(witness.expected)}", "muted")
+            else:  # which is what the reviewer has to decide by
+                self.detail.section("Contract", case.contract)
 
 
 def _question(witness: Witness) -> Question:

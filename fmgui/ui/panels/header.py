@@ -10,6 +10,7 @@ from fmgui.compare.grid import build_rows, totals
 from fmgui.model.case import Case, Integrity, Origin, Stage
 from fmgui.model.findings import Severity
 from fmgui.model.prose import counted, short_title
+from fmgui.model.review import ReviewState
 from fmgui.model.run import Replay
 from fmgui.ui.context import Context
 from fmgui.ui.panels.base import Panel
@@ -37,7 +38,7 @@ class FactLine(QWidget):
         layout.setSpacing(WIDE)
         self.setLayout(layout)
         state.results_changed.connect(self._refresh)
-        for signal in (state.audit_changed, state.dismissed_changed, state.searching_changed):
+        for signal in (state.audit_changed, state.standing_changed, state.searching_changed):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
@@ -56,7 +57,7 @@ class Header(Panel):
         self.run_button = QPushButton("Run")
         self.sign_button = QPushButton("Sign off…")
         self.sign_button.setProperty("role", "primary")
-        self.facts = FactLine(self.state, _verdict, _repair, _rivals, _findings)
+        self.facts = FactLine(self.state, _verdict, _review, _repair, _rivals, _findings)
         self.evidence = FactLine(self.state, _hashes, _replay)
         self.cause = TwoLineLabel("muted")
         self.cause.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -110,6 +111,13 @@ def _verdict(state: State, case: Case) -> Fact:
     scope = f" on all {len(case.variants)} variants" if len(case.variants) > 1 else ""
     meaning = "The stages fail and pass just as the case says that they do."
     return f"✓ Case holds{scope}", "good", "\n".join([meaning, *counts])
+
+
+def _review(state: State, case: Case) -> Fact:
+    review = state.review_state
+    if review is ReviewState.UNSIGNED:
+        return _NOTHING
+    return f"{review.symbol} {review.caption}", review.tone, "The Reviews tab has its sign-offs."
 
 
 def _hashes(state: State, case: Case) -> Fact:
@@ -168,7 +176,14 @@ def _findings(state: State, case: Case) -> Fact:
     findings = [finding for finding in audit.findings if finding.code not in state.dismissed]
     none = "No open findings" if audit.findings else "No findings"
     severities = Counter(finding.severity for finding in findings)
-    counts = [counted(severities[severity], severity) for severity in Severity if severity in severities]
+    answered = Counter(
+        each.severity for each in findings if all(state.is_answered(it.witness) for it in (each, *each.alike))
+    )
+    counts = [
+        counted(severities[it], it) + (f" ({answered[it]} answered)" if answered[it] else "")
+        for it in Severity
+        if it in severities
+    ]
     text = (f"Audit: {', '.join(counts)}" if counts else none) + ("" if audit.complete else " so far")
     role = "bad" if "error" in severities else "warn" if "warning" in severities else "muted"
     return f"⚠ {text}" if role != "muted" else text, role, "\n".join(each.message for each in findings)

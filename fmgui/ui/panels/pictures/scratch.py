@@ -40,6 +40,7 @@ class _ArgumentsEdit(QPlainTextEdit):
         self.setProperty("role", "slim")
         self.setFont(code_font())
         self.document().setDocumentMargin(1)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.textChanged.connect(self._fit)
         self._fit()
 

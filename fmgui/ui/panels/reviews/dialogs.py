@@ -81,6 +81,7 @@ def bind_keys(owner: QWidget, keys: str, slot: Callable[[], None]) -> None:
 def name_edit(name: str) -> QLineEdit:
     edit = QLineEdit(name, placeholderText="Your name")
     edit.setAccessibleName("Reviewer")
+    edit.setToolTip("The name that you last signed with, or else git's user.name")
     return edit
 
 
