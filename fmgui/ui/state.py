@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from fmgui.compare.grid import Row, RowKey, build_rows, telling_first
 from fmgui.model.activity import Activity
@@ -14,6 +14,8 @@ from fmgui.model.fixture import Call
 from fmgui.model.review import Dismissal, ReviewState, Standing
 from fmgui.model.run import Answer, CaseRun, StageRun
 from fmgui.model.values import Value
+
+_FREE_AFTER_MS = 500
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,9 @@ class State(QObject):
         if not reloaded:
             self._selected = self.picked_stage = None
             self.variant = case.variant if case else None
+        # Freeing large values takes a while, and need not add to the time that showing a case takes.
+        old = [self.runs]
+        QTimer.singleShot(_FREE_AFTER_MS, self, lambda: old.clear())
         self.case = case
         self.requirements = case.requirements if case else Requirements()
         self.runs, self.rows, self.result, self.running = (), [], None, False
