@@ -3,6 +3,7 @@ import threading
 import pytest
 
 from fmgui.model import priority
+from fmgui.model.fixture import Call
 
 
 @pytest.fixture
@@ -25,8 +26,26 @@ def test_a_job_pauses_until_the_tick_is_on_time_or_far_too_late(late_tick, monke
     assert not job.is_alive()
 
 
+def test_a_paused_job_does_not_hold_up_the_key_of_another_call(late_tick, monkeypatch):
+    paused, resumed = threading.Event(), threading.Event()
+
+    def sleep(seconds):
+        paused.set()
+        resumed.wait(30)
+        monkeypatch.setattr(priority, "_LONGEST_PAUSE", 0)
+
+    monkeypatch.setattr(priority, "sleep", sleep)
+    job = threading.Thread(target=lambda: Call((1,)).key, daemon=True)
+    job.start()
+    assert paused.wait(30)
+    assert Call((2,)).key == "[[2],{}]"
+    assert priority._LONGEST_PAUSE, "the job is still paused"
+    resumed.set()
+    job.join(30)
+
+
 def test_the_gui_thread_never_pauses_for_itself(late_tick, monkeypatch):
     naps = []
-    monkeypatch.setattr(priority.time, "sleep", lambda seconds: naps.append(seconds) or 1 / 0)
+    monkeypatch.setattr(priority, "sleep", lambda seconds: naps.append(seconds) or 1 / 0)
     priority.pause_for_gui()
     assert naps == []

@@ -231,6 +231,12 @@ def test_a_value_that_the_harness_records_as_its_repr(runner):
     assert runner.run_stage(case, Stage.BROKEN, 1).checks[0].actual == Fraction(1, 2)
 
 
+def test_recording_a_call_never_reads_the_cases_own_clock(runner):
+    code = "import time\ndef solve(xs):\n    return time.monotonic()"
+    checks = "import time\ntime.monotonic = iter(range(99)).__next__\ncheck('a', solve(list(range(20))), 0)"
+    assert run(runner, code, checks).outcome is Outcome.PASSED
+
+
 @pytest.mark.parametrize("last", [7, 10**30, 0.1, float("inf"), "\ud800", (1, [2]), {"$type": 1}], ids=ascii)
 def test_a_long_value_comes_back_as_exactly_as_a_short_one(runner, last):
     given = f"[*range(30_000), {ascii(last).replace('inf', '1e999')}]"
