@@ -240,9 +240,10 @@ class _Explainer:
 
 
 def _gist(found: Divergence, check: Check) -> tuple[object, ...]:
-    code, turns = [site.code for site in found.code], [scope.number for scope in found.scope.lineage()]
+    """The reference's site is the same object for any stage, so it tells two like statements apart."""
+    place = found.code[0].code, found.code[1], [scope.number for scope in found.scope.lineage()]
     answer = check.fault.message if check.fault else identity(check.actual)
-    return found.cause, found.values, code, turns, check.outcome, answer
+    return found.cause, found.variable, found.values, place, check.outcome, answer
 
 
 def _is_faithful(trace: Trace, check: Check) -> bool:

@@ -115,8 +115,11 @@ class Matching:
         mine, theirs = self._statements
         if not theirs or not all(site in self.twins for site in theirs):
             return False
-        edited = sum(map(self.is_edited, theirs))
-        return not edited or (edited == 1 and len(mine) == len(theirs))
+        edited = list(filter(self.is_edited, theirs))
+        if len(edited) == 1 and len(mine) == len(theirs):
+            # The turns of two unlike comprehensions differ from the first on, whatever the fault is.
+            return not (_has_turns(edited[0]) and _has_turns(self.twins[edited[0]]))
+        return not edited
 
     def _label(self, site: Site) -> tuple[str, str]:
         is_unshared = site.syntax in ("Name", "Target", "arg") and site.detail in self.unshared
@@ -180,11 +183,19 @@ class Matching:
             one.is_statement or "generators" in {it.role for it in one.children}
         ):
             return
+        if one.syntax == "Call" and self._collect_otherwise(one, other):
+            return
         for role in dict.fromkeys(child.role for child in one.operands):
             mine, theirs = one.block(role), other.block(role)
             pairs = zip(mine, theirs, strict=True) if len(mine) == len(theirs) else self._edits(mine, theirs)
             for pair in pairs:
                 self.pair(*pair)
+
+    def _collect_otherwise(self, one: Site, other: Site) -> bool:
+        """As `sum(1 for …)` and `len([x for …])` do, whose elements differ without being at fault."""
+        elements = [[self._key(it) for it in call.head if it.role == "elt"] for call in (one, other)]
+        is_same_function = self._key(one.children[0]) == self._key(other.children[0])
+        return all(elements) and elements[0] != elements[1] and not is_same_function
 
     def _inside(self, outer: Site, wanted: Site) -> Site | None:
         key = self._key(wanted)
@@ -207,6 +218,10 @@ def _gaps(mine: list[Site], theirs: list[Site], pairs: list[_Pair]) -> list[tupl
     place = {site: index for side in (mine, theirs) for index, site in enumerate(side)}
     marks = [(-1, -1), *sorted((place[a], place[b]) for a, b in pairs), (len(mine), len(theirs))]
     return [(mine[i + 1 : next_i], theirs[j + 1 : next_j]) for (i, j), (next_i, next_j) in pairwise(marks)]
+
+
+def _has_turns(statement: Site) -> bool:
+    return any(node.syntax in ("comprehension", "Lambda") for node in statement.head)
 
 
 def _own_variables(trace: Trace, other: Trace) -> set[str]:

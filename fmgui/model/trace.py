@@ -159,7 +159,8 @@ class Trace:
         for (site, is_inner), count in Counter(
             (it.site, it.scope.is_expression) for it in self.steps
         ).items():
-            counts = inner if is_inner else own
+            is_head = site.parent is not None and site.parent.syntax == "comprehension"
+            counts = inner if is_inner or is_head else own
             counts[site.line] = max(count, counts.get(site.line, 0))
         return inner | own
 

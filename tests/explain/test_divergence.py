@@ -63,6 +63,27 @@ def test_long_values_that_differ_only_in_length_still_show_the_divergence(runner
     assert len(set(re.findall(r"… (\d+) more", found.summary))) == 2
 
 
+@pytest.mark.parametrize(
+    ("broken", "fixed"),
+    [
+        ("all(a < b for a, b in zip(xs, xs[1:]))", "all(xs[i] <= xs[i + 1] for i in range(len(xs) - 1))"),
+        ("[xs[i] * xs[i] for i in range(len(xs) - 1)]", "[x**2 for x in xs]"),
+        ("sum(1 for x in xs if x > 3)", "len([x for x in xs if x >= 3])"),
+    ],
+)
+def test_a_harmless_first_turn_of_two_unlike_comprehensions_is_not_blamed(runner, broken, fixed):
+    code = "def solve(xs):\n    return {}\n".format
+    assert "1st turn" not in explained(runner, code(broken), code(fixed), [2, 3, 4, 4]).summary
+
+
+def test_the_same_slip_on_another_line_is_not_as_in_broken(runner):
+    code = "def solve(v):\n    t = 0\n" + "    if v {} 3:\n        t += 1\n" * 2 + "    return t\n"
+    found = explained(
+        runner, code.format("<", "<="), code.format("<=", "<="), 3, attempt=code.format("<=", "<")
+    )
+    assert found.walkthroughs[1].summary.startswith("In attempt, on line 8")
+
+
 def test_another_program_has_no_divergence(runner):
     fixed = "def solve(xs):\n    return sorted(xs)[-1]\n"
     found = explained(runner, FAULTS["start value"].side(0), fixed, [-4, -2])

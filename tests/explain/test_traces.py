@@ -28,7 +28,7 @@ def test_every_bundled_stage_gives_its_own_answers_when_traced(runner):
 def test_a_line_counts_once_however_often_its_lambda_or_comprehension_runs(runner):
     code = "def solve(x):\n    x.sort(key=lambda n: -n)\n    return [\n        n + 1\n        for n in x]\n"
     counts = traced(runner, code, [4, 5, 6]).line_counts
-    assert [counts[line] for line in (5, 6, 7)] == [1, 1, 3]
+    assert [counts[line] for line in (5, 6, 7, 8)] == [1, 1, 3, 3]
 
 
 def test_a_stage_that_edits_a_sort_key_is_quoted_by_the_whole_sort(runner):
