@@ -125,7 +125,7 @@ def scanned_content(case: Summary) -> ScannedContent:
     words = (case.id, case.title, case.contract, case.root_cause)
     everything = "\0".join((case.content_key, *kept, *words, str(case.withheld)))
     # With the id first, neighbours in a file are neighbours in the index, and a batch rewrites few pages.
-    signature = f"{kept[0][-20:]} {sha256_of(everything)[:24]}"
+    signature = f"{kept[0][-20:]!a} {sha256_of(everything)[:24]}"
     return ScannedContent(signature, natural_order(kept[0]), (case.content_key, *kept, case.withheld), words)
 
 

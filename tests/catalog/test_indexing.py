@@ -66,6 +66,12 @@ def test_a_record_with_a_value_beyond_strict_json_is_listed_and_loads_exactly(li
     assert [repr(snapshot.load(entry).provenance["odd"]) for entry in snapshot] == [repr(odd)] * 3
 
 
+def test_a_file_whose_id_has_a_nul_can_be_read_twice(library, tmp_path):
+    for title in ("first", "second"):
+        write_lines(tmp_path / "all.jsonl", [make_record(id="A\0B"), make_record(title=title)])
+        assert len(read(library, tmp_path)[0]) == 2
+
+
 def test_an_edit_that_keeps_size_and_modification_time_is_seen(library, tmp_path):
     path = write_record(tmp_path / "a.json", title="aaaa")
     read(library, path)
