@@ -176,7 +176,8 @@ def _text(text: str, other: str) -> Iterator[_Piece]:
 def _dict(value: dict[Value, Value], other: dict[Value, Value], comparison: Comparison) -> Iterator[_Piece]:
     strays = [key for key in other if key not in value]
     if len(value) == len(other) <= _MOST_ALIGNED and not strays and list(value) != list(other):
-        value = {key: value[key] for key in sorted(value, key=show)}  # so that the two line up
+        keys = sorted(value, key=lambda key: (key, "") if type(key) is int else (0, show(key)))
+        value = {key: value[key] for key in keys}  # so that the two line up
     yield "{", False
     for index, (key, item) in enumerate(value.items()):
         yield ", " if index else "", False

@@ -105,8 +105,16 @@ class State(QObject):
 
     def is_answered(self, witness: Witness | None) -> bool:
         """Whether the reviewer has kept it as a fixture, as it is or after changing its input."""
-        kept = (check.key for run in self.runs if run.variant is None for check in run.checks)
-        return bool(witness and any(it[0] == witness.label or it[1] == witness.call.key for it in kept))
+        kept = [check.key for run in self.runs if run.variant is None for check in run.checks]
+        if not (witness and kept):
+            return False
+        findings = self.audit.findings if self.audit else ()
+        others = (it.witness for each in findings for it in (each, *each.alike))
+        # The same edit on two lines has one name, and then a label does not say which was kept.
+        is_shared = any(it and it.label == witness.label and it.call.key != witness.call.key for it in others)
+        return any(
+            call == witness.call.key or (label == witness.label and not is_shared) for label, call, _ in kept
+        )
 
     def set_case(self, case: Case | None) -> None:
         reloaded = case and self.case and (case.id, case.location) == (self.case.id, self.case.location)

@@ -225,9 +225,11 @@ def _edits(node: ast.AST, context: ast.AST, partners: dict[str, str]) -> Iterato
             near = [number + 1, number - 1] if number else [1]
             for new in [not number] if isinstance(number, bool) else near:
                 yield Slip.CONSTANT, _swapped(node, "value", new, context), ast.Constant(new)
-        case ast.UnaryOp() if number := _negative_integer(node):
+        case ast.UnaryOp(operand=size) if number := _negative_integer(node):
+            is_twice = len(re.findall(rf"{number}\b", _quoted(context))) > 1
             for new in (number - 1, number + 1):
-                yield Slip.CONSTANT, f"`{number}` to `{new}` in {_quoted(context)}", f"({new})"
+                name = f"`{number}` to `{new}` in {_quoted(context)}"
+                yield Slip.CONSTANT, _swapped(size, "value", -new, context) if is_twice else name, f"({new})"
         case ast.Constant(value=float(fraction)):
             for scaled in (fraction * 2, fraction / 2) if fraction else (1.0,):
                 yield Slip.CONSTANT, _swapped(node, "value", scaled, context), ast.Constant(scaled)

@@ -226,6 +226,15 @@ def test_a_witness_that_is_changed_and_kept_answers_its_finding(window, panel, a
     qtbot.waitUntil(lambda: panel.state.is_answered(witness), timeout=PATIENCE)
 
 
+def test_a_kept_witness_does_not_answer_the_same_edit_on_another_line(window, panel, audit, qtbot):
+    code = "def solve(a, b):\n    v = a\n    t = v < 18\n    v = b\n    return [t, v < 18]\n"
+    findings = audit(case_of(code, [(4, 40), (40, 4)])).findings
+    one, other = (it.witness for it in findings if "`<` to `<=`" in it.message)
+    window.proposals.keep([Fixture(one.label, one.call, one.expected)])
+    qtbot.waitUntil(lambda: panel.state.is_answered(one), timeout=PATIENCE)
+    assert one.label == other.label and not panel.state.is_answered(other)
+
+
 def test_ruling_one_input_out_goes_on_to_the_next_question(panel, audit, qtbot):
     audit(case_of(FEE, [(4,), (40,)]))
     panel.questions.ask([Question(Call((age,)), {"a": Answer(5), "b": Answer(9)}) for age in (-1, 18)])

@@ -38,6 +38,12 @@ def test_a_negative_number_is_edited_and_named_as_one():
     }
 
 
+def test_two_equal_negative_numbers_get_edits_of_different_names():
+    names = [each.name for each in mutants_of("def solve(n):\n    return range(n, -1, -1)\n", range(1, 3))]
+    assert "`range(n, -1, -1)` to `range(n, -1, -2)`" in names
+    assert len(names) == len(set(names))
+
+
 def test_a_mutant_keeps_the_precedence_of_what_it_replaces(runner):
     text = "def solve(n):\r\n    return 100 - n * 3\r\n"
     [mutant] = (each for each in mutants_of(text, range(1, 3)) if "`*` to `+`" in each.name)
