@@ -178,3 +178,12 @@ def test_a_new_picture_is_one_module_and_one_line(qapp, runner, tmp_path, monkey
         "value",
     )
     assert FigurePage(traced_figure(runner, verify_case(runner, case), row)).svg().count(">31<") == 3
+
+
+@pytest.mark.parametrize(("last", "arrows"), [([8, 10], 0), ([10, 8], 1)])
+def test_a_span_that_ends_before_it_starts_gets_an_arrow_and_a_warning(last, arrows):
+    code = "def solve(spans):\n    return [start < end for start, end in spans]"
+    given = subject([[1, 3], [2, 6], last], hint="merge the ranges", code=code)
+    picture = next(view for view in views_of(given) if view.title == "Intervals").draw(given)
+    assert sum(getattr(mark, "arrow", None) is not None for mark in picture.scenes[0].marks) == arrows
+    assert sum("ends before it starts" in text for text in picture.problems) == arrows

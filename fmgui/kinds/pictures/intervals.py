@@ -136,6 +136,8 @@ class IntervalPicture(RecordPicture):
         self.legend += f"    dates begin with {self._prefix}" if self._prefix else ""
         ends = [spans.start] if spans.has_lengths else [spans.start, spans.end]
         super().__init__(subject, spans.records, [it for it in spans.records.fields if it not in ends][:3])
+        if any(span.positions[0] > span.positions[1] for span in filter(None, self._intervals)):
+            self.problems = [*self.problems, "A span with an arrow ends before it starts."]
 
     def _add_arguments(self, subject: Subject) -> None:
         """Other arguments that are a point or a span on the same axis."""
@@ -232,7 +234,8 @@ class IntervalPicture(RecordPicture):
         name = f"{brief(span.start, 40)} to {brief(span.end, 40)}"
         # The line stops short of an open end, so that its ring stays hollow.
         short = 0.4 if self._ends and self._ends[1] is Symbol.RING and xs[1] - xs[0] > 0.4 else 0
-        yield Line([(xs[0], y), (xs[1] - short, y)], 2 if dashed else 3, dashed=dashed, ink=ink, name=name)
+        points, arrow = [(xs[0], y), (xs[1] - short, y)], 4 if xs[0] > xs[1] else None
+        yield Line(points, 2 if dashed else 3, dashed=dashed, arrow=arrow, ink=ink, name=name)
         for side, (x, value, part) in enumerate(zip(xs, span[:2], span.parts, strict=True)):
             on_left = (side == 0) == (xs[0] <= xs[1])
             text = self._text(value) + (sign if side else "")
