@@ -40,7 +40,6 @@ class Tabs(QWidget):
         self.bar.setAccessibleName("Panels")
         self.bar.setDrawBase(False)
         self.bar.setExpanding(False)
-        self.bar.setUsesScrollButtons(False)  # short of room, the tools give way and not the tabs
         self._pages = QStackedWidget()
         for number, (title, panel) in enumerate(panels.items(), 1):
             self.bar.setTabToolTip(self.bar.addTab(title), native_keys(f"Ctrl+{number}"))

@@ -24,7 +24,7 @@ from fmgui.ui.widgets.loop_table import LoopTableView
 
 _MOST_VALUES = 24
 _LONGEST_TITLE = 48
-_NARROWEST_CHOOSER = 90  # pixels; its list is always as wide as it needs
+_NARROWEST_CHOOSER, _WIDEST_CHOOSER = 90, 300  # pixels; its list is always as wide as it needs
 
 
 class TracePanel(Panel):
@@ -37,6 +37,7 @@ class TracePanel(Panel):
         self.chooser.setAccessibleName("Loop or function")
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.chooser.setMinimumWidth(_NARROWEST_CHOOSER)
+        self.chooser.setMaximumWidth(_WIDEST_CHOOSER)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Step")
         self.slider.setFixedWidth(90)
