@@ -56,7 +56,8 @@ def index(catalog: Catalog, paths: Sequence[Path], token: CancelToken) -> Genera
             for batch in batches:
                 token.check()
                 new = zip(batch.cases, catalog.add(batch), strict=True)
-                added += [(content.sort_key, at.file, at.position, entry) for (content, at), entry in new]
+                if not stamps:
+                    added += [(content.sort_key, at.file, at.position, entry) for (content, at), entry in new]
                 read += len(batch.cases)
                 changed = changed or bool(batch.cases or batch.finished or batch.gone)
                 entries = None

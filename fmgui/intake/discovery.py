@@ -25,6 +25,7 @@ T = TypeVar("T")
 _log = logging.getLogger(__name__)
 _SMALL_FILE = 2**18
 _BUFFER = 2**16
+_SHARE_BUFFER = 2**18  # each reader goes through the whole of a large file
 _AHEAD = 200  # how many cases a page waits for its record
 
 
@@ -54,7 +55,7 @@ def share_of_summaries(path: Path, share: int, shares: int) -> Iterator[Summary 
     """Like `summaries`, for one of several readers that divide the lines of a file between them."""
 
     def contents() -> Contents:
-        with open(path, "rb", buffering=_SMALL_FILE) as file:
+        with open(path, "rb", buffering=_SHARE_BUFFER) as file:
             yield from read_share(file, Location(path), share, shares)
 
     return _built(FoundCase.summary, with_errors(contents(), Location(path), named=True))

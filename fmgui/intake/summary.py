@@ -98,7 +98,7 @@ def _stage_key(source: Source) -> str:
 
 def _stem(name: str, texts: Iterable[str], stages: Mapping[Stage, str]) -> str:
     # A page may wrap its lines and mark up its code otherwise than the record does.
-    prose = "".join("\0".join(texts).replace("`", "").replace(" ", "").split())
+    prose = "".join("\0".join(texts).replace("`", "").split())
     content = "\0".join((name, prose, *stages, *stages.values()))
     return sha256_of(content)[:_DIGITS]
 

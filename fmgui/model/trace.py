@@ -156,9 +156,8 @@ class Trace:
         """How often each line ran. A lambda or a comprehension counts only on a line of its own."""
         own: dict[int, int] = {}
         inner: dict[int, int] = {}
-        for (site, is_inner), count in Counter(
-            (it.site, it.scope.is_expression) for it in self.steps
-        ).items():
+        visits = Counter((step.site, step.scope.is_expression) for step in self.steps)
+        for (site, is_inner), count in visits.items():
             is_head = site.parent is not None and site.parent.syntax == "comprehension"
             counts = inner if is_inner or is_head else own
             counts[site.line] = max(count, counts.get(site.line, 0))

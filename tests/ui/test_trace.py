@@ -6,14 +6,16 @@ from tests.support import write_record
 from tests.ui.driving import code_rows, open_case, press, wait
 
 
-def test_the_trace_steps_and_jumps_to_the_divergence(qtbot, window, tmp_path):
-    code = "def solve(n):\n    m = n * 2\n    if m {} 2:\n        return 0\n    return 1\n".format
-    checks = "check('edge', solve(1), 1)\n"
-    path = write_record(
-        tmp_path / "case.json", broken=code(">="), attempt=None, fixed=code(">"), checks=checks
-    )
+def open_traced(qtbot, window, tmp_path, broken, fixed, checks):
+    path = write_record(tmp_path / "case.json", broken=broken, attempt=None, fixed=fixed, checks=checks)
     state = open_case(qtbot, window, path)
     wait(qtbot, lambda: len(state.activities) == 2)
+    return state
+
+
+def test_the_trace_steps_and_jumps_to_the_divergence(qtbot, window, tmp_path):
+    code = "def solve(n):\n    m = n * 2\n    if m {} 2:\n        return 0\n    return 1\n".format
+    state = open_traced(qtbot, window, tmp_path, code(">="), code(">"), "check('edge', solve(1), 1)\n")
     press(window, "Ctrl+D")
     assert [site.code for site in window.tracing.highlights.values()] == ["m >= 2", "m > 2"]
     qtbot.keyClick(window.trace.chooser, Qt.Key.Key_End)
@@ -32,12 +34,7 @@ def test_the_keyboard_opens_the_tab_at_a_divergence_before_the_loop(qtbot, windo
     code = (
         "def solve(n):\n    total = {}\n    for k in range(n):\n        total += k\n    return total\n".format
     )
-    checks = "check('three', solve(3), 3)\n"
-    path = write_record(
-        tmp_path / "case.json", broken=code("n"), attempt=None, fixed=code("n - n"), checks=checks
-    )
-    state = open_case(qtbot, window, path)
-    wait(qtbot, lambda: len(state.activities) == 2)
+    open_traced(qtbot, window, tmp_path, code("n"), code("n - n"), "check('three', solve(3), 3)\n")
     press(window, "Ctrl+2")
     assert window.trace.table.hasFocus() and window.tracing.at_divergence
 
@@ -53,12 +50,7 @@ def test_a_cut_trace_says_so(qtbot, window, tmp_path):
 def open_bids(qtbot, window, tmp_path):
     fault = FAULTS["harmless visit first"]
     checks = f"check('tie', solve({fault.args[0]}), 'c')\ncheck('one', solve([['a', 2]]), 'a')\n"
-    path = write_record(
-        tmp_path / "case.json", broken=fault.side(0), attempt=None, fixed=fault.side(1), checks=checks
-    )
-    state = open_case(qtbot, window, path)
-    wait(qtbot, lambda: len(state.activities) == 2)
-    return state
+    return open_traced(qtbot, window, tmp_path, fault.side(0), fault.side(1), checks)
 
 
 def test_the_table_opens_at_the_divergence_and_a_row_lights_code_and_picture(qtbot, window, tmp_path):

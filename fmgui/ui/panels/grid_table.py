@@ -294,10 +294,8 @@ class GridTable(QTableView):
             wanted = self._widths()
             wanted[INPUT] *= with_input
             # An input or label that is cut still tells something.
-            if (
-                min(wanted[LABEL], _ENOUGH_LABEL) + min(wanted[INPUT], _ENOUGH) + sum(wanted[EXPECTED:])
-                <= room
-            ):
+            leading = min(wanted[LABEL], _ENOUGH_LABEL) + min(wanted[INPUT], _ENOUGH)
+            if leading + sum(wanted[EXPECTED:]) <= room:
                 break
         # The input takes what the others leave, but the label gets up to two thirds.
         left = room - sum(wanted[EXPECTED:])
