@@ -4,11 +4,11 @@ import logging
 import re
 from collections.abc import Sequence
 
-from fmgui.audit.inputs import ContractFilter, InputPool, distinct, input_pool
 from fmgui.audit.problems import ProblemOracle, recognise
 from fmgui.audit.solvers import AuditRunner, ProgramSolver, Solver, SuppliedCode
 from fmgui.audit.stages import BUDGETS, CallableStage, NotCallable
 from fmgui.compare.grid import Row
+from fmgui.inputs import ContractFilter, InputPool, distinct, input_pool
 from fmgui.model.case import Origin, Stage
 from fmgui.model.run import CaseRun
 

@@ -8,8 +8,8 @@ from itertools import combinations
 from fmgui.audit.problems import ProblemOracle
 from fmgui.audit.solvers import AuditRunner
 from fmgui.audit.stages import title_of
+from fmgui.casefiles import study_lines
 from fmgui.compare.grid import Row
-from fmgui.intake import study_lines
 from fmgui.model.case import Case, Origin, Stage
 from fmgui.model.findings import WITHHELD, Finding, Severity, Witness
 from fmgui.model.prose import as_sentence, counted, first_few

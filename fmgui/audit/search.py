@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from fmgui.audit.context import AuditContext
-from fmgui.audit.inputs import InputPool
 from fmgui.audit.solvers import NO_OPINION, AuditRunner, CachedSolver, Solver, SuppliedCode, describe
+from fmgui.inputs import InputPool
 from fmgui.model.case import Stage
 from fmgui.model.findings import Difference, Witness
 from fmgui.model.fixture import Call

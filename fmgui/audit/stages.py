@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fmgui.audit.solvers import AuditRunner, CachedSolver, ProgramSolver
+from fmgui.casefiles import study_lines
 from fmgui.compare.grid import Row
-from fmgui.intake import study_lines
 from fmgui.model.case import Case, Origin, Stage
 from fmgui.model.fixture import Call, Comparison
 from fmgui.model.prose import first_few

@@ -8,10 +8,10 @@ from functools import partial
 from random import Random
 
 from fmgui.audit.context import AuditContext
-from fmgui.audit.inputs import distinct, simplicity
 from fmgui.audit.search import WitnessSearch
 from fmgui.audit.solvers import NO_OPINION, AuditRunner, ProgramSolver, Solver, describe
 from fmgui.audit.stages import BUDGETS, CallableStage, CalledFixture
+from fmgui.inputs import distinct, simplicity
 from fmgui.model.findings import LIKEWISE, Finding, Severity, Trial, Witness
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.prose import counted, first_few

@@ -2,6 +2,5 @@
 
 `indexing.index` has `scan` read the files that changed, and keeps their cases in `database.Catalog`. A
 `snapshot.CatalogSnapshot` holds the open ones in memory. `library.Library` adds their `results` and reviews,
-and answers a `query.Query`. `batch` verifies or audits them all, through `audit_many`, and `audits` keeps
-each audit.
+and answers a `query.Query`. Nothing here runs a case.
 """

@@ -8,12 +8,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from fmgui.casefiles import LoadError
+from fmgui.casefiles.text import storable
 from fmgui.catalog.connection import CatalogConnection
 from fmgui.catalog.entry import Entry, StoredResult, encode_name
 from fmgui.catalog.scan import ScanBatch, ScannedContent, ScannedFile
 from fmgui.folders import home
-from fmgui.intake import LoadError
-from fmgui.intake.text import storable
 
 _WORD = re.compile(r"[^\W_]")
 # Chinese, Japanese and Thai put no spaces between words, so the index cannot find one inside a phrase.
@@ -114,7 +114,7 @@ class Catalog:
             db.executemany("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def stored(self, key: str) -> bytes | None:
-        """An audit or a candidate repair, as `fmgui.catalog.audits` stored it."""
+        """An audit or a candidate repair, as `fmgui.workflows.audits` stored it."""
         with self._connection.transaction() as db:
             row = db.execute("SELECT data FROM audits WHERE key = ?", [key]).fetchone()
         return row[0] if row else None

@@ -8,11 +8,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from fmgui.casefiles import LoadError
 from fmgui.catalog.database import Catalog
 from fmgui.catalog.entry import Entry, encode_name
 from fmgui.catalog.reader import scan_in_children
 from fmgui.catalog.scan import is_small, scan, scopes
-from fmgui.intake import LoadError
 from fmgui.running import CancelToken
 
 _PRUNED_AT_ONCE = 1000  # keeps each turn of the write lock short, for another window's sake

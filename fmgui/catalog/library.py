@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from fmgui.casefiles.summary import content_key, summary_of_case
 from fmgui.catalog.database import Catalog
 from fmgui.catalog.digests import basis_digest
 from fmgui.catalog.entry import Entry, stamp_of
@@ -16,7 +17,6 @@ from fmgui.catalog.query import CaseFilter, CaseMarks, Order, Query, Verified
 from fmgui.catalog.results import StoredResults
 from fmgui.catalog.scan import scanned_content
 from fmgui.catalog.snapshot import CatalogSnapshot, Groups
-from fmgui.intake.summary import content_key, summary_of_case
 from fmgui.model.case import Case, Location
 from fmgui.model.review import Decision, ReviewState, Standing
 from fmgui.reviews.standing import content_of, fingerprint_of, standing_at

@@ -18,9 +18,9 @@ from functools import reduce
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
 
+from fmgui.casefiles import LoadError
+from fmgui.casefiles.discovery import is_json_lines
 from fmgui.catalog.scan import ScanBatch, ScannedFile, scan
-from fmgui.intake import LoadError
-from fmgui.intake.discovery import is_json_lines
 
 if TYPE_CHECKING:  # the child would start more slowly
     from fmgui.running import CancelToken

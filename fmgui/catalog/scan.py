@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fmgui import __version__
+from fmgui.casefiles import LoadError, Summary, summaries, walk
+from fmgui.casefiles.discovery import is_json_lines, share_of_summaries
 from fmgui.catalog.entry import decode_name, encode_name, natural_order, stamp_of
-from fmgui.intake import LoadError, Summary, summaries, walk
-from fmgui.intake.discovery import is_json_lines, share_of_summaries
 from fmgui.model.case import sha256_of
 
 _BATCH_SIZE = 1000

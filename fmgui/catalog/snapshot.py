@@ -7,11 +7,11 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from fmgui.casefiles import LoadError, discover, load
+from fmgui.casefiles.summary import content_key, is_of_page, stem_of
 from fmgui.catalog.digests import program_key
 from fmgui.catalog.entry import Entry, decode_name, natural_order
 from fmgui.catalog.query import Grouping, Order
-from fmgui.intake import LoadError, discover, load
-from fmgui.intake.summary import content_key, is_of_page, stem_of
 from fmgui.model.case import Case, Location
 from fmgui.model.prose import short_title
 from fmgui.running import CancelToken

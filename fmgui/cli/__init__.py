@@ -12,9 +12,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from fmgui import __version__
+from fmgui.casefiles import LoadError
 from fmgui.cli.status import CommandError, Status, report_unreadable, say
 from fmgui.files import FileError
-from fmgui.intake import LoadError
 from fmgui.log import logging_on
 
 COMMANDS = {

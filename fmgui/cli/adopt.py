@@ -9,9 +9,9 @@ from fmgui.files import FileError
 from fmgui.model.case import Case
 from fmgui.model.prose import visible
 from fmgui.model.review import Review
-from fmgui.reviews.handback import fixture_lines, folder_edits, handed_fixtures, try_out, write_edits
 from fmgui.reviews.store import Store
 from fmgui.reviews.work import PROPOSED, REPAIRS, WorkEdit
+from fmgui.workflows.handback import fixture_lines, folder_edits, handed_fixtures, try_out, write_edits
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -9,9 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from fmgui.audit import SuppliedCode, compare_implementations
-from fmgui.audit.candidates import with_candidate
-from fmgui.catalog.audit_many import PendingAudit, audit_many
-from fmgui.catalog.audits import AuditOptions, StoredAudits
+from fmgui.casefiles import read_code
+from fmgui.casefiles.summary import content_key
 from fmgui.catalog.connection import CatalogReset
 from fmgui.catalog.database import Catalog
 from fmgui.catalog.results import result_of
@@ -20,12 +19,13 @@ from fmgui.cli.audit_output import AuditPrinter, as_json, difference_json, diffe
 from fmgui.cli.progress import progress_bar
 from fmgui.cli.status import CommandError, Status, emit, emit_json, say
 from fmgui.files import write_file
-from fmgui.intake import read_code
-from fmgui.intake.summary import content_key
 from fmgui.model.case import Case, Requirements, Stage
 from fmgui.model.findings import Audit, Severity
+from fmgui.repair import with_candidate
 from fmgui.reviews.store import Store, with_exclusions
 from fmgui.running import verify_case
+from fmgui.workflows.audit_many import PendingAudit, audit_many
+from fmgui.workflows.audits import AuditOptions, StoredAudits
 
 
 def configure(parser: ArgumentParser) -> None:

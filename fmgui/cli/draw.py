@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from fmgui.casefiles import read_fixtures
 from fmgui.cli import options
 from fmgui.cli.fixture_choice import add_fixture_choice, run_and_choose
 from fmgui.cli.status import CommandError, Status, say
 from fmgui.files import write_file
-from fmgui.intake import read_fixtures
 from fmgui.ui.preflight import MissingLibrary, check_qt
 
 _FORMATS = (".png", ".svg")

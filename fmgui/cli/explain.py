@@ -11,11 +11,11 @@ from fmgui.compare.sources import split_lines
 from fmgui.explain.divergence import Cause, Divergence
 from fmgui.explain.explanation import Explanation, explain
 from fmgui.explain.smallest import smallest_failing
-from fmgui.kinds import picture_name
 from fmgui.model.case import UNPROVEN, Case, Origin, Stage
 from fmgui.model.fixture import Fixture
 from fmgui.model.run import CaseRun
 from fmgui.model.values import encode, show
+from fmgui.pictures import picture_name
 
 
 def configure(parser: ArgumentParser) -> None:

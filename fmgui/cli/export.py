@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from fmgui.casefiles import export_case, export_patch
 from fmgui.cli.options import Inputs, add_paths
 from fmgui.cli.status import CommandError, Status, say
-from fmgui.intake import export_case, export_patch
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from fmgui.audit.candidates import with_candidate
 from fmgui.cli import options
 from fmgui.cli.status import CommandError
 from fmgui.compare.grid import Row, build_rows, telling_first
 from fmgui.model.case import Case
 from fmgui.model.fixture import Fixture
 from fmgui.model.run import CaseRun
+from fmgui.repair import with_candidate
 from fmgui.running import Runner, verify_case
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from fmgui.casefiles import LoadError
 from fmgui.catalog.connection import CatalogReset
 from fmgui.catalog.database import Catalog
 from fmgui.catalog.entry import Entry
@@ -13,7 +14,6 @@ from fmgui.catalog.library import Library, Listing
 from fmgui.catalog.query import MY_QUEUE, CaseFilter, Grouping, Order, Query, Verified
 from fmgui.cli.options import Inputs, add_json, add_paths, positive_int
 from fmgui.cli.status import CommandError, emit, emit_json, say
-from fmgui.intake import LoadError
 from fmgui.model.findings import Severity
 from fmgui.model.prose import counted
 from fmgui.reviews.store import Store, StoreError, name_problem

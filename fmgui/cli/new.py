@@ -6,9 +6,9 @@ from pathlib import Path
 
 from fmgui.cli.options import add_running, open_runner
 from fmgui.cli.status import CommandError, Status, emit
-from fmgui.intake.from_tests import import_tests
-from fmgui.intake.new_case import start_case
 from fmgui.model.case import CASE_STAGES
+from fmgui.workflows.from_tests import import_tests
+from fmgui.workflows.new_case import start_case
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,15 +8,15 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fmgui.casefiles import LoadError, check_solver, discover, read_code, with_bundled_repair, with_repair
 from fmgui.cli.status import CommandError, Status, report_unreadable
 from fmgui.folders import CASES
-from fmgui.intake import LoadError, check_solver, discover, read_code, with_bundled_repair, with_repair
 from fmgui.model.case import Case
 from fmgui.running import Runner, RunnerError, RunSettings
 
 if TYPE_CHECKING:
-    from fmgui.audit.candidates import Siblings
-    from fmgui.catalog.audits import StoredAudits
+    from fmgui.repair import Siblings
+    from fmgui.workflows.audits import StoredAudits
 
 
 def add_paths(parser: ArgumentParser, *, one: bool = False, default: str = "the bundled cases") -> None:
@@ -111,8 +111,8 @@ def open_runner(args: Namespace) -> Iterator[Runner]:
 @contextmanager
 def open_audits(args: Namespace, inputs: "Inputs") -> Iterator["StoredAudits"]:
     """A runner, with the audits that earlier commands and the window have stored."""
-    from fmgui.catalog.audits import StoredAudits
     from fmgui.catalog.database import Catalog
+    from fmgui.workflows.audits import StoredAudits
 
     with open_runner(args) as runner, closing(Catalog()) as catalog:
         yield StoredAudits(catalog, runner, siblings=inputs.siblings)
@@ -141,7 +141,7 @@ class Inputs:
 
     @cached_property
     def siblings(self) -> "Siblings":
-        from fmgui.audit.candidates import Siblings
+        from fmgui.repair import Siblings
 
         return Siblings(self._read_again)
 

@@ -6,16 +6,16 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from fmgui.casefiles import LoadError
 from fmgui.cli.options import Inputs, add_json, add_paths, positive_int
 from fmgui.cli.status import Status, emit, emit_json, say
 from fmgui.files import FileError
-from fmgui.intake import LoadError
 from fmgui.model.review import Dismissal, HistoryEntry, Review, ReviewState, Standing
 from fmgui.reviews.exchange import export_reviews, import_reviews
-from fmgui.reviews.handback import handed_fixtures
 from fmgui.reviews.records import fixture_json
 from fmgui.reviews.standing import changed_parts, stale_changes
 from fmgui.reviews.store import Store, StoreError
+from fmgui.workflows.handback import handed_fixtures
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -4,14 +4,14 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
 
-from fmgui.catalog.signing import gather_evidence
+from fmgui.casefiles import read_fixtures
 from fmgui.cli.options import Inputs, add_paths, add_repair, add_reviewer, add_running, open_audits
 from fmgui.cli.status import CommandError, Status, emit, say
-from fmgui.intake import read_fixtures
 from fmgui.model.prose import counted
 from fmgui.model.review import Decision, Evidence
 from fmgui.reviews.store import SignOff, Store, StoreError, name_problem, with_exclusions
 from fmgui.reviews.work import DRAFTS, WorkEdit
+from fmgui.workflows.signing import gather_evidence
 
 
 def configure(parser: ArgumentParser) -> None:

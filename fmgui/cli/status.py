@@ -6,7 +6,7 @@ from argparse import Namespace
 from enum import IntEnum
 from typing import Any
 
-from fmgui.intake import LoadError
+from fmgui.casefiles import LoadError
 
 
 class Status(IntEnum):

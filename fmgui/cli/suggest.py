@@ -7,7 +7,6 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import Any
 
-from fmgui.audit.candidates import find_candidates
 from fmgui.cli import options
 from fmgui.cli.progress import progress_bar
 from fmgui.cli.status import Status, emit, emit_json, say
@@ -17,6 +16,7 @@ from fmgui.model.case import UNPROVEN, Case, Stage
 from fmgui.model.prose import counted
 from fmgui.model.run import Answer
 from fmgui.model.values import encode, show
+from fmgui.repair import find_candidates
 from fmgui.running import verify_case
 
 

@@ -6,11 +6,11 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
+from fmgui.casefiles import LoadError, read_fixtures, summaries, walk
 from fmgui.cli import options
 from fmgui.cli.progress import progress_bar
 from fmgui.cli.status import CommandError, Status, emit, emit_json
 from fmgui.cli.verify_output import as_json, as_text
-from fmgui.intake import LoadError, read_fixtures, summaries, walk
 from fmgui.model.fixture import Fixture
 from fmgui.reports.junit import JUnitError, JUnitFile
 from fmgui.running import verify_many

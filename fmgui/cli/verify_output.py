@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from fmgui.compare.contrast import contrast
-from fmgui.kinds import kind_of
 from fmgui.model.case import Integrity, Origin, Source, Stage
 from fmgui.model.fixture import Call, Comparison
 from fmgui.model.run import CaseRun, Check, Fault, Outcome, Replay, StageRun
 from fmgui.model.values import encode
+from fmgui.pictures import kind_of
 
 _HASHES = {
     Integrity.EXACT: "hash matches",

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from fmgui.audit.inputs import input_pool
 from fmgui.compare.grid import Row
 from fmgui.compare.values import judged
+from fmgui.inputs import input_pool
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.run import Answer, CaseRun, Outcome

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from fmgui.intake import study_lines
+from fmgui.casefiles import study_lines
 from fmgui.model.case import Case, Stage
 from fmgui.model.review import Evidence, GridRow, ReviewState, StageEntry, Standing
 from fmgui.model.run import Outcome

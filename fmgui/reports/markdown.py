@@ -10,8 +10,8 @@ from fmgui.model.prose import counted, visible
 from fmgui.model.review import GridCell, Review, Standing
 from fmgui.reports.case_report import DETAILED_CASES, CaseReport, CaseSummary, Cover, state_counts, summarise
 from fmgui.reports.diffs import DiffLine, unified
-from fmgui.reviews.handback import fixture_lines
 from fmgui.reviews.standing import stale_changes
+from fmgui.workflows.handback import fixture_lines
 
 # Inline markup, what GitHub makes into links, emoji and maths, and what starts a block.
 _MARKUP = re.compile(r"[\\`*_\[\]|~#${}]|:(?=\S)|(?<=www)\.|^[-+=:]", re.IGNORECASE)

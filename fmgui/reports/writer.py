@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
-from fmgui.catalog.audits import StoredAudits
+from fmgui.casefiles import watched_files
 from fmgui.compare.grid import Row, build_rows, telling_first
 from fmgui.explain.explanation import explain
 from fmgui.files import FileError, replacing
-from fmgui.intake import watched_files
 from fmgui.model.case import Case, Stage
 from fmgui.model.findings import Audit
 from fmgui.model.run import CaseRun
@@ -20,6 +19,7 @@ from fmgui.reports.case_report import DETAILED_CASES, CaseReport, Cover, ReportP
 from fmgui.reviews.evidence import evidence_of
 from fmgui.reviews.store import Store
 from fmgui.running import CancelToken, Runner, verify_many
+from fmgui.workflows.audits import StoredAudits
 
 log = logging.getLogger(__name__)
 

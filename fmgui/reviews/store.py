@@ -12,9 +12,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
+from fmgui.casefiles import load, with_bundled_repair, with_repair
+from fmgui.casefiles.folder import SETTINGS_FILE
 from fmgui.folders import home
-from fmgui.intake import load, with_bundled_repair, with_repair
-from fmgui.intake.folder import SETTINGS_FILE
 from fmgui.model.case import Case, Location, sha256_of
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.review import Decision, Dismissal, Evidence, HistoryEntry, Note, Review, Standing, Vote

@@ -6,10 +6,9 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from fmgui.casefiles import LoadError, export_case, from_text, watched_files
 from fmgui.files import FileError
 from fmgui.folders import CASES
-from fmgui.intake import LoadError, export_case, from_text, watched_files
-from fmgui.intake.from_tests import ImportedTests
 from fmgui.model.case import Case
 from fmgui.reviews.store import open_case
 from fmgui.ui.actions import Command
@@ -20,6 +19,7 @@ from fmgui.ui.jobs import LatestJob
 from fmgui.ui.panels.new_case import NewCaseDialog
 from fmgui.ui.watcher import Watcher
 from fmgui.ui.widgets.document import TextDialog
+from fmgui.workflows.from_tests import ImportedTests
 
 _RECENT = 10
 

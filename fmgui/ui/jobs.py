@@ -25,8 +25,8 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from fmgui.casefiles import LoadError
 from fmgui.files import FileError
-from fmgui.intake import LoadError
 from fmgui.model.priority import TICK_MS, note_gui_tick
 from fmgui.running import Cancelled, CancelToken, RunnerError
 from fmgui.ui.garbage import GarbageCollector

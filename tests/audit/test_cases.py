@@ -1,7 +1,7 @@
 import pytest
 
+from fmgui.casefiles import discover, with_bundled_repair
 from fmgui.folders import CASES
-from fmgui.intake import discover, with_bundled_repair
 from tests.audit.samples import accusations, audited, found
 from tests.support import RECORDS, needs_shared
 

@@ -2,7 +2,7 @@ import pytest
 
 from fmgui.audit import SuppliedCode
 from fmgui.audit.problems.contract import NumberBound, largest_number, stated_bound
-from fmgui.intake import with_repair
+from fmgui.casefiles import with_repair
 from fmgui.model.findings import Severity
 from fmgui.model.fixture import Call
 from tests.audit.samples import (

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from fmgui.intake import with_repair
+from fmgui.casefiles import with_repair
 from fmgui.model.case import Stage
 from tests.audit.samples import WINNER, accusations, audited, found
 from tests.support import ATTEMPT, BROKEN, CHECKS, make_case

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from fmgui.audit import audit_case
-from fmgui.intake import with_repair
+from fmgui.casefiles import with_repair
 from fmgui.running import Cancelled, CancelToken, Runner, RunSettings, verify_case
 from tests.audit.samples import MATRICES, WINNER, WINNER_CONTRACT, accusations, audited, case_of, found
 from tests.support import make_case

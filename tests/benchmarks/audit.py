@@ -14,8 +14,8 @@ import time
 from pathlib import Path
 from statistics import median
 
+from fmgui.casefiles import LoadError, discover
 from fmgui.folders import CASES
-from fmgui.intake import LoadError, discover
 from tests.support import RECORDS
 
 ROUNDS = 3

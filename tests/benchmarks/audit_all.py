@@ -17,13 +17,13 @@ from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
 
-from fmgui.catalog.batch import audit_all
 from fmgui.catalog.database import Catalog
 from fmgui.catalog.library import Library
 from fmgui.catalog.query import Query
 from fmgui.model.case import sha256_of
 from fmgui.reviews.store import Store
 from fmgui.running import CancelToken, Runner, RunSettings
+from fmgui.workflows.batch import audit_all
 from tests.catalog.helpers import read, write_lines
 
 

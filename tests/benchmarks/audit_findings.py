@@ -19,8 +19,8 @@ from pathlib import Path
 from statistics import median
 
 from fmgui.audit import audit_case
+from fmgui.casefiles import code_under_study, discover
 from fmgui.compare.grid import build_rows
-from fmgui.intake import code_under_study, discover
 from fmgui.model.case import Stage
 from fmgui.model.values import encode
 from fmgui.running import Runner, verify_case

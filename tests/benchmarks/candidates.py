@@ -15,11 +15,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from fmgui.audit.candidates import find_candidates
-from fmgui.intake import discover, to_record
+from fmgui.casefiles import discover, to_record
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Call
 from fmgui.model.values import untag
+from fmgui.repair import find_candidates
 from fmgui.running import Runner, verify_case
 from tests.support import fmgui
 

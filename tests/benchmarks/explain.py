@@ -11,14 +11,14 @@ from argparse import ArgumentParser
 from collections import Counter
 from pathlib import Path
 
-from fmgui.audit.candidates import with_candidate
+from fmgui.casefiles import discover
+from fmgui.casefiles.repairs import with_repair
 from fmgui.compare.grid import build_rows, telling_first
 from fmgui.explain.explanation import explain
 from fmgui.explain.smallest import smallest_failing
-from fmgui.intake import discover
-from fmgui.intake.repairs import with_repair
-from fmgui.kinds import NO_PICTURE, picture_name
 from fmgui.model.case import Stage
+from fmgui.pictures import NO_PICTURE, picture_name
+from fmgui.repair import with_candidate
 from fmgui.running import Runner, verify_case
 
 

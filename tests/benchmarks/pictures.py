@@ -24,10 +24,10 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
+from fmgui.casefiles import read_fixtures
 from fmgui.folders import CASES
-from fmgui.intake import read_fixtures
-from fmgui.kinds.scene import Grip
 from fmgui.model.fixture import Call
+from fmgui.pictures.scene import Grip
 from fmgui.ui.app import headless_app
 from fmgui.ui.context import Context
 from fmgui.ui.main_window import MainWindow

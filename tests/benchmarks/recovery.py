@@ -15,7 +15,7 @@ import sysconfig
 import time
 from pathlib import Path
 
-from fmgui.intake.recovery import recover_all
+from fmgui.casefiles.recovery import recover_all
 from fmgui.model.case import Stage, sha256_of
 from tests.support import program
 

@@ -36,7 +36,7 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from fmgui.intake import discover, to_record
+from fmgui.casefiles import discover, to_record
 from fmgui.model.case import Case, sha256_of
 from fmgui.running import RunSettings
 

@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from fmgui.casefiles import LoadError, discover, load, to_record
+from fmgui.casefiles.summary import content_key
 from fmgui.catalog.indexing import index
 from fmgui.catalog.scan import is_small
 from fmgui.folders import CASES
-from fmgui.intake import LoadError, discover, load, to_record
-from fmgui.intake.summary import content_key
 from fmgui.running import Cancelled, CancelToken
 from tests.catalog.helpers import LARGE, ids, numbered, read, reports_of, write_lines
 from tests.support import RECORDS, make_record, needs_shared, write_record

@@ -3,8 +3,8 @@ import os
 
 import pytest
 
+from fmgui.casefiles import discover
 from fmgui.folders import CASES
-from fmgui.intake import discover
 from tests.support import BROKEN, CHECKS, RECORDS, fmgui, json_lines, make_record, needs_shared, write_record
 
 

@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
+from fmgui.casefiles import load
 from fmgui.cli import main
 from fmgui.folders import CASES
-from fmgui.intake import load
 from fmgui.model.case import Location, Stage
 from fmgui.model.review import LineAnchor, Note
 from fmgui.reviews.store import Store

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from fmgui.casefiles import discover, read_fixtures, with_bundled_repair
 from fmgui.compare.grid import build_rows
 from fmgui.explain.explanation import explain
 from fmgui.explain.smallest import smallest_failing
-from fmgui.intake import discover, read_fixtures, with_bundled_repair
 from fmgui.model.case import Stage
 from fmgui.running import Runner, RunSettings, verify_case
 from tests.explain.helpers import explained

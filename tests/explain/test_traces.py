@@ -2,12 +2,12 @@
 
 import pytest
 
+from fmgui.casefiles import discover, with_bundled_repair
 from fmgui.compare.grid import build_rows
 from fmgui.explain.activity import at_step
 from fmgui.explain.explanation import explain
 from fmgui.explain.recording import record
 from fmgui.folders import CASES
-from fmgui.intake import discover, with_bundled_repair
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Call
 from fmgui.model.run import Outcome

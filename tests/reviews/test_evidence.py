@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from fmgui import __version__
+from fmgui.casefiles import with_repair
 from fmgui.compare.grid import build_rows
-from fmgui.intake import with_repair
 from fmgui.model.case import Integrity, Origin, Source, Stage
 from fmgui.model.findings import Audit, Finding, Severity, Witness
 from fmgui.model.fixture import Call, Fixture

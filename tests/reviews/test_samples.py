@@ -13,10 +13,10 @@ from fmgui.model.fixture import Call, Comparison, Fixture
 from fmgui.model.review import FixtureAnchor, LineAnchor, Note
 from fmgui.reviews.database import SCHEMA_VERSION
 from fmgui.reviews.exchange import export_reviews, import_reviews
-from fmgui.reviews.handback import handed_fixtures
 from fmgui.reviews.records import VERSION
 from fmgui.reviews.store import Store
 from fmgui.reviews.work import PROPOSED, WorkEdit
+from fmgui.workflows.handback import handed_fixtures
 from tests.reviews.reviewing import sign
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from fmgui.casefiles import discover, with_repair
 from fmgui.folders import CASES
-from fmgui.intake import discover, with_repair
 from fmgui.model.case import Origin, Source, Stage
 from fmgui.model.fixture import Call, Comparison, Fixture
 from fmgui.reviews.changes import describe_changes

@@ -7,7 +7,7 @@ from itertools import permutations
 
 import pytest
 
-from fmgui.intake import discover, load
+from fmgui.casefiles import discover, load
 from fmgui.model.case import Location, Stage
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.review import Decision, FixtureAnchor, LineAnchor, Note

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from fmgui.intake import discover, to_record
+from fmgui.casefiles import discover, to_record
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Call
 from fmgui.model.run import Outcome

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from fmgui.intake import with_repair
+from fmgui.casefiles import with_repair
 from fmgui.model.case import Integrity, Observation, Origin, Recording, Source, Stage
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.run import Outcome, Replay

@@ -4,7 +4,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from fmgui.intake import discover
+from fmgui.casefiles import discover
 from fmgui.ui.panels.new_case import NewCaseDialog
 from fmgui.ui.widgets.document import TextDialog
 from tests.support import make_record, write_record

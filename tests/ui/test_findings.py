@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
-from fmgui.intake import with_repair
+from fmgui.casefiles import with_repair
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.run import Answer

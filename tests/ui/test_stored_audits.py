@@ -1,8 +1,8 @@
 """The window's searches and audits draw on the library: on siblings, and on what is stored."""
 
-from fmgui.catalog import audits
 from fmgui.catalog.query import NOT_AUDITED, CaseFilter
 from fmgui.model.case import Origin
+from fmgui.workflows import audits
 from tests.catalog.helpers import needing_a_sibling, write_lines
 from tests.support import make_record
 from tests.ui.driving import open_case, wait
@@ -38,7 +38,7 @@ def test_an_audited_case_opens_with_its_findings_and_candidates(qtbot, window, t
     window.batch.audit_all()
     wait(qtbot, lambda: window.context.jobs.idle and not window.auditing.busy)
     monkeypatch.setattr(audits, "audit_case", None)
-    monkeypatch.setattr("fmgui.audit.candidates.find_candidates", None)
+    monkeypatch.setattr("fmgui.repair.find_candidates", None)
     shown = []
     state.audit_changed.connect(lambda: shown.append(state.audit))
 

@@ -3,11 +3,11 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from fmgui.audit.candidates import with_candidate
 from fmgui.model.case import UNPROVEN, Stage
 from fmgui.model.findings import DISPUTED, Witness
 from fmgui.model.fixture import Call
 from fmgui.model.run import Answer
+from fmgui.repair import with_candidate
 from fmgui.ui.panels.pictures.scratch import KeepDialog
 from fmgui.ui.plots.export import FigurePage
 from fmgui.ui.state import Scratch

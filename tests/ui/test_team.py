@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from fmgui.intake import load
+from fmgui.casefiles import load
 from fmgui.model.case import Location
 from fmgui.model.findings import Audit, Finding, Severity
 from fmgui.model.fixture import Call, Fixture

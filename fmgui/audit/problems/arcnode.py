@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterator, Sequence
 from random import Random
 
-from fmgui.audit.inputs import without_each
 from fmgui.audit.problems import arcnode_rules
 from fmgui.audit.problems.problem import (
     AnswerMapping,
@@ -16,6 +15,7 @@ from fmgui.audit.problems.problem import (
     is_sequence,
     silent_on,
 )
+from fmgui.inputs import without_each
 from fmgui.model.case import Case
 from fmgui.model.fixture import Call
 from fmgui.model.values import Value

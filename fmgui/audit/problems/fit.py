@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from fmgui.audit.inputs import InputPool
 from fmgui.audit.problems.problem import AnswerMapping, AnswerSample, Instance, Problem
 from fmgui.audit.solvers import NO_OPINION, AuditRunner, ProgramSolver, Solver
 from fmgui.audit.stages import BUDGETS, CallableStage
+from fmgui.inputs import InputPool
 from fmgui.model.case import Origin
 from fmgui.model.findings import OracleUse
 from fmgui.model.fixture import Call

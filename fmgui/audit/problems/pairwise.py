@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 from random import Random
 
-from fmgui.audit.inputs import without_each
 from fmgui.audit.problems import pairwise_rules
 from fmgui.audit.problems.problem import (
     AnswerMapping,
@@ -16,6 +15,7 @@ from fmgui.audit.problems.problem import (
     is_sequence,
     silent_on,
 )
+from fmgui.inputs import without_each
 from fmgui.model.values import Value
 
 Matrix = list[list[int]]

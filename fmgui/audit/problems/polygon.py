@@ -6,7 +6,6 @@ from contextlib import suppress
 from itertools import combinations
 from random import Random
 
-from fmgui.audit.inputs import without_each
 from fmgui.audit.problems import polygon_rules
 from fmgui.audit.problems.problem import (
     AnswerMapping,
@@ -19,6 +18,7 @@ from fmgui.audit.problems.problem import (
     is_sequence,
     silent_on,
 )
+from fmgui.inputs import without_each
 from fmgui.model.case import Case
 from fmgui.model.fixture import Call
 from fmgui.model.values import Value

@@ -16,8 +16,8 @@ from random import Random
 from types import ModuleType
 from typing import ClassVar, Self
 
-from fmgui.audit.inputs import InputGenerator
 from fmgui.audit.problems.contract import describes, largest_number, stated_bound
+from fmgui.inputs import InputGenerator
 from fmgui.model.case import Case
 from fmgui.model.fixture import Call, Part
 from fmgui.model.values import Value, identity

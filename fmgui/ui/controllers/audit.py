@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from fmgui.intake import LoadError, read_code
+from fmgui.casefiles import LoadError, read_code
 from fmgui.model.case import Case, Repair, Stage
 from fmgui.model.findings import Audit, Difference, Witness
 from fmgui.model.fixture import Fixture

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from fmgui.catalog.batch import BatchOutcome, BatchProgress, audit_all, verify_all
 from fmgui.catalog.library import Listing
 from fmgui.catalog.query import CaseFilter, Query, Verified
 from fmgui.model.findings import Severity
@@ -13,6 +12,7 @@ from fmgui.model.prose import counted
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.library import LibraryController
 from fmgui.ui.jobs import LatestJob, in_thread
+from fmgui.workflows.batch import BatchOutcome, BatchProgress, audit_all, verify_all
 
 _WAIT_SECONDS = 0.05
 

@@ -93,12 +93,12 @@ class CandidateController(QObject):
             return self._library.stored_audits(run.case, task).find_search(run.case)
 
         def narrow(task: Task) -> CandidateSearch | None:
-            from fmgui.audit.candidates import narrow_candidates
+            from fmgui.repair import narrow_candidates
 
             return whole and narrow_candidates(self._runner, run, whole, decided, task.token)
 
         def find(task: Task) -> CandidateSearch:
-            from fmgui.audit.candidates import find_candidates
+            from fmgui.repair import find_candidates
 
             stored = self._library.stored_audits(run.case, task)
             found = find_candidates(

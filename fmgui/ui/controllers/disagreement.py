@@ -6,11 +6,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from fmgui.kinds.picture import MapProbe, Overlay, Picture, Span
-from fmgui.kinds.scene import Dot, Mark, Role, Symbol
 from fmgui.model.case import Case, Stage
 from fmgui.model.run import Answer
 from fmgui.model.values import show
+from fmgui.pictures.picture import MapProbe, Overlay, Picture, Span
+from fmgui.pictures.scene import Dot, Mark, Role, Symbol
 from fmgui.running import RunnerError
 from fmgui.ui.context import Context
 from fmgui.ui.jobs import LatestJob, Task, in_thread

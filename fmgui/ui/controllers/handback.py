@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject, Signal
 from fmgui.files import FileError
 from fmgui.model.case import Case
 from fmgui.model.review import ChecklistItem, Review
-from fmgui.reviews.handback import FileEdit, folder_edits, handed_fixtures, try_out, write_edits
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.repair import RepairController
 from fmgui.ui.jobs import LatestJob, in_thread, writing
+from fmgui.workflows.handback import FileEdit, folder_edits, handed_fixtures, try_out, write_edits
 
 
 class HandbackController(QObject):

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from fmgui.casefiles import LoadError
+from fmgui.casefiles.summary import content_key
 from fmgui.catalog.connection import CatalogReset
 from fmgui.catalog.database import Catalog
 from fmgui.catalog.entry import Entry
@@ -18,8 +20,6 @@ from fmgui.catalog.query import CaseFilter, Grouping, Order, Query
 from fmgui.catalog.results import result_of
 from fmgui.catalog.snapshot import CatalogSnapshot
 from fmgui.folders import CASES
-from fmgui.intake import LoadError
-from fmgui.intake.summary import content_key
 from fmgui.model.case import Case
 from fmgui.model.findings import Audit
 from fmgui.model.run import CaseRun
@@ -29,7 +29,7 @@ from fmgui.ui.jobs import Flow, LatestJob, Task, in_thread
 
 if TYPE_CHECKING:
     from fmgui.audit import SuppliedCode
-    from fmgui.catalog.audits import StoredAudits
+    from fmgui.workflows.audits import StoredAudits
 
 _PROBLEMS_SHOWN = 3
 
@@ -122,8 +122,8 @@ class LibraryController(QObject):
         self, case: Case | None, task: Task, oracle: SuppliedCode | bool = True, *, reuse: bool = True
     ) -> StoredAudits:
         """For one case, or any that is open. For a job's thread, as its modules would slow the start."""
-        from fmgui.audit.candidates import Siblings
-        from fmgui.catalog.audits import AuditOptions, StoredAudits
+        from fmgui.repair import Siblings
+        from fmgui.workflows.audits import AuditOptions, StoredAudits
 
         siblings = Siblings(
             lambda: self.snapshot.load_publishing([case] if case else self.snapshot, task.token)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from fmgui.intake import LoadError, read_fixtures
-from fmgui.intake.from_tests import import_tests
-from fmgui.intake.new_case import start_case
+from fmgui.casefiles import LoadError, read_fixtures
 from fmgui.model.case import Stage
 from fmgui.running import RunnerError
 from fmgui.ui.context import Context
 from fmgui.ui.jobs import LatestJob, in_thread, writing
+from fmgui.workflows.from_tests import import_tests
+from fmgui.workflows.new_case import start_case
 
 _FIXTURE_SUFFIXES = (".json", ".jsonl")
 

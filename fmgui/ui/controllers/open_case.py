@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from fmgui.casefiles import LoadError, code_under_study
+from fmgui.casefiles.summary import content_key
 from fmgui.catalog.entry import Entry
 from fmgui.catalog.query import CaseFilter
-from fmgui.intake import LoadError, code_under_study
-from fmgui.intake.summary import content_key
 from fmgui.model.case import Case, Location
 from fmgui.reviews.store import StoreError, open_case
 from fmgui.ui.context import Context

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from fmgui.kinds import Examples, View, import_kinds
+from fmgui.pictures import Examples, View, import_kinds
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.disagreement import DisagreementMap, map_key
 from fmgui.ui.controllers.scratch import SCRATCH_KEY

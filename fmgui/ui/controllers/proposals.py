@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from fmgui.intake import read_fixtures
+from fmgui.casefiles import read_fixtures
 from fmgui.model.case import Case
 from fmgui.model.fixture import Fixture
 from fmgui.model.prose import counted

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from fmgui.intake import (
+from fmgui.casefiles import (
     code_under_study,
     export_patch,
     read_code,

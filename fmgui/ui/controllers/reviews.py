@@ -9,8 +9,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from fmgui.casefiles import with_repair
 from fmgui.compare.grid import build_rows
-from fmgui.intake import with_repair
 from fmgui.model.case import Case
 from fmgui.model.prose import counted
 from fmgui.model.review import Anchor, Dismissal, Evidence, FixtureAnchor, Note, Review, Standing, Vote
@@ -128,7 +128,7 @@ class ReviewController(QObject):
 
     def _check(self, case: Case, variants: Sequence[Case], task: Task) -> list[tuple[Case, Evidence]]:
         """On a job's thread: runs `variants` with the repair and requirements that `case` has."""
-        from fmgui.catalog.signing import gather_evidence
+        from fmgui.workflows.signing import gather_evidence
 
         alike = [replace(each, requirements=case.requirements) for each in variants]
         if repair := case.local_repair:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from fmgui.casefiles import LoadError
 from fmgui.compare.grid import Row
-from fmgui.intake import LoadError
 from fmgui.model.case import Case, Location
 from fmgui.model.run import CaseRun
 from fmgui.reviews.exchange import MergeCount, export_reviews, import_reviews, preview_export

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from fmgui.casefiles import LoadError, study_lines
 from fmgui.catalog.entry import Entry
 from fmgui.catalog.snapshot import CatalogSnapshot
 from fmgui.compare.sources import AlignedRow, align, split_lines
-from fmgui.intake import LoadError, study_lines
 from fmgui.model.case import CASE_STAGES, Case, Stage
 from fmgui.model.prose import short_title
 from fmgui.ui.context import Context

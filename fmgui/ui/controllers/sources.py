@@ -6,8 +6,8 @@ from itertools import combinations
 
 from PySide6.QtCore import QObject, Signal
 
+from fmgui.casefiles import study_lines
 from fmgui.compare.sources import AlignedRow, align
-from fmgui.intake import study_lines
 from fmgui.model.case import UNPROVEN, Case, Origin, Stage
 from fmgui.ui.context import Context
 from fmgui.ui.jobs import LatestJob, in_thread

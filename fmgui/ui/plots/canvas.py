@@ -4,7 +4,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 
-from fmgui.kinds.scene import Bounds, Role
+from fmgui.pictures.scene import Bounds, Role
 from fmgui.ui.plots.figure import Figure
 from fmgui.ui.plots.layout import FigureRects, arrange, fitted_bounds, paint_frame
 from fmgui.ui.plots.plot import BackdropCache, ScenePlot

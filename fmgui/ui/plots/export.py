@@ -11,11 +11,11 @@ from PySide6.QtSvg import QSvgGenerator
 
 from fmgui.compare.grid import Row
 from fmgui.explain.explanation import explain
-from fmgui.kinds.picture import Note, Span
-from fmgui.kinds.scene import Bounds, Role
 from fmgui.model.case import UNPROVEN, Origin
 from fmgui.model.prose import code_spans
 from fmgui.model.run import CaseRun
+from fmgui.pictures.picture import Note, Span
+from fmgui.pictures.scene import Bounds, Role
 from fmgui.running import CancelToken, Runner
 from fmgui.ui.plots.canvas import FigureCanvas
 from fmgui.ui.plots.figure import Figure, FixtureView, compose, draw_input, examples_of

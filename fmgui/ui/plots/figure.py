@@ -21,15 +21,15 @@ from fmgui.compare.values import (
     written_call,
 )
 from fmgui.explain.summary import reference_name
-from fmgui.kinds import Examples, View, best_view, views_of
-from fmgui.kinds.picture import Note, Overlay, Picture, Result, Span
-from fmgui.kinds.scene import Bounds, Role, Scene, bounds_of
-from fmgui.kinds.subject import Subject
 from fmgui.model.activity import Activity
 from fmgui.model.case import Case, Stage
 from fmgui.model.findings import DISPUTED
 from fmgui.model.run import Answer, Check, Outcome, StageRun
 from fmgui.model.values import Value, identity
+from fmgui.pictures import Examples, View, best_view, views_of
+from fmgui.pictures.picture import Note, Overlay, Picture, Result, Span
+from fmgui.pictures.scene import Bounds, Role, Scene, bounds_of
+from fmgui.pictures.subject import Subject
 from fmgui.ui.plots.layer import Layer
 from fmgui.ui.text import SYMBOLS, in_quotes, short_stage_name
 from fmgui.ui.widgets.marked_text import NamedValue

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from PySide6.QtCore import QRectF
 
-from fmgui.kinds.scene import Label
+from fmgui.pictures.scene import Label
 from fmgui.ui.plots.layer import Floats
 from fmgui.ui.plots.style import width_of
 

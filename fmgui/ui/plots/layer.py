@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath, QTransform
 
-from fmgui.kinds.scene import Area, Bounds, Dot, Ink, Label, Line, Mark, Point, Symbol, Text, bounds_of
+from fmgui.pictures.scene import Area, Bounds, Dot, Ink, Label, Line, Mark, Point, Symbol, Text, bounds_of
 
 Floats = NDArray[np.float64]
 

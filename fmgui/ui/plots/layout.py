@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from fmgui.kinds.picture import Note, Span
-from fmgui.kinds.scene import Bounds, Point, Role, Scene, between
 from fmgui.model.run import Outcome
+from fmgui.pictures.picture import Note, Span
+from fmgui.pictures.scene import Bounds, Point, Role, Scene, between
 from fmgui.ui.plots.figure import Figure, StageCard
 from fmgui.ui.plots.renderer import CHARACTER, SMALLEST_TEXT, text_size
 from fmgui.ui.plots.style import LINE_HEIGHT, colour, elided, font, paint_lines, pen, width_of, wrap

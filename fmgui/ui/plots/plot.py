@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
-from fmgui.kinds.scene import Bounds, Role, Scene
+from fmgui.pictures.scene import Bounds, Role, Scene
 from fmgui.ui.plots.layer import Layer, Viewport
 from fmgui.ui.plots.layout import AXIS_HEIGHT, TICK_SIZE, axis_width
 from fmgui.ui.plots.renderer import DENSE, Renderer

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
-from fmgui.kinds.scene import Area, Dot, Label, Line, Mark, Point, Role, Symbol
+from fmgui.pictures.scene import Area, Dot, Label, Line, Mark, Point, Role, Symbol
 from fmgui.ui.plots.labels import IMPORTANT, place_labels
 from fmgui.ui.plots.layer import Layer, Viewport, path_of
 from fmgui.ui.plots.style import colour, font, pen, width_of

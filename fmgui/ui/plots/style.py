@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
-from fmgui.kinds.picture import Note, Span
-from fmgui.kinds.scene import Ink, Role
+from fmgui.pictures.picture import Note, Span
+from fmgui.pictures.scene import Ink, Role
 from fmgui.ui.theme import Colours, code_font
 
 LINE_HEIGHT = 14.0

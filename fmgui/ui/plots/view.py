@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRect, QRectF, Qt, S
 from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
-from fmgui.kinds.picture import Span
-from fmgui.kinds.scene import Area, Dot, Grip, Line, Mark, Point, Role, between, bounds_of
+from fmgui.pictures.picture import Span
+from fmgui.pictures.scene import Area, Dot, Grip, Line, Mark, Point, Role, between, bounds_of
 from fmgui.ui.plots.canvas import FigureCanvas
 from fmgui.ui.plots.figure import Figure
 from fmgui.ui.plots.layer import mark_at

@@ -11,11 +11,11 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from fmgui.compare.grid import Row
-from fmgui.kinds import views_of
-from fmgui.kinds.picture import Picture, Span
-from fmgui.kinds.scene import Label, Scene, Text
 from fmgui.model.case import Stage
 from fmgui.model.run import Check, Outcome
+from fmgui.pictures import views_of
+from fmgui.pictures.picture import Picture, Span
+from fmgui.pictures.scene import Label, Scene, Text
 from fmgui.ui.plots.export import FigurePage
 from fmgui.ui.plots.figure import Drawing, FixtureView, compose, draw_input
 from fmgui.ui.plots.labels import place_labels
@@ -24,7 +24,7 @@ from fmgui.ui.plots.layout import arrange, fitted_bounds
 from fmgui.ui.plots.renderer import Renderer
 from fmgui.ui.plots.style import line_width, wrap
 from fmgui.ui.theme import DARK, LIGHT
-from tests.kinds.oddities import GRAPH, ODDITIES, POLYGON, VOTING, arcs, located, subject
+from tests.pictures.oddities import GRAPH, ODDITIES, POLYGON, VOTING, arcs, located, subject
 from tests.support import make_case
 
 OUTER = [[0, 0], [12, 0], [12, 12], [0, 12], [0, 0]]

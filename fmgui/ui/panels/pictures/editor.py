@@ -4,10 +4,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from fmgui.kinds.parts import name_of, value_at
-from fmgui.kinds.picture import InputEdit, Picture
-from fmgui.kinds.scene import Grip, Mark
 from fmgui.model.fixture import Call, Part
+from fmgui.pictures.parts import name_of, value_at
+from fmgui.pictures.picture import InputEdit, Picture
+from fmgui.pictures.scene import Grip, Mark
 from fmgui.ui.controllers.scratch import ScratchController
 from fmgui.ui.literals import BadText, as_python, parse_value
 from fmgui.ui.plots.view import Hit, PictureView

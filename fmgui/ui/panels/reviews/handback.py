@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from fmgui.intake import code_under_study
+from fmgui.casefiles import code_under_study
 from fmgui.model.case import Case, Stage
 from fmgui.model.review import Review
 from fmgui.ui.context import Context

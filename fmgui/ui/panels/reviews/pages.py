@@ -21,8 +21,8 @@ from fmgui.model.review import (
 from fmgui.model.run import Outcome
 from fmgui.reports.diffs import DiffLine, unified
 from fmgui.reviews.changes import Change
-from fmgui.reviews.handback import fixture_lines
 from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
+from fmgui.workflows.handback import fixture_lines
 
 _GRID_ROWS = 100
 

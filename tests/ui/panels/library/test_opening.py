@@ -1,8 +1,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from fmgui.casefiles import load
 from fmgui.folders import CASES
-from fmgui.intake import load
 from fmgui.ui.context import Context
 from fmgui.ui.widgets.document import TextDialog
 from tests.catalog.helpers import LARGE, numbered, write_lines

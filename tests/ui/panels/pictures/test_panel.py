@@ -8,10 +8,10 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from fmgui.kinds.scene import Symbol
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Call
 from fmgui.model.run import Answer
+from fmgui.pictures.scene import Symbol
 from fmgui.ui.panels.pictures.scratch import InputDialog, KeepDialog
 from fmgui.ui.plots.layout import arrange
 from fmgui.ui.plots.view import middle_of
@@ -316,7 +316,7 @@ def test_a_value_with_no_picture_is_a_tree_opened_at_what_is_wrong(driver, tmp_p
 
 
 def test_data_that_defeats_a_picture_is_reported_and_shown_as_values(driver, tmp_path, monkeypatch):
-    monkeypatch.setattr("fmgui.kinds.pictures.shapes.picture.draw", lambda subject, view: 1 / 0)
+    monkeypatch.setattr("fmgui.pictures.shapes.picture.draw", lambda subject, view: 1 / 0)
     with driver.qtbot.captureExceptions() as caught:
         driver.open(write_record(tmp_path / "case.json", **SHAPES))
     assert {kind for kind, _, _ in caught} == {ZeroDivisionError}

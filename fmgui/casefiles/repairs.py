@@ -1,0 +1,158 @@
+"""Sets a repair that did not come with a case into the case's own harness."""
+
+import ast
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from fmgui.casefiles.errors import Unreadable, errors_named
+from fmgui.casefiles.folder import FITS, SETTINGS_FILE, STAGE_FILES, has_harness, parse_settings
+from fmgui.casefiles.harness import BANNER, clear_of
+from fmgui.casefiles.outline import ProgramOutline, TopStatement, bare_code, outline, top_statements
+from fmgui.casefiles.syntax import (
+    IMPORTS,
+    bound_names,
+    lines_of,
+    parse,
+    terminated,
+    without_main_block,
+    words,
+)
+from fmgui.casefiles.text import read_bytes, read_code, unix_lines
+from fmgui.folders import CASES
+from fmgui.model.case import Case, Origin, Repair, Source, Stage, sha256_of
+from fmgui.model.prose import bare_words
+
+_LOCAL = "A local repair, not the archive's."
+
+
+def with_repair(case: Case, code: str, note: str = "") -> Case:
+    """`case` with `code` as its local repair, even if it does not compile: its run will point at the line."""
+    broken = case.sources[Stage.BROKEN]
+    text = _prepared(code, case.entry)
+    if broken.harness:
+        harness = clear_of(broken.harness, [text])
+    elif BANNER in broken.text:
+        text, harness = text + clear_of(broken.text[broken.text.rindex(BANNER) :], [text]), ""
+    else:
+        whole = outline(broken.text, case.entry)
+        note += _warning_of_clashes(whole, text)
+        text, harness = _spliced(whole, text, case.entry), ""
+    source = Source(Origin.LOCAL, text, harness, note=f"{_LOCAL} {note.strip()}".strip())
+    return replace(case, local_repair=Repair(code, source))
+
+
+def check_solver(path: Path, code: str, entry: str) -> None:
+    """Raises LoadError unless the file's code can stand in for a case's entry function."""
+    with errors_named(path):
+        if not bound_names(parse(code).body) & {"solve", entry}:
+            names = " or ".join(dict.fromkeys(("solve", entry)))
+            raise Unreadable(f"it defines no function named {names}")
+
+
+def _prepared(code: str, entry: str) -> str:
+    code = terminated(unix_lines(code))
+    if has_harness(code):
+        code = bare_code(code, entry)
+    code = without_main_block(code)
+    if _defines(code, "solve") and not _defines(code, entry):
+        code += f"{entry} = solve\n"
+    return code
+
+
+def _defines(code: str, name: str) -> bool:
+    return bool(re.search(rf"^(?:def {name}\b|{name} *=)", code, re.MULTILINE))
+
+
+def _warning_of_clashes(broken: ProgramOutline, code: str) -> str:
+    def names(statements: Iterable[TopStatement]) -> set[str]:
+        return {
+            name
+            for statement in statements
+            if not isinstance(statement.node, IMPORTS)
+            for name in statement.binds
+        }
+
+    harness = names(statement for statement in broken.statements if statement.lines.start not in broken.study)
+    study = names(statement for statement in broken.statements if statement.lines.start in broken.study)
+    shared = sorted(names(top_statements(code)) & harness - study)
+    return f" Rename its {', '.join(shared)}: the harness uses that name too." if shared else ""
+
+
+def _spliced(broken: ProgramOutline, code: str, entry: str) -> str:
+    """The broken program with `code` in place of its code under study."""
+    head, tail = broken.text(1, broken.study.start), broken.text(broken.study.stop)
+    statements = top_statements(code)
+    kept = _still_needed(broken, tail + code, {entry}.union(*(statement.binds for statement in statements)))
+    middle = next((statement.lines.start for statement in broken.statements if entry in statement.binds), 0)
+    before = "".join(statement.text for statement in kept if statement.lines.start < middle)
+    after = "".join(statement.text for statement in kept if statement.lines.start >= middle)
+    head, code = _with_imports_once(broken, head, code, statements)
+    return terminated(head) + before + code + after + tail
+
+
+def _still_needed(broken: ProgramOutline, users: str, replaced: set[str]) -> list[TopStatement]:
+    """What the harness or the repair uses of the old code, and the repair does not define itself."""
+    old = [statement for statement in broken.statements if statement.lines.start in broken.study]
+    spare = [statement for statement in old if statement.binds - replaced]
+    if not spare:
+        return []
+    needed, kept = words(users) - replaced, set[str]()
+    while found := [statement for statement in spare if statement.binds & needed - kept]:
+        kept.update(*(statement.binds for statement in found))
+        needed |= words("".join(statement.text for statement in found)) - replaced
+    return [statement for statement in old if statement.subjects & kept - replaced]
+
+
+def _with_imports_once(
+    broken: ProgramOutline, head: str, code: str, statements: list[TopStatement]
+) -> tuple[str, str]:
+    """Drops the imports that `head` has already, and moves `__future__` ones to where they must be."""
+    known, lines = set(lines_of(head)), lines_of(code)
+    futures = ""
+    for statement in statements:
+        if isinstance(statement.node, IMPORTS) and ";" not in statement.text:
+            future = isinstance(statement.node, ast.ImportFrom) and statement.node.module == "__future__"
+            if future and statement.text not in known:
+                futures += statement.text
+            if future or statement.text in known:
+                lines[statement.lines.start - 1 : statement.lines.stop - 1] = [""] * len(statement.lines)
+    if futures:
+        docstring = broken.statements and isinstance(broken.statements[0].node, ast.Expr)
+        top = broken.text(1, broken.statements[0].lines.stop) if docstring else ""
+        head = top + futures + head[len(top) :]
+    return head, "".join(lines)
+
+
+def contract_hash(contract: str) -> str:
+    """What a bundled case lists under `repair_fits` for a record whose contract its repair meets."""
+    return sha256_of(bare_words(contract))
+
+
+def with_bundled_repair(case: Case) -> Case:
+    """Stands a bundled case's repair in for a withheld one, where it declares that it fits the contract."""
+    if case.sources[Stage.FIXED].present or case.local_repair or not case.sources[Stage.BROKEN].present:
+        return case
+    if not (fitting := _bundled_repairs().get(contract_hash(case.contract))):
+        return case
+    name, folder = fitting
+    return with_repair(case, _repair_in(folder), f"It is from the bundled case {name}.")
+
+
+@cache
+def _bundled_repairs() -> dict[str, tuple[str, Path]]:
+    repairs = {}
+    for path in sorted(CASES.glob(f"*/{SETTINGS_FILE}")):
+        with errors_named(path):
+            data = read_bytes(path)
+            settings = parse_settings(data) if FITS.encode() in data else {}
+        for digest in settings.get(FITS, ()):
+            repairs[digest] = settings["id"], path.parent
+    return repairs
+
+
+@cache
+def _repair_in(folder: Path) -> str:
+    return read_code(folder / STAGE_FILES[Stage.FIXED])

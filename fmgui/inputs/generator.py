@@ -1,0 +1,257 @@
+"""Inputs for any case: made afresh from its inferred types, or by varying its fixtures."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from random import Random
+
+from fmgui.inputs.hints import CodeHints, read_hints
+from fmgui.inputs.inference import infer_arguments
+from fmgui.inputs.invariants import Invariant, by_shape, find_invariants, find_ranges
+from fmgui.inputs.pool import ContractFilter, InputGenerator, InputPool, distinct, simplicity
+from fmgui.inputs.shapes import InputPart, NumberShape, Shape, TextShape, items_of, take_apart, typed_as
+from fmgui.model.fixture import Call
+from fmgui.model.run import CaseRun
+from fmgui.model.values import Value
+from fmgui.running import CancelToken, Runner
+
+Arguments = dict[int | str, Value]  # by position or keyword
+
+_LONGEST = 2_000  # characters of JSON; larger fixtures are used only where there is no other, and then cut
+_CUT_TO = 12
+_MOST_GROWTH = 200  # characters that an input may have beyond the longest fixture's
+_MOST_FIXTURES = 500
+_FRESH = 0.35  # the chance that an input is made afresh
+_UNLIKE, _WAIVED = 0.45, 0.75  # that it may break invariants, and then that each broken one is left so
+_MENDS = 8
+
+
+def input_pool(
+    runner: Runner, run: CaseRun, *, seed: int = 0, count: int = 600, token: CancelToken | None = None
+) -> InputPool:
+    """New inputs for any case, from the fixtures that `run` captured, within the case's requirements."""
+    own = (check.call for each in run.runs if each.variant is not None for check in each.checks)
+    excluded = run.case.requirements.excluded.values()
+    generator = TypedGenerator(
+        list(distinct(filter(None, own))), read_hints(runner, run.case, token), excluded
+    )
+    return InputPool(generator, seed, count, ContractFilter(runner, run.case, token))
+
+
+class TypedGenerator(InputGenerator):
+    """Keeps the fixtures' types in every input, and their invariants in most."""
+
+    def __init__(self, fixtures: Sequence[Call], hints: CodeHints, excluded: Collection[Call] = ()) -> None:
+        """No input is made that breaks all the invariants that one of the `excluded` inputs does.
+
+        Where that breaks none, the fixtures' ranges that it leaves become invariants, so its like comes last.
+        """
+        self._fixture_keys = {call.key for call in fixtures}
+        small = [_arguments(call) for call in fixtures if len(call.key) <= _LONGEST]
+        if not small:
+            largest_cut = (_arguments(call) for call in sorted(fixtures, key=simplicity)[:_CUT_TO])
+            small = [{key: _cut(value) for key, value in each.items()} for each in largest_cut] or [{}]
+        self._fixtures = small[:: len(small) // _MOST_FIXTURES + 1]
+        self.knows_all_fixtures = self._fixture_keys == {_call(each).key for each in self._fixtures}
+        self._longest = max(len(repr(each)) for each in self._fixtures) + _MOST_GROWTH
+        self._whole = infer_arguments(self._fixtures, hints)
+        columns = [by_shape(take_apart(self._whole, each)) for each in self._fixtures]
+        self._invariants = find_invariants(columns)
+        self._made: list[Arguments] = []  # those like the fixtures, to vary further
+        self._departures: dict[str, list[str]] = {}
+        breaches = [(arguments, set(self._broken(arguments))) for arguments in map(_arguments, excluded)]
+        self._ruled_out = [broken for _, broken in breaches if broken]
+        unexplained = [by_shape(take_apart(self._whole, each)) for each, broken in breaches if not broken]
+        if unexplained:
+            self._invariants += [it for it in find_ranges(columns) if any(map(it.offenders, unexplained))]
+
+    def make(self, rng: Random) -> Call | None:
+        if rng.random() < _FRESH:
+            arguments, edits = self._whole.make(rng, rng.choice((2, 3, 3, 4, 5, 7))), rng.choice((0, 0, 1))
+        else:
+            parents = self._made if self._made and rng.random() < 0.5 else self._fixtures
+            arguments, edits = rng.choice(parents), rng.choice((1, 1, 2, 2, 3, 4))
+        for _ in range(edits):
+            arguments = self._edited(arguments, rng)
+        if len(repr(arguments)) > self._longest:
+            return None
+        broken = self._broken(arguments)
+        loose = rng.random() < _UNLIKE
+        waived = [each for each in broken if loose and not each.firm and rng.random() < _WAIVED]
+        if any(each.issubset(waived) for each in self._ruled_out):
+            waived = []
+        mended = self._mended(arguments, waived, rng) if broken != waived else arguments
+        if mended is None or (call := _call(mended)).key in self._fixture_keys:
+            return None
+        if not waived:
+            self._made.append(mended)
+            self._departures[call.key] = []
+        return call
+
+    def departures(self, call: Call) -> list[str]:
+        if call.key not in self._departures:
+            self._departures[call.key] = list(dict.fromkeys(map(str, self._broken(_arguments(call)))))
+        return self._departures[call.key]
+
+    def smaller(self, call: Call) -> Iterator[Call]:
+        """They break no invariant that `call` keeps."""
+        arguments, rng = _arguments(call), Random(0)
+        waived = self._broken(arguments)
+        for changes in self._simplifications(take_apart(self._whole, arguments)):
+            parts = take_apart(self._whole, arguments)
+            for index in sorted(changes, reverse=True):
+                parts[index].set(changes[index])
+            if (mended := self._mended(parts[0].value, waived, rng)) is not None:
+                yield _call(mended)
+
+    def _edited(self, arguments: Arguments, rng: Random) -> Arguments:
+        whole, *parts = take_apart(self._whole, arguments)
+        if not parts:
+            return arguments
+        # By shape first, so that a lone limit is changed as often as all the items of a long list.
+        columns = by_shape(parts)
+        part = rng.choice(rng.choice(list(columns.values())))
+        relations = [
+            each for each in self._invariants if each.shape is part.shape and each.other and not each.anchor
+        ]
+        chance = rng.random()
+        if relations and rng.random() < 0.5:
+            rng.choice(relations).mend([part], columns, rng)  # points an index or an id elsewhere
+        elif chance < 0.1:
+            part.set(part.place.make(rng, 3))
+        elif chance < 0.5 and isinstance(part.shape, NumberShape):
+            part.set(typed_as(part.value, _related_number(parts, rng)))
+        elif chance < 0.3 and isinstance(part.shape, TextShape):
+            part.set(_related_text(parts, rng))
+        else:
+            part.set(part.shape.vary(part.value, rng))
+        edited: Arguments = whole.value
+        return edited
+
+    def _broken(self, arguments: Arguments) -> list[Invariant]:
+        columns = by_shape(take_apart(self._whole, arguments))
+        return [invariant for invariant in self._invariants if invariant.offenders(columns)]
+
+    def _mended(self, arguments: Arguments, waived: list[Invariant], rng: Random) -> Arguments | None:
+        """`arguments` changed until they break no invariant but the `waived`. None where that fails."""
+        for _ in range(_MENDS):
+            parts = take_apart(self._whole, arguments)
+            columns = by_shape(parts)
+            for invariant in self._invariants:
+                if invariant not in waived and (offenders := invariant.offenders(columns)):
+                    invariant.mend(offenders, columns, rng)
+                    arguments = parts[0].value
+                    break
+            else:
+                return arguments
+        return None
+
+    def _simplifications(self, parts: list[InputPart]) -> Iterator[dict[int, Value]]:
+        """Each maps some indices in `parts` to simpler values. The largest cuts come first."""
+        yield from self._cuts_across(parts)
+        for index, part in enumerate(parts):
+            # A tree's node gives way to one of its children, or to the least that its place has held.
+            inner = (each for child in part.children for each in (child, *child.children))
+            yield from ({index: each.value} for each in inner if each.shape is part.shape)
+            if len(part.place.shapes) > 1:
+                yield {index: part.place.shortest}
+            if not isinstance(part.shape, NumberShape):
+                yield from ({index: value} for value in part.shape.simpler(part.value))
+        numbers = {
+            index: part.value for index, part in enumerate(parts) if isinstance(part.shape, NumberShape)
+        }
+        yield from _smaller_numbers(numbers)
+        # Equal values often have to stay equal, as an id and the references to it do.
+        equal = defaultdict(list)
+        for index, part in enumerate(parts):
+            if isinstance(part.shape, NumberShape | TextShape):
+                equal[repr(part.value)].append(index)
+        for indices in equal.values():
+            first = parts[indices[0]]
+            if len(indices) > 1:
+                yield from (
+                    dict.fromkeys(indices, each) for each in islice(first.shape.simpler(first.value), 12)
+                )
+        for index, number in numbers.items():
+            yield from ({index: each} for each in dict.fromkeys(parts[index].shape.simpler(number)))
+
+    def _cuts_across(self, parts: list[InputPart]) -> Iterator[dict[int, Value]]:
+        """Takes the same position out of all the lists that are to stay equally long, such as a column."""
+        groups: dict[Shape, set[Shape]] = defaultdict(set)
+        for invariant in self._invariants:
+            if invariant.anchor:
+                groups[invariant.anchor] |= {invariant.anchor, invariant.shape}
+        for shapes in groups.values():
+            members = {index: part for index, part in enumerate(parts) if part.shape in shapes}
+            for position in range(max((len(part.value) for part in members.values()), default=0)):
+                yield {index: _without_position(part, position, shapes) for index, part in members.items()}
+
+
+def _without_position(part: InputPart, position: int, shapes: set[Shape]) -> Value:
+    if part.shape not in shapes:
+        return part.value
+    if isinstance(part.value, str):
+        return part.value[:position] + part.value[position + 1 :]
+    items = [_without_position(child, position, shapes) for child in part.children]
+    return part.shape.rebuilt(part.value, items[:position] + items[position + 1 :])
+
+
+def _smaller_numbers(numbers: dict[int, Value]) -> Iterator[dict[int, Value]]:
+    """All at once, in ways that keep their order."""
+    ranks = {number: rank for rank, number in enumerate(sorted(set(numbers.values())))}
+    for first in (0, 1):
+        yield {index: typed_as(number, ranks[number] + first) for index, number in numbers.items()}
+    for divisor in (10, 2):
+        yield {index: typed_as(number, number // divisor) for index, number in numbers.items()}
+    for floor in islice(ranks, 3):
+        for cut in (floor, floor - 1):
+            yield {
+                index: typed_as(number, number - cut) for index, number in numbers.items() if number >= floor
+            }
+
+
+def _related_number(parts: list[InputPart], rng: Random) -> float:
+    """At or beside a boundary that the input sets itself: another number, a sum, a difference or a length."""
+    numbers = [part for part in parts if isinstance(part.shape, NumberShape)]
+    one, other = rng.choice(numbers), rng.choice(numbers)
+    column = [part.value for part in numbers if part.shape is one.shape]
+    sized = rng.choice(parts).value
+    choices = (
+        *(
+            one.value,
+            one.value,
+            one.value + other.value,
+            abs(one.value - other.value),
+            one.value * rng.randint(2, 3),
+        ),
+        *(
+            sum(column[: rng.randint(1, len(column))]),
+            len(sized) if isinstance(sized, Collection) else max(column),
+        ),
+    )
+    related: float = rng.choice(choices) + rng.choice((-1, 0, 0, 0, 1))
+    return related
+
+
+def _related_text(parts: list[InputPart], rng: Random) -> str:
+    """Another text of the input, or a piece of it."""
+    text: str = rng.choice([part.value for part in parts if isinstance(part.shape, TextShape)])
+    cut = rng.randint(0, len(text))
+    return rng.choice((text, text, text, text[:cut], text[cut:], text[::-1], text + text[cut:]))
+
+
+def _cut(value: Value) -> Value:
+    if isinstance(value, str):
+        return value[: _CUT_TO**2]
+    if type(value) in (list, tuple, dict, set, frozenset):
+        return type(value)(map(_cut, items_of(value)[:_CUT_TO]))
+    return value
+
+
+def _arguments(call: Call) -> Arguments:
+    return dict([*enumerate(call.args), *call.kwargs.items()])
+
+
+def _call(arguments: Arguments) -> Call:
+    args = tuple(value for key, value in arguments.items() if isinstance(key, int))
+    return Call(args, {key: value for key, value in arguments.items() if isinstance(key, str)})

@@ -1,1 +1,0 @@
-"""A module for each picture, or a folder where it needs more. `fmgui.kinds.KINDS` lists them."""

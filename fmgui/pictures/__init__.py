@@ -1,0 +1,172 @@
+"""Recognises what kind of data an input is, draws it as plain marks, and edits it. No Qt.
+
+A new picture is a module in `pictures/` and a line of `KINDS`.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib import import_module
+from itertools import islice
+
+from fmgui.model.case import Case
+from fmgui.model.fixture import Call
+from fmgui.model.run import Check
+from fmgui.model.values import Value
+from fmgui.pictures.picture import Picture
+from fmgui.pictures.subject import Subject
+from fmgui.pictures.usage import Usage, read_usage
+
+VALUE = "value"  # what `kind_of` gives where no kind fits
+NO_PICTURE = "values"  # what `picture_name` gives
+# A view that fits less well than this is offered, but chosen only if it is the case's usual picture.
+LIKELY = 0.5
+_GENERIC = 0.6  # at most this goes to a picture that any such data would get, as a table or a sequence
+_SURE = 0.9  # the data and the case's words agree, so one input is enough
+_SAMPLE = 5
+_MOST_CHECKS, _MOST_EXAMPLES, _LONGEST_EXAMPLE = 200, 16, 3000
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of picture. Its module has `views(subject)`, the fit of each view, and `draw(subject, view)`."""
+
+    name: str
+    module: str
+    drawing: str = ""  # the module that has `draw`, where that is another
+
+    def views(self, subject: Subject) -> list["View"]:
+        fits = import_module(self.module, __name__).views(subject)
+        return [View(self, title, fit) for title, fit in fits.items()]
+
+
+@dataclass(frozen=True)
+class View:
+    """One way to draw a subject."""
+
+    kind: Kind
+    title: str
+    fit: float  # from 0 to 1
+
+    def draw(self, subject: Subject) -> Picture:
+        picture: Picture = import_module(self.kind.drawing or self.kind.module, __name__).draw(
+            subject, self.title
+        )
+        return picture
+
+
+# The order only breaks a tie in fit. Kinds may share a name, which is what `fmgui explain` reports.
+KINDS = [
+    Kind("shapes", ".pictures.shapes.recognise", ".pictures.shapes.picture"),
+    Kind("graph", ".pictures.graph.recognise", ".pictures.graph.picture"),
+    Kind("matrix", ".pictures.contests"),
+    Kind("matrix", ".pictures.matrix"),
+    Kind("ballots", ".pictures.ballots"),
+    Kind("scores", ".pictures.score_ballots"),
+    Kind("scores", ".pictures.scores"),
+    Kind("grid", ".pictures.grid"),
+    Kind("intervals", ".pictures.intervals"),
+    Kind("events", ".pictures.events"),
+    Kind("tree", ".pictures.tree"),
+    Kind("table", ".pictures.table"),
+    Kind("text", ".pictures.text"),
+    Kind("sequence", ".pictures.sequence"),
+]
+# The coarser names that `fmgui verify --json` gives.
+_REPORTED = {"shapes": "polygon", "graph": "arcnode", "matrix": "pairwise", "ballots": "pairwise"}
+
+
+class Examples:
+    """A case's own fixtures, which help to read any input of that case. Any thread may use it."""
+
+    def __init__(self, case: Case, checks: Iterable[Check]) -> None:
+        self._case = case
+        self._checks = [check for check in islice(checks, _MOST_CHECKS) if check.call]
+
+    def subject(self, call: Call, expected: Value) -> Subject:
+        return replace(self._blank, call=call, expected=expected, examples=self._subjects)
+
+    @cached_property
+    def usual(self) -> str:
+        """The name of the picture that suits the inputs as a whole. The larger ones say the most."""
+        subjects = sorted(self._subjects, key=lambda it: -len(it.call.key))
+        inputs = [(it.call, it.expected) for it in subjects[:_SAMPLE]] or _inputs(self._checks)
+        return _vote((self.subject(*it) for it in inputs), KINDS)[0]
+
+    @cached_property
+    def _blank(self) -> Subject:
+        """Only published code is read, so typing a repair changes no picture."""
+        case = self._case
+        sources = tuple(source.text for source in case.sources.values() if source.present)
+        return Subject(Call(()), None, _hint(case), read_usage(sources, case.entry), case.comparison)
+
+    @cached_property
+    def _subjects(self) -> list[Subject]:
+        small = {
+            it.call.key: (it.call, it.expected)
+            for it in self._checks
+            if it.call and len(it.call.key) < _LONGEST_EXAMPLE
+        }
+        return [
+            replace(self._blank, call=call, expected=expected)
+            for call, expected in islice(small.values(), _MOST_EXAMPLES)
+        ]
+
+
+def import_kinds() -> None:
+    """Imports what recognises each kind now, so that the first picture need not wait for it."""
+    for kind in KINDS:
+        import_module(kind.module, __name__)
+
+
+def views_of(subject: Subject, kinds: Sequence[Kind] = ()) -> list[View]:
+    """Every view that can show `subject`, the best first."""
+    return sorted(
+        (view for kind in kinds or KINDS for view in kind.views(subject)), key=lambda view: -view.fit
+    )
+
+
+def best_view(views: list[View], usual: str) -> View | None:
+    """The case's `usual` picture settles doubtful data, such as an empty list or a 2×2 matrix."""
+    likely = [view for view in views if view.fit >= LIKELY]
+    eligible = likely if any(view.fit > _GENERIC for view in likely) else views
+    return next((view for view in eligible if view.kind.name == usual), next(iter(likely), None))
+
+
+def picture_name(case: Case, check: Check, checks: Iterable[Check]) -> str:
+    """The name of the picture that one of a case's `checks` gets."""
+    examples = Examples(case, checks)
+    views = views_of(examples.subject(check.call, check.expected)) if check.call else []
+    view = best_view(views, examples.usual)
+    return view.kind.name if view else NO_PICTURE
+
+
+def kind_of(case: Case, checks: Iterable[Check]) -> str:
+    """One of "polygon", "arcnode", "pairwise" and "value".
+
+    `verify` asks this of every case, so the code is read only where shape and words leave a doubt.
+    """
+    checks = list(checks)
+    subjects = (Subject(call, expected, _hint(case), Usage()) for call, expected in _inputs(checks))
+    name, sure = _vote(subjects, [kind for kind in KINDS if kind.name in _REPORTED])
+    return _REPORTED.get(name if sure or name == NO_PICTURE else Examples(case, checks).usual, VALUE)
+
+
+def _hint(case: Case) -> str:
+    return f"{case.category}\n{case.title}\n{case.contract[:2000]}".lower()
+
+
+def _inputs(checks: Iterable[Check]) -> Iterator[tuple[Call, Value]]:
+    return islice(((check.call, check.expected) for check in checks if check.call), _SAMPLE)
+
+
+def _vote(subjects: Iterable[Subject], kinds: Sequence[Kind]) -> tuple[str, bool]:
+    """The picture that fits the most `subjects` best, and whether that is beyond doubt."""
+    totals: dict[str, float] = defaultdict(float)
+    for subject in subjects:
+        if view := best_view(views_of(subject, kinds), ""):
+            if view.fit >= _SURE and not totals:
+                return view.kind.name, True
+            totals[view.kind.name] += view.fit
+    return max(totals, key=totals.__getitem__, default=NO_PICTURE), False

@@ -1,0 +1,143 @@
+"""An answer drawn on a graph: a path, an order, groups or values on its nodes, or a choice of its arcs."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
+
+from fmgui.model.values import Value
+from fmgui.pictures.graph.marks import NODE_RADIUS
+from fmgui.pictures.graph.recognise import Graph, Storage, arcs_of, find_graph, is_directed, nodes_of
+from fmgui.pictures.items.answers import (
+    INDEX,
+    VALUE,
+    Agreement,
+    AnswerForm,
+    AnyOf,
+    Item,
+    Judgement,
+    find_reading,
+    judge,
+    notes_on,
+)
+from fmgui.pictures.items.picture import claim_ink, claim_text
+from fmgui.pictures.parts import EXPECTED, brief, value_at
+from fmgui.pictures.picture import Note, Result
+from fmgui.pictures.scene import Label, Line, Mark, Point, Role, between
+from fmgui.pictures.subject import Subject
+
+
+class GraphAnswer:
+    """Reads answers as about the arcs or else the nodes, whichever fits the expected values."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        graph: Graph,
+        curves: Mapping[int, list[Point]],
+        points: Mapping[Value, Point],
+        ring: Callable[[Value, Role], Mark],
+    ) -> None:
+        """`curves` are by the index of their arc, and `ring` draws a ring around a node."""
+        self._subject, self._curves, self._points, self._ring = subject, curves, points, ring
+        self.arcs, self.nodes = _arc_items(subject, graph), _node_items(graph)
+        self._on_arcs = self._on_nodes = None
+        if graph.part[:1] != EXPECTED:
+            self._on_arcs = find_reading(
+                subject, lambda it: _arc_items(it, graph if it is subject else find_graph(it))
+            )
+            self._on_nodes = find_reading(
+                subject, lambda it: _node_items(graph if it is subject else find_graph(it))
+            )
+        if self._on_arcs and self._on_nodes:
+            # Pairs may be arcs or groups of two nodes, and numbers the ids of either.
+            paired = self._on_nodes.form in (AnswerForm.GROUPS, AnswerForm.BY_NAME)
+            about_arcs = paired or subject.returns(r"(arc|edge)s\b|ids\b|each (arc|edge)")
+            self._on_arcs = self._on_arcs if about_arcs and not subject.returns("component|group") else None
+        self.drawn = bool(self._on_arcs or self._on_nodes)
+
+    def marks(self, result: Result) -> tuple[list[Mark], list[Note], bool]:
+        """The marks and notes, and whether they tell the whole answer."""
+        reading, items = (self._on_arcs, self.arcs) if self._on_arcs else (self._on_nodes, self.nodes)
+        if not reading:
+            return [], [], False
+        judgement = judge(reading, items, result, self._subject)
+        if self._on_arcs:
+            marks = list(self._arc_marks(judgement, result))
+        else:
+            marks = list(self._node_marks(judgement, result, picks=reading.picks))
+            if (
+                reading.form is AnswerForm.CHOICE
+                and result.answered
+                and self._subject.returns("path|route|cycle|walk|tour")
+            ):
+                got, wanted = (
+                    list(reading.read(it, items)[0]) for it in (result.answered.value, self._subject.expected)
+                )
+                marks += self._path(wanted, Role.GOOD, dashed=True) if result.passed is False else ()
+                marks += self._path(got, result.ink, dashed=False)
+        return marks, notes_on(judgement, reading, items), judgement.complete
+
+    def _arc_marks(self, judgement: Judgement, result: Result) -> Iterator[Mark]:
+        for index, claim in judgement.claims.items():
+            curve, ink, missing = (
+                self._curves[index],
+                claim_ink(claim, result),
+                claim.status is Agreement.MISSING,
+            )
+            if self._on_arcs and self._on_arcs.picks:
+                yield Line(curve, 3 if missing else 4, dashed=missing, ink=ink)
+            if claim.status in (Agreement.WRONG, Agreement.EXTRA) or (claim.text and not missing):
+                at = between(curve[(len(curve) - 1) // 2], curve[len(curve) // 2])
+                yield Label(at, claim_text(claim).removesuffix(" extra"), size=9, badge=True, rank=6, ink=ink)
+
+    def _node_marks(self, judgement: Judgement, result: Result, *, picks: bool) -> Iterator[Mark]:
+        for index, claim in judgement.claims.items():
+            node, ink = self.nodes[index].names["node"], claim_ink(claim, result)
+            if picks and claim.status is not Agreement.MISSING:
+                yield self._ring(node, ink)
+            if claim.text or claim.status is not Agreement.RIGHT:
+                text = claim_text(claim) + (
+                    f", not {claim.wanted}" if claim.status is Agreement.WRONG else ""
+                )
+                # Short of room, a graph with only its right badges would look right.
+                at, rank = self._points[node], 8 if claim.status is Agreement.RIGHT else 10
+                yield Label(at, text, (1, 1), NODE_RADIUS + 2, size=9, badge=True, rank=rank, ink=ink)
+
+    def _path(self, nodes: list[int], ink: Role, *, dashed: bool) -> Iterator[Mark]:
+        arc_between = {
+            frozenset(ends): index
+            for index, arc in reversed(list(enumerate(self.arcs)))
+            for ends in [arc.names["ends"][0]]
+        } | {tuple(arc.names["ends"][0]): index for index, arc in enumerate(self.arcs)}
+        for a, b in pairwise(self.nodes[index].names["node"] for index in nodes):
+            if (index := arc_between.get((a, b), arc_between.get(frozenset((a, b))))) is not None:
+                yield Line(self._curves[index], 3 if dashed else 4, dashed=dashed, ink=ink)
+
+
+def _node_items(graph: Graph | None) -> list[Item]:
+    """Numbered nodes come in their order, so that item i of an answer can be about node i."""
+    nodes = nodes_of(graph) if graph else {}
+    numbered = graph and not graph.nodes_part and all(isinstance(node, int) for node in nodes)
+    items = []
+    for index, node in enumerate(sorted(nodes) if numbered else nodes):
+        label = f"node {node}" if isinstance(node, int) else brief(node)
+        items.append(Item(nodes[node] or ("node", node), label, {"node": node, INDEX: index}))
+    return items
+
+
+def _arc_items(subject: Subject, graph: Graph | None) -> list[Item]:
+    if not graph:
+        return []
+    directed = is_directed(graph, subject)
+    items = []
+    for arc, *_ in arcs_of(graph, directed=directed):
+        ends = [[arc.tail, arc.head]] if directed else [[arc.tail, arc.head], [arc.head, arc.tail]]
+        names: dict[str, Value] = {"ends": AnyOf(ends)}
+        if arc.weight is not None:
+            names |= {"weighted": AnyOf([*pair, arc.weight] for pair in ends)}
+        if graph.storage is Storage.ROWS:
+            names |= {VALUE: value_at(subject.call, arc.part), INDEX: arc.part[-1]}
+        if arc.id is not None:
+            names |= {"id": arc.id}
+        label = f"{brief(arc.tail)}–{brief(arc.head)}" if arc.id is None else f"arc {brief(arc.id)}"
+        items.append(Item(arc.part, label, names))
+    return items

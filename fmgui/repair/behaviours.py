@@ -1,0 +1,171 @@
+"""Tells programs that pass the fixtures apart by their answers on generated inputs, and ranks them."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, replace
+from functools import cached_property, partial
+from itertools import combinations
+from typing import NamedTuple
+
+from fmgui.inputs import InputPool, input_pool
+from fmgui.model.candidates import Candidate, Undecided
+from fmgui.model.case import Case, Stage
+from fmgui.model.fixture import Call
+from fmgui.model.run import Answer, CaseRun
+from fmgui.model.values import Value, identity
+from fmgui.running import CancelToken, Runner, pack
+
+# A program's answer to one input: [value], or [] where it raised or ran past its steps.
+_Answer = list[Value]
+
+_INPUTS = 250
+_MOST_CANDIDATES = 5
+_MOST_UNDECIDED = 3
+_LEAST_STEPS = 5000
+# Two ways of rounding are not two behaviours.
+_ROUNDING = 1e-9
+_COST_OF_RAISING = 1.0
+_COST_OF_A_CHARACTER = 0.06  # among programs that behave alike
+# How fast a program's likelihood falls with its cost.
+_STEEPNESS = 3.0
+
+
+class Found(NamedTuple):
+    """A program that passed the fixtures in the search. The lower its cost, the likelier it is the repair."""
+
+    cost: float
+    code: str
+
+
+def loading_request(case: Case) -> dict[str, object]:
+    """What a worker job needs to load versions of the case's code."""
+    text = case.sources[Stage.BROKEN].text
+    return {"text": text, "entry": case.entry, "comparison": astuple(case.comparison)}
+
+
+def packed(call: Call) -> bytes | str:
+    """The call as a worker job takes it."""
+    return pack((call.args, dict(call.kwargs)))
+
+
+class Behaviours:
+    """Compares versions of one case's code on a pool of generated inputs."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        run: CaseRun,
+        steps: int,
+        seed: int,
+        token: CancelToken | None,
+    ) -> None:
+        self._runner = runner
+        self._run = run
+        self._steps = max(steps, _LEAST_STEPS)
+        self._seed = seed
+        self._token = token
+        comparison = run.case.comparison
+        self._comparison = replace(comparison, tolerance=max(comparison.tolerance, _ROUNDING))
+        self._answers: dict[str, list[_Answer]] = {}
+
+    def one_of_each(self, found: Sequence[Found], passes: Callable[[str], bool]) -> list[str]:
+        """The plainest program of each behaviour that `passes`, the likeliest behaviour first."""
+        chosen: list[str] = []
+        for group in self._groups(found) if len(found) > 1 else [list(found)]:
+            if len(chosen) < _MOST_CANDIDATES:
+                plainest = sorted(group, key=lambda each: each.cost + _COST_OF_A_CHARACTER * len(each.code))
+                chosen += next(([each.code] for each in plainest[:2] if passes(each.code)), [])
+        return chosen
+
+    def first_of_each(self, codes: Sequence[str]) -> list[str]:
+        """`codes` in their order, less those that behave like an earlier one."""
+        groups = self._groups([Found(0, code) for code in codes]) if len(codes) > 1 else []
+        later = {code for group in groups for code in sorted((it.code for it in group), key=codes.index)[1:]}
+        return [code for code in codes if code not in later]
+
+    def undecided(self, candidates: Sequence[Candidate]) -> list[Undecided]:
+        """Small inputs that together tell the candidates apart, each run again to be sure."""
+        codes = [candidate.repair.code for candidate in candidates]
+        questions: list[Undecided] = []
+        for one, other in combinations(range(len(codes)), 2):
+            if len(questions) == _MOST_UNDECIDED or any(self._tells(each, one, other) for each in questions):
+                continue
+            pair = [codes[one], codes[other]]
+            call = self._first_difference(self._pool.calls, *(self._answers[code] for code in pair))
+            if call:
+                call = self._pool.shrink(call, partial(self._first_differing, pair))
+                answers = tuple(self._afresh(candidate, call) for candidate in candidates)
+                question = Undecided(call, answers, self._pool.departure(call))
+                questions += [question] if self._tells(question, one, other) else []
+        return sorted(questions, key=lambda each: (bool(each.departure), len(each.call.key)))
+
+    @cached_property
+    def _pool(self) -> InputPool:
+        return input_pool(self._runner, self._run, seed=self._seed, count=_INPUTS, token=self._token)
+
+    def _groups(self, found: Sequence[Found]) -> list[list[Found]]:
+        calls, codes = self._pool.calls, list(dict.fromkeys(each.code for each in found))
+        self._answers = dict(zip(codes, self._ask(codes, calls), strict=True))
+        # Where some program answers an input like the fixtures, one that raises on it is the less likely.
+        answerable = [
+            index
+            for index, call in enumerate(calls)
+            if self._pool.is_like_fixtures(call)
+            and any(any(row[index : index + 1]) for row in self._answers.values())
+        ]
+        groups: list[list[Found]] = []
+        for each in sorted(found):
+            answers = self._answers[each.code]
+            if not all(any(answers[index : index + 1]) for index in answerable):
+                each = each._replace(cost=each.cost + _COST_OF_RAISING)
+            alike = (
+                g for g in groups if not self._first_difference(calls, self._answers[g[0].code], answers)
+            )
+            if group := next(alike, None):
+                group.append(each)
+            else:
+                groups.append([each])
+        # A behaviour that several edits arrive at is likelier than one that a single edit does.
+        return sorted(groups, key=lambda group: -sum(math.exp(-_STEEPNESS * each.cost) for each in group))
+
+    def _ask(self, codes: Sequence[str], calls: Sequence[Call]) -> list[list[_Answer]]:
+        """Each program's answers, which may stop short of the last input."""
+        request = {
+            **loading_request(self._run.case),
+            "programs": list(codes),
+            "calls": list(map(packed, calls)),
+            "steps": self._steps,
+        }
+        rows: list[list[_Answer]] = []
+        for message in self._runner.run_job("compare", request, self._token, turns=2).messages:
+            match message:
+                case ["answers", list(answers)] if all(isinstance(answer, list) for answer in answers):
+                    rows.append(answers)
+        return [*rows, *([] for _ in codes)][: len(codes)]
+
+    def _first_differing(self, pair: Sequence[str], calls: Sequence[Call]) -> Call | None:
+        return self._first_difference(calls, *self._ask(pair, calls))
+
+    def _first_difference(
+        self, calls: Sequence[Call], ones: list[_Answer], others: list[_Answer]
+    ) -> Call | None:
+        for call, one, other in zip(calls, ones, others, strict=False):
+            # To raise on an input that is unlike every fixture may well be right.
+            if not self._same(one, other) and ((one and other) or self._pool.is_like_fixtures(call)):
+                return call
+        return None
+
+    def _same(self, one: Value, other: Value) -> bool:
+        return self._comparison.matches(one, other) or identity(one) == identity(other)
+
+    def _tells(self, question: Undecided, one: int, other: int) -> bool:
+        first, second = (
+            [] if each.fault else [each.value] for each in (question.answers[one], question.answers[other])
+        )
+        return not self._same(first, second)
+
+    def _afresh(self, candidate: Candidate, call: Call) -> Answer:
+        case, text = self._run.case, candidate.repair.source.text
+        return self._runner.call(
+            text, case.entry, [call], self._token, comparison=case.comparison, steps=self._steps
+        )[0]

@@ -1,0 +1,1 @@
+"""What joins several parts: checking many cases, signing, starting a case and trying attached work."""

@@ -1,0 +1,167 @@
+"""Writes a new case folder: a small example to write over, or a bug that someone already has."""
+
+import ast
+import json
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from fmgui.casefiles.errors import Unreadable, errors_named
+from fmgui.casefiles.fixtures import parse_fixtures
+from fmgui.casefiles.folder import CASE_FILES, SETTINGS_FILE, STAGE_FILES, case_from_folder, find_entry
+from fmgui.casefiles.record import format_for
+from fmgui.casefiles.syntax import statements
+from fmgui.casefiles.text import decode_code, read_bytes
+from fmgui.model.case import Location, Stage
+from fmgui.model.fixture import Comparison, Fixture
+from fmgui.model.values import encode
+from fmgui.workflows.from_tests import ImportedTests
+
+_SETTINGS = """\
+format = {format}
+id = {id}
+title = {title}
+category = "My cases"
+
+# What the function must do, and why the broken version does not.
+contract = {contract}
+root_cause = {root_cause}
+
+# The function that the fixtures call.
+entry = "{entry}"
+# How far a float may be off, absolutely or relatively.
+tolerance = {tolerance!r}
+# Whether tuples and generators count as lists.
+sequences_alike = {sequences_alike}
+"""
+_EXCEPTIONS = """\
+# Raising one of these is an answer, which a fixture expects as text such as "raises {names[0]}".
+exceptions = {names}
+"""
+
+_EXAMPLE_TEXTS = {
+    "title": "Median of an even count",
+    "contract": "Return the median of a nonempty list of numbers.",
+    "root_cause": "With an even count, the upper of the two middle values is returned.",
+}
+_EXAMPLE_START = "def solve(numbers):\n    ordered = sorted(numbers)\n    middle = len(ordered) // 2\n"
+_EXAMPLE = {
+    "broken.py": f"{_EXAMPLE_START}    return ordered[middle]\n",
+    "fixed.py": f"{_EXAMPLE_START}    return (ordered[middle] + ordered[-middle - 1]) / 2\n",
+    "fixtures.jsonl": "[[[3, 1, 2]], 2]\n[[[7]], 7]\n[[[4, 1, 3, 2]], 2.5]\n",
+}
+
+
+def start_case(
+    folder: Path,
+    *,
+    stages: Mapping[Stage, Path] | None = None,
+    fixtures: Path | ImportedTests | None = None,
+    entry: str | None = None,
+    tolerance: float | None = None,
+) -> None:
+    """With no `stages`, writes the example. Writes nothing unless the result loads, and never over a file.
+
+    Raises LoadError.
+    """
+    name = folder.resolve().name
+    files = _copies(stages) if stages else _example(entry or "solve")
+    comparison = Comparison(sequences_alike=True)
+    if isinstance(fixtures, Path):
+        files |= _copy_of_fixtures(fixtures)
+    elif fixtures:
+        files |= _written_fixtures(fixtures.fixtures, fixtures.entry)
+        entry, comparison = fixtures.entry, fixtures.comparison
+    with errors_named(folder):
+        if folder.is_file():
+            raise Unreadable("this is a file: choose a new folder")
+        if there := [file for file in CASE_FILES if (folder / file).exists()]:
+            raise Unreadable(f"it already holds {there[0]}: choose a new folder")
+        codes = [decode_code(files[file]) for file in STAGE_FILES.values() if file in files]
+        entry = entry or find_entry(codes, stages[Stage.BROKEN].stem if stages else name)
+        texts = {"title": f"A bug in {entry}()", "contract": _contract(codes[0], entry), "root_cause": ""}
+        settings = _SETTINGS.format(
+            format=format_for(comparison),
+            entry=entry,
+            tolerance=comparison.tolerance if tolerance is None else tolerance,
+            sequences_alike=json.dumps(comparison.sequences_alike),
+            **{
+                key: _quoted(text)
+                for key, text in {"id": name, **(texts if stages else _EXAMPLE_TEXTS)}.items()
+            },
+        )
+        if comparison.exceptions:
+            settings += _EXCEPTIONS.format(names=list(comparison.exceptions))
+        files[SETTINGS_FILE] = settings.encode("utf-8", "replace")
+        case_from_folder(files, files.__getitem__, Location(folder))
+        _write(folder, files)
+
+
+def _contract(code: str, entry: str) -> str:
+    """What the entry function's docstring says, up to its examples."""
+    for node in statements(code) or ():
+        if isinstance(node, ast.FunctionDef) and node.name == entry:
+            return " ".join((ast.get_docstring(node) or "").partition(">>>")[0].split())
+    return ""
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _example(entry: str) -> dict[str, bytes]:
+    return {name: text.replace("solve", entry).encode() for name, text in _EXAMPLE.items()}
+
+
+def _copies(stages: Mapping[Stage, Path]) -> dict[str, bytes]:
+    """Byte for byte, so that a patch to a copy applies to the original too."""
+    files = {}
+    for stage, path in stages.items():
+        with errors_named(path):
+            files[STAGE_FILES[stage]] = read_bytes(path)
+            decode_code(files[STAGE_FILES[stage]])  # so that a refusal names the original
+    return files
+
+
+def _copy_of_fixtures(path: Path) -> dict[str, bytes]:
+    with errors_named(path):
+        data = read_bytes(path)
+        from_json = parse_fixtures(data).from_json
+    ending = "py" if not from_json else "jsonl" if data.lstrip().startswith(b"[[") else "json"
+    return {f"fixtures.{ending}": data}
+
+
+def _written_fixtures(fixtures: Sequence[Fixture], entry: str) -> dict[str, bytes]:
+    """As checks, which are easier to edit; or as JSON Lines, where checks cannot hold every value."""
+    with suppress(Unreadable, ValueError):
+        checks = "".join(
+            f"check({one.label!r}, {one.call.written(entry, sys.maxsize)}, {one.expected!r})\n"
+            for one in fixtures
+        ).encode()
+        if [one.key for one in parse_fixtures(checks).distinct] == [one.key for one in fixtures]:
+            return {"fixtures.py": checks}
+    lines = (
+        {
+            "label": one.label,
+            "args": encode(list(one.call.args)),
+            "kwargs": encode(dict(one.call.kwargs)),
+            "expected": encode(one.expected),
+        }
+        for one in fixtures
+    )
+    return {"fixtures.jsonl": "".join(json.dumps(line) + "\n" for line in lines).encode()}
+
+
+def _write(folder: Path, files: Mapping[str, bytes]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    written = []
+    try:
+        for name, data in files.items():
+            with (folder / name).open("xb") as file:
+                written.append(folder / name)
+                file.write(data)
+    except OSError:
+        for path in written:
+            path.unlink()
+        raise

@@ -1,0 +1,29 @@
+"""Runs and audits cases for a sign-off. Records that differ only in `N` share the audit, and nothing else."""
+
+from collections.abc import Iterable, Sequence
+
+from fmgui.model.case import Case
+from fmgui.model.fixture import Fixture
+from fmgui.model.review import Evidence
+from fmgui.reviews.evidence import evidence_of
+from fmgui.reviews.store import Store
+from fmgui.running import CancelToken, verify_many
+from fmgui.workflows.audits import StoredAudits
+
+
+def gather_evidence(
+    audits: StoredAudits,
+    store: Store,
+    cases: Iterable[Case],
+    proposed: Sequence[Fixture] = (),
+    token: CancelToken | None = None,
+    *,
+    audited: bool = True,
+) -> list[tuple[Case, Evidence]]:
+    """Each case with what `Store.sign` records of it. The `proposed` fixtures are run too."""
+    checked = []
+    for run in list(verify_many(audits.runner, cases, token, all_variants=True, fixtures=proposed)):
+        result, audit = audits.audit(run, token) if audited else (run, None)
+        dismissed = store.standing(result.case).dismissed
+        checked.append((result.case, evidence_of(result.case, result, audit, dismissed)))
+    return checked
