@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Iterable, Iterator
 
 from fmgui.casefiles.errors import Unreadable
-from fmgui.model.priority import pause_for_gui
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -29,7 +28,6 @@ def parse(code: str) -> ast.Module:
             raise Unreadable(f"line {error.lineno or 1}: {error.msg}") from error
         except (ValueError, RecursionError, MemoryError) as error:
             raise Unreadable("Python cannot parse it") from error
-    pause_for_gui()  # no other thread has run meanwhile
     return tree
 
 

@@ -6,7 +6,6 @@ A child runs only fmgui's own code, never a case's, so what it sends can be a pi
 
 from __future__ import annotations
 
-import gc
 import os
 import pickle
 import subprocess
@@ -78,7 +77,6 @@ def _start(cleanup: ExitStack, token: CancelToken) -> subprocess.Popen[bytes]:
 
 def serve() -> None:
     """The child's side. If the parent dies, the next write fails and this ends too."""
-    gc.set_threshold(100_000)  # parsed JSON has no cycles
     with suppress(BrokenPipeError, EOFError), open(sys.stdout.fileno(), "wb", closefd=False) as pipe:
         for batch in scan(*pickle.load(sys.stdin.buffer)):
             pipe.write(pickle.dumps(batch))

@@ -1,7 +1,5 @@
 """`fmgui verify`: run cases and say whether they hold."""
 
-import gc
-import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -64,10 +62,6 @@ def _spare_other_files(path: Path) -> None:
 
 def _verify(args: Namespace, inputs: _CountedInputs, fixtures: list[Fixture]) -> Status:
     held = failed = 0
-    # Fixtures are thousands of small lists with no cycles, which the collector would walk again and again.
-    gc.set_threshold(50_000)
-    # A worker stands idle for as long as this thread keeps the one that feeds it waiting.
-    sys.setswitchinterval(0.0001)
     with ExitStack() as stack:
         runner = stack.enter_context(options.open_runner(args))
         python = runner.python_version()

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from fmgui.model.priority import pause_for_gui
-
 Span = tuple[int, int]
 
 _WORDS = re.compile(r"\w+|\s+|[<>=!]=|//|\*\*|.")
@@ -94,7 +92,6 @@ def _pair_up(base: list[str], lines: list[str], old: range, new: range) -> list[
 
 
 def _row(indexes: dict[int, int], versions: list[list[str]], near: list[int]) -> AlignedRow:
-    pause_for_gui()
     texts = {column: versions[column][index] for column, index in indexes.items()}
 
     def line(column: int) -> SourceLine | None:

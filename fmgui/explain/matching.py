@@ -5,7 +5,6 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise
 
-from fmgui.model.priority import pause_for_gui
 from fmgui.model.trace import Scope, Site, Trace
 
 _SIMILAR = 0.45  # of two statements, for one to count as an edit of the other
@@ -126,7 +125,6 @@ class Matching:
         return site.syntax, "" if is_unshared else site.detail
 
     def _key(self, site: Site) -> tuple[object, ...]:
-        pause_for_gui()
         # The role tells `xs[1:]` from `xs[:1]`, and the counts `f(g(a), b)` from `f(g(a, b))`.
         labels = ((self._label(it), it.role if it.role in _SLICE_ROLES else "") for it in site.head)
         return *labels, tuple(len(node.operands) for node in site.head)

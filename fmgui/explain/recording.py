@@ -8,7 +8,6 @@ from typing import Any
 from fmgui.compare.sources import split_lines
 from fmgui.model.case import Case, Stage
 from fmgui.model.fixture import Call
-from fmgui.model.priority import pause_for_gui
 from fmgui.model.run import Answer
 from fmgui.model.trace import Scope, Site, Step, Trace
 from fmgui.model.values import decode
@@ -46,7 +45,6 @@ def _read(answer: Answer, data: dict[str, Any], lines: list[str]) -> Trace:
         scopes.append(Scope(sites[site], scopes[parent], counts[site, parent], opened))
 
     def step(site: int, scope: int, values: list[int], *outcome: Any) -> Step:
-        pause_for_gui()
         nodes = [sites[number] for number in values[::3]]
         shown = dict(zip(nodes, [texts[number] for number in values[1::3]], strict=True))
         origins = {node: parts[n] for node, n in zip(nodes, values[2::3], strict=True) if parts[n]}
@@ -66,7 +64,6 @@ def _sites(columns: list[Any], lines: list[str]) -> list[Site]:
     sites: list[Site] = []
     depths = {-1: 0}
     for syntax, detail, role, parent, first, start_byte, last, end_byte, kind in zip(*columns, strict=True):
-        pause_for_gui()
         depths[len(sites)] = depths[parent] + 1
         if depths[parent] > _DEEPEST_SITE:
             raise ValueError("the code is nested too deeply")

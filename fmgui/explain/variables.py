@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from fmgui.model.priority import pause_for_gui
 from fmgui.model.trace import Scope, Site, Step, Trace
 
 _CHOOSING = ("max", "min")
@@ -38,7 +37,6 @@ def live_variables(trace: Trace) -> list[frozenset[str]]:
 
 def assigned_by(site: Site) -> frozenset[str]:
     """The variables that a statement or a loop sets itself, without those of its comprehensions."""
-    pause_for_gui()
     return frozenset(name for it in site.children if it.role in ("target", "targets") for name in it.binds)
 
 
@@ -50,7 +48,6 @@ def _outliving(trace: Trace) -> dict[Site | None, frozenset[str]]:
     by_syntax = {"Name": reads, "Target": assigned, "arg": arguments}
     shared: set[str] = set()
     for site in trace.sites:
-        pause_for_gui()
         function = next((it for it in site.lineage() if it.kind == "call"), None)
         if site.syntax == "Nonlocal":
             shared.update(site.detail.split())

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from fmgui.model.answers import agrees, answer_of
-from fmgui.model.priority import cached_without_lock
 from fmgui.model.values import Value, identity, show
 
 # A place in a call: the argument's position or keyword, then the subscripts that lead to it.
@@ -18,7 +18,7 @@ class Call:
     args: tuple[Value, ...]
     kwargs: Mapping[str, Value] = field(default_factory=dict)
 
-    @cached_without_lock
+    @cached_property
     def key(self) -> str:
         """Text that is equal exactly when two calls have the same arguments, of the same types."""
         return identity([list(self.args), dict(self.kwargs)])

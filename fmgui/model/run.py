@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from fmgui.model.case import Case, Observation, Stage
 from fmgui.model.fixture import Call
-from fmgui.model.priority import cached_without_lock
 from fmgui.model.values import Value, identity
 
 
@@ -57,7 +57,7 @@ class Check:
     differs_from: Observation | None = None  # the recorded observation, only where this result is not it
     group: str = ""
 
-    @cached_without_lock
+    @cached_property
     def key(self) -> tuple[str, str, str]:
         """Labels repeat, so a fixture is its label, arguments and expected value together."""
         return self.label, self.call.key if self.call else "", identity(self.expected)

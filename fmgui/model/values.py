@@ -18,8 +18,6 @@ from functools import lru_cache
 from types import MemberDescriptorType
 from typing import Any
 
-from fmgui.model.priority import pause_for_gui
-
 Value = Any
 TAG = "$type"
 MAX_DEPTH = 100
@@ -167,7 +165,6 @@ def _encode(value: Value, parents: tuple[int, ...], left: list[float]) -> Any:
             else:
                 return value[:]
         elif set(map(type, value)) == {int} and max(bits := [*map(int.bit_length, value)]) <= 64:
-            pause_for_gui()
             _spend(left, 8 + 2 * len(value) + sum(bits) // 4)
             return value[:]
     elif value is None or isinstance(value, bool):
@@ -317,7 +314,6 @@ def decode(data: Any) -> Value:
 
 def identity(value: Value) -> str:
     """Text that is equal exactly when two values have the same types and contents (NaN included)."""
-    pause_for_gui()
     return json.dumps(encode(value), sort_keys=True, separators=(",", ":"))
 
 

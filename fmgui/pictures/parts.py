@@ -8,7 +8,6 @@ from fractions import Fraction
 from itertools import islice
 
 from fmgui.model.fixture import Call, Part
-from fmgui.model.priority import pause_for_gui
 from fmgui.model.prose import first_few
 from fmgui.model.values import Value, show
 
@@ -41,7 +40,6 @@ def is_name(value: Value) -> bool:
 
 def holds(container: Value, kinds: type | tuple[type, ...]) -> bool:
     """Whether any member of a list or dict is of one of `pictures`. Quick however long it is."""
-    pause_for_gui()
     inside = container.values() if isinstance(container, dict) else container
     return any(issubclass(kind, kinds) for kind in set(map(type, inside)))
 

@@ -16,7 +16,6 @@ from functools import lru_cache
 
 from fmgui.casefiles.outline import top_statements
 from fmgui.model.fixture import Part
-from fmgui.model.priority import pause_for_gui
 
 _log = logging.getLogger(__name__)
 
@@ -203,7 +202,6 @@ class _Reader:
 
     def _read(self, node: ast.AST | None, scope: _Scope, *, certain: bool = False) -> _Origins:
         """The origins of an expression. A `certain` statement always runs, so what it assigns replaces."""
-        pause_for_gui()
         self._steps += 1
         if node is None or self._steps > _MOST_STEPS:
             return _UNKNOWN

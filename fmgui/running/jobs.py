@@ -10,7 +10,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fmgui.model.priority import pause_for_gui
 from fmgui.model.run import Fault, Outcome
 from fmgui.model.values import TAG, decode, untag
 
@@ -140,7 +139,6 @@ def long_json(text: str) -> Any:
         return None
     import msgspec  # slow to import, and most runs report little
 
-    pause_for_gui()
     try:
         return msgspec.json.decode(text)
     except ValueError:

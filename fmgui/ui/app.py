@@ -1,7 +1,5 @@
 """The Qt application, with a display or without."""
 
-import builtins
-import ctypes
 import gc
 import os
 import sys
@@ -14,7 +12,6 @@ from fmgui.folders import RESOURCES
 
 # The GUI thread gives up the GIL between events and in some calls, and must get it back from a job quickly.
 _SWITCH_SECONDS = 0.0001
-_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def headless_app() -> QApplication:
@@ -34,11 +31,6 @@ def application(*options: str) -> QApplication:
     # `fmgui.ui.garbage` collects instead.
     gc.disable()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # glibc gives each thread a heap of its own, and each keeps the most that its thread ever needed.
-    if sys.platform == "linux":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
-    # PySide's own `__import__` reads the source of every module, for a feature that is not used here.
-    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     # NumPy would keep a core spinning as it is imported, for matrix sums that are not done here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     return app

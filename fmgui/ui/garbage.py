@@ -1,8 +1,6 @@
 """Collects cyclic garbage on the GUI thread, at times when the user will not feel it."""
 
-import ctypes
 import gc
-import sys
 import time
 from collections.abc import Callable
 
@@ -12,14 +10,6 @@ _TICK_MS = 25
 # Counted in young collections since the last full one.
 _DUE, _OVERDUE = 20, 1000
 _QUIET_SECONDS = 3
-
-
-def collect_all() -> None:
-    """A full collection, after which the system gets back the memory that is free."""
-    gc.collect()
-    if sys.platform == "linux":
-        # By itself, glibc gives back only the end of its heap.
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 class GarbageCollector(QObject):
@@ -39,6 +29,6 @@ class GarbageCollector(QObject):
             self._last_busy = time.monotonic()
         is_quiet = time.monotonic() - self._last_busy > _QUIET_SECONDS
         if gc.get_count()[2] > (_DUE if is_quiet else _OVERDUE):
-            collect_all()
+            gc.collect()
         elif is_young_due:
             gc.collect(1)

@@ -23,11 +23,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from fmgui.casefiles import LoadError
 from fmgui.files import FileError
-from fmgui.model.priority import TICK_MS, note_gui_tick
 from fmgui.running import Cancelled, CancelToken, RunnerError
 from fmgui.ui.garbage import GarbageCollector
 
@@ -112,8 +111,6 @@ class Jobs(QObject):
         self._writes: set[Future[Any]] = set()
         self._closed = False
         self._collector = GarbageCollector(lambda: self.idle, self)
-        self._ticker = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._ticker.timeout.connect(self._tick)
         self.arrived.connect(self._run_callback, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -175,20 +172,12 @@ class Jobs(QObject):
             self.cannot_run.emit(str(failure))
             return
         task.progress = step.progress
-        if not self._ticker.isActive():
-            note_gui_tick()
-            self._ticker.start()
         future = self._executor.submit(_perform, step, task)
         self._waiting.add(task)
         if step.is_write:
             self._writes.add(future)
         # Naming `future` here would make a cycle, and keep every result until the next full collection.
         future.add_done_callback(lambda done: self.arrived.emit(partial(self.advance, task, done)))
-
-    def _tick(self) -> None:
-        note_gui_tick()
-        if self.idle:
-            self._ticker.stop()
 
     def _run_callback(self, callback: Callable[[], None]) -> None:
         callback()

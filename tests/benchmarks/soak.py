@@ -23,7 +23,6 @@ from PySide6.QtWidgets import QApplication, QDialog, QGraphicsView
 from fmgui.folders import CASES
 from fmgui.ui.app import application, headless_app
 from fmgui.ui.context import Context
-from fmgui.ui.garbage import collect_all
 from fmgui.ui.launch import Request, open_window
 from tests.support import descendants, write_record
 
@@ -101,7 +100,7 @@ class Soak:
     def measure(self):
         self.reopen()
         pause(800)
-        collect_all()
+        gc.collect()
         resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
         files = len(os.listdir("/proc/self/fd"))
         blocks, widgets = sys.getallocatedblocks(), len(QApplication.allWidgets())

@@ -5,7 +5,6 @@ import weakref
 import pytest
 from PySide6.QtCore import QTimer
 
-from fmgui.model import priority
 from fmgui.running import RunnerError
 from fmgui.ui.jobs import Jobs, LatestJob, in_thread, writing
 from tests.ui.driving import wait
@@ -43,16 +42,6 @@ def test_a_result_that_nobody_keeps_is_freed_without_a_collection(jobs, qtbot, r
     started.set()
     jobs.findChild(QTimer).stop()  # the collector's
     wait(qtbot, lambda: kept and kept[0]() is None)
-
-
-def test_ticks_tell_jobs_that_the_gui_thread_is_free_and_end_with_the_last_job(jobs, qtbot):
-    ended = threading.Event()
-    jobs.start(lambda task: ended.wait())
-    first = priority._last_tick
-    wait(qtbot, lambda: priority._last_tick > first)
-    ended.set()
-    wait(qtbot, lambda: not jobs._ticker.isActive())
-    assert jobs.idle
 
 
 def test_a_replaced_task_never_gets_past_its_await_but_its_write_is_made(jobs, qtbot):
