@@ -69,7 +69,10 @@ def views(subject: Subject) -> dict[str, float]:
         return {
             "Ballots": 0.97 if subject.mentions("ballot|rank") and not subject.mentions("matri[xc]") else 0.58
         }
-    if len(ballots) < 3 or len({frozenset(choice.name for choice in it.choices) for it in ballots}) > 1:
+    if (
+        len(ballots) < 3
+        or len({frozenset(choice.name for choice in ballot.choices) for ballot in ballots}) > 1
+    ):
         return {}
     named = isinstance(ballots[0].choices[0].name, str)
     return {"Ballots": 0.6 if named and (subject.mentions("rank|prefer") or not subject.usage) else 0.25}
@@ -106,7 +109,7 @@ def find_ballots(subject: Subject) -> list[Ballot]:
 
 def _are_ballots(subject: Subject, part: Part, first: Choice) -> bool:
     """Not where `part` only bundles the arguments, nor where its numbers are scores."""
-    if any(it.part[:-1] == part for it in subject.arguments):
+    if any(argument.part[:-1] == part for argument in subject.arguments):
         return False
     return isinstance(first.name, str) or not holds_scores(subject, part)
 
@@ -147,7 +150,11 @@ def _choices(part: Part, value: Value) -> list[Choice] | None:
         else:
             choices.append(Choice((*part, rank), item, rank))
     names = [choice.name for choice in choices]
-    if not all(map(is_name, names)) or len(set(map(type, names))) > 1 or any(">" in str(it) for it in names):
+    if (
+        not all(map(is_name, names))
+        or len(set(map(type, names))) > 1
+        or any(">" in str(name) for name in names)
+    ):
         return None
     grouped = [isinstance(item, SEQUENCES) for item in value]
     numbered = any(isinstance(name, int) for name in names)
@@ -219,7 +226,7 @@ class BallotPicture(Picture):
         yield from self._cells.headers()
         for row, (ballot, *alike) in enumerate(self._rows):
             if self._weighted:
-                voters = _number(sum(it.voters for it in (ballot, *alike)))
+                voters = _number(sum(cast.voters for cast in (ballot, *alike)))
                 box, name = (
                     self._cells.box(row, self._cells.columns - 1),
                     f"cast by {voters}\n{name_of(ballot.part)}",
@@ -253,9 +260,9 @@ class BallotPicture(Picture):
         marks: list[Mark] = [frame(self._cells.name_box(row), Role.ACTIVE) for row in sorted(lit)]
         value = result.answered.value if result.answered else None
         chosen = [
-            it
-            for it in (value if isinstance(value, SEQUENCES) else [value])
-            if is_name(it) and it in self._bars
+            winner
+            for winner in (value if isinstance(value, SEQUENCES) else [value])
+            if is_name(winner) and winner in self._bars
         ]
         if (
             not chosen

@@ -71,11 +71,13 @@ class Contests:
         self.names = [brief(name) for name in matrix.names]
         everyone = range(len(matrix.names))
         self.outcomes = [{j: self._contest(i, j) for j in everyone if j != i} for i in everyone]
-        self.beats = [{j for j, it in row.items() if it is Contest.WIN} for row in self.outcomes]
+        self.beats = [{j for j, outcome in row.items() if outcome is Contest.WIN} for row in self.outcomes]
         # Sets as bits, since this takes cubic time.
         self._reach = [sum(1 << j for j in beaten) for beaten in self.beats]
         for via in everyone:
-            self._reach = [it | self._reach[via] if it >> via & 1 else it for it in self._reach]
+            self._reach = [
+                reached | self._reach[via] if reached >> via & 1 else reached for reached in self._reach
+            ]
         self.in_cycles = [name for index, name in enumerate(self.names) if self.leads(index, index)]
 
     def _contest(self, i: int, j: int) -> Contest:
@@ -203,7 +205,9 @@ class ContestPicture(MatrixPicture):
             on_graph.append(Dot(self._points[chosen], _NODE + 3.5, Symbol.RING, ink=result.ink))
             score = f" wins {len(contests.beats[chosen])} of {needed}{' needed' if strict else ''}"
             notes.append([Span(f"Returned {names[chosen]}:", result.ink, bold=True), Span(score)])
-            blockers = [j for j, it in contests.outcomes[chosen].items() if it is not Contest.WIN and strict]
+            blockers = [
+                j for j, outcome in contests.outcomes[chosen].items() if outcome is not Contest.WIN and strict
+            ]
             for j in (j for j in blockers if j < cells.columns):
                 on_table.append(frame(cells.box(chosen, j), Role.BAD, 3))
                 lost = contests.outcomes[chosen][j] is Contest.LOSS

@@ -58,7 +58,7 @@ def _time_field(records: Records) -> Field | None:
         positions = [position_of(value) for value in field.values]
         if None not in positions and (field.timed or named):
             # A `time` that is in no order may as well be how long something takes.
-            rising = all(a <= b for a, b in pairwise(it or 0 for it in positions))
+            rising = all(a <= b for a, b in pairwise(position or 0 for position in positions))
             if rising or has_word(records.argument.name, f"{_ACTIONS}|{_HISTORIES}"):
                 return field
     return None

@@ -68,11 +68,12 @@ class GridPicture(MatrixPicture):
 
     def shading(self) -> Callable[[Value], tuple[Ink, float]]:
         values = self.matrix.values.values()
-        if all(is_real(it) for it in values if it is not None):
+        if all(is_real(value) for value in values if value is not None):
             return super().shading()
         counts = Counter(map(show, values))
         ground = next(
-            (it for it in ("'.'", "' '", "None", "False", "''") if it in counts), counts.most_common(1)[0][0]
+            (blank for blank in ("'.'", "' '", "None", "False", "''") if blank in counts),
+            counts.most_common(1)[0][0],
         )
         inks = (
             {text: ink for ink, text in enumerate(sorted(counts.keys() - {ground}))}

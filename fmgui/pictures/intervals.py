@@ -74,7 +74,7 @@ def views(subject: Subject) -> dict[str, float]:
 def draw(subject: Subject, view: str) -> Picture:
     main, *others = _find(subject)
     return IntervalPicture(
-        subject, main, [it for it in others if it.fit >= 0.5 or len(it.records.fields) == 2]
+        subject, main, [other for other in others if other.fit >= 0.5 or len(other.records.fields) == 2]
     )
 
 
@@ -82,10 +82,14 @@ def _find(subject: Subject) -> list[Spans]:
     """Each argument that could be spans, the likeliest first."""
     found = []
     for records in all_records(subject):
-        ends = [it for it in records.fields if (it.numeric or it.timed) and it.key is not Whole.KEY]
+        ends = [
+            field for field in records.fields if (field.numeric or field.timed) and field.key is not Whole.KEY
+        ]
         readings = [Spans(records, a, b, _fit(subject, records, a, b)) for a, b in permutations(ends, 2)]
-        found += sorted((it for it in readings if it.fit), key=lambda it: -it.fit)[:1]
-    return sorted(found, key=lambda it: -it.fit)
+        found += sorted((reading for reading in readings if reading.fit), key=lambda reading: -reading.fit)[
+            :1
+        ]
+    return sorted(found, key=lambda reading: -reading.fit)
 
 
 def _fit(subject: Subject, records: Records, start: Field, end: Field) -> float:
@@ -101,7 +105,7 @@ def _fit(subject: Subject, records: Records, start: Field, end: Field) -> float:
     row = (*records.argument.part, EACH)
     if start.timed or subject.usage.relates((*row, start.key), (*row, end.key)):
         return 0.76 if start.timed or subject.mentions(_WORDS) or len(records.fields) == 2 else 0.4
-    renamed = all(len(it.name) > 2 for it in (start, end))
+    renamed = all(len(field.name) > 2 for field in (start, end))
     return 0.7 if subject.mentions(_WORDS) and not renamed and len(records.fields) < 4 else 0.3
 
 
@@ -114,20 +118,27 @@ class IntervalPicture(RecordPicture):
     def __init__(self, subject: Subject, spans: Spans, others: Sequence[Spans]) -> None:
         self._spans, self._others = spans, others
         self._intervals = list(spans.intervals())
-        self._beside = [(it.records.argument.name, span) for it in others for span in it.intervals() if span]
+        self._beside = [
+            (other.records.argument.name, span) for other in others for span in other.intervals() if span
+        ]
         self._points: list[Argument] = []
-        self._drawn = [it.records.argument.part for it in (spans, *others)]
+        self._drawn = [drawn.records.argument.part for drawn in (spans, *others)]
         self._add_arguments(subject)
         self._answers_spans = self._answers_are_spans(subject)
         every = [*filter(None, self._intervals), *(span for _, span in self._beside)]
         self._given = [at for span in every for at in span.positions]
         every += (self._spans_in(subject.expected) or ()) if self._answers_spans else ()
-        self._values = [*(end for span in every for end in span[:2]), *(it.value for it in self._points)]
+        self._values = [
+            *(end for span in every for end in span[:2]),
+            *(point.value for point in self._points),
+        ]
         # Dates differ only at the end, and there is no room for the rest.
-        dates = [it for it in self._values if isinstance(it, str) and len(it) >= 10]
-        sizes = (size for size in (11, 5) if len({it[:size] for it in dates}) == 1 and len(dates[0]) > size)
+        dates = [value for value in self._values if isinstance(value, str) and len(value) >= 10]
+        sizes = (
+            size for size in (11, 5) if len({date[:size] for date in dates}) == 1 and len(dates[0]) > size
+        )
         self._prefix = dates[0][: next(sizes, 0)] if dates else ""
-        self._margin = max((len(self._text(it)) for it in self._values), default=1) + 1.2
+        self._margin = max((len(self._text(value)) for value in self._values), default=1) + 1.2
         self.plot_width = _AXIS + 2 * self._margin
         half_open = subject.mentions(r"half.open|exclusive|excluded|not includ|excluding")
         closed = subject.mentions(r"inclusive|closed (interval|range)|both ends|includes? both")
@@ -135,7 +146,9 @@ class IntervalPicture(RecordPicture):
         self.legend = "" if not self._ends else "● included    ○ not included" if half_open else "● included"
         self.legend += f"    dates begin with {self._prefix}" if self._prefix else ""
         ends = [spans.start] if spans.has_lengths else [spans.start, spans.end]
-        super().__init__(subject, spans.records, [it for it in spans.records.fields if it not in ends][:3])
+        super().__init__(
+            subject, spans.records, [field for field in spans.records.fields if field not in ends][:3]
+        )
         if any(span.positions[0] > span.positions[1] for span in filter(None, self._intervals)):
             self.problems = [*self.problems, "A span with an arrow ends before it starts."]
 
@@ -144,7 +157,9 @@ class IntervalPicture(RecordPicture):
         start, row = self._spans.start, (*self._spans.records.argument.part, EACH)
 
         def on_axis(part: Part, value: Value) -> bool:
-            measured = any(subject.usage.relates(part, (*row, it.key)) for it in (start, self._spans.end))
+            measured = any(
+                subject.usage.relates(part, (*row, field.key)) for field in (start, self._spans.end)
+            )
             return (
                 position_of(value) is not None
                 and isinstance(value, str) == start.timed
@@ -171,7 +186,7 @@ class IntervalPicture(RecordPicture):
             for start, end in keys if spans.has_lengths else [(spans.start.key, spans.end.key), *keys]:
                 found = [Interval(follow(row, (start,)), follow(row, (end,))) for _, row in members(rows)]
                 whole = all(isinstance(row, CONTAINERS) and len(row) == 2 for _, row in members(rows))
-                if whole and all(position_of(it) is not None for span in found for it in span[:2]):
+                if whole and all(position_of(end) is not None for span in found for end in span[:2]):
                     return found
         return None
 
@@ -199,7 +214,7 @@ class IntervalPicture(RecordPicture):
     def plot(self) -> Iterator[Mark]:
         left, _, right, _ = self.plot_box(0)
         self._scale = Scale(
-            (position_of(it) or 0 for it in self._values), left + self._margin, right - self._margin
+            (position_of(value) or 0 for value in self._values), left + self._margin, right - self._margin
         )
         ends = self._spans.start.name, "" if self._spans.has_lengths else self._spans.end.name
         yield from (
@@ -287,7 +302,7 @@ class IntervalPicture(RecordPicture):
     def dragged(self, mark: Mark, to: Point, onto: Mark | None) -> Call | None:
         if not mark.part:
             return None
-        whole = all(type(it) is int for it in self._values)
+        whole = all(type(value) is int for value in self._values)
         number = self._scale.number_at(to[0])
         return self.retyped(mark.part, round(number) if whole else float(f"{number:.3g}"))
 

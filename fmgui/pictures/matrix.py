@@ -83,7 +83,7 @@ class Matrix:
     def cells(self, extra: int = 0) -> Cells:
         """With room in each for `extra` more characters than the longest number has."""
         rows, columns = (
-            [brief(it, LONGEST) for it in names[:MOST_ROWS]] for names in (self.names, self.columns)
+            [brief(name, LONGEST) for name in names[:MOST_ROWS]] for names in (self.names, self.columns)
         )
         longest = max(len(written(value, LONGEST)) for value in self.values.values())
         width = max(longest + extra, *map(len, columns)) + (1.8 if len(columns) < 6 else 0.6)
@@ -215,7 +215,11 @@ class MatrixPicture(ItemPicture):
     def _pointers(self) -> Iterator[tuple[str, tuple[int, int], list[Part]]]:
         """The cells that other arguments point at, such as a start, with those arguments' names and parts."""
         beside = self.subject.arguments_beside([self.part])
-        pairs = [(it.name, it.value, [it.part]) for it in beside if not has_word(it.name, _NO_POSITION)]
+        pairs = [
+            (argument.name, argument.value, [argument.part])
+            for argument in beside
+            if not has_word(argument.name, _NO_POSITION)
+        ]
         pairs = [
             (name, value[::-1] if self._swapped else value, parts)
             for name, value, parts in pairs
@@ -225,7 +229,10 @@ class MatrixPicture(ItemPicture):
             if re.fullmatch(r"(\w*)r(ow)?(\d?),\1c(ol|olumn)?\3", name := f"{a.name},{b.name}"):
                 pairs.append((name, [a.value, b.value], [a.part, b.part]))
         for name, value, parts in pairs:
-            if all(type(it) is int and it < MOST_ROWS for it in value) and tuple(value) in self.matrix.values:
+            if (
+                all(type(index) is int and index < MOST_ROWS for index in value)
+                and tuple(value) in self.matrix.values
+            ):
                 yield name, tuple(value), parts
 
     def _pointer_marks(self, name: str, cell: tuple[int, int]) -> list[Mark]:
@@ -241,8 +248,8 @@ class MatrixPicture(ItemPicture):
         yield from super().claim_marks(judgement, result)
         picked = [
             middle(self.boxes[index])
-            for index, it in judgement.claims.items()
-            if it.status is not Agreement.MISSING
+            for index, claim in judgement.claims.items()
+            if claim.status is not Agreement.MISSING
         ]
         width = self.boxes[0][2] - self.boxes[0][0] if self.boxes else 0
         steps = [(abs(a[0] - b[0]) / width, abs(a[1] - b[1])) for a, b in pairwise(picked)]
@@ -289,7 +296,7 @@ class MatrixPicture(ItemPicture):
         if not result.answered or self.reading:
             return None
         wanted = self.subject.expected if result.passed is False else result.answered.value
-        got, right = (matrix_at((), it, numeric=False) for it in (result.answered.value, wanted))
+        got, right = (matrix_at((), answer, numeric=False) for answer in (result.answered.value, wanted))
         alike = got and right and got.values.keys() == right.values.keys() and got.names == right.names
         return (got, right) if got and right and alike and len(got.names) + len(got.columns) > 1 else None
 

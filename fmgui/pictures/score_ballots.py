@@ -33,7 +33,7 @@ def _find(subject: Subject) -> Argument | None:
     for argument in subject.arguments:
         rows = argument.value
         if not (
-            isinstance(rows, SEQUENCES) and rows and all(isinstance(it, (*SEQUENCES, dict)) for it in rows)
+            isinstance(rows, SEQUENCES) and rows and all(isinstance(row, (*SEQUENCES, dict)) for row in rows)
         ):
             continue
         scores = [score for row in rows for _, score in members(row)]
@@ -60,7 +60,9 @@ class ScoreBallotPicture(Picture):
         if max(len(rows), len(candidates)) > _MOST:
             self.problems = [f"Only the first {_MOST} voters and candidates are drawn."]
         rows, titles = rows[:_MOST], [brief(name, 8) for name in self._totals]
-        width = 2 + max(len(text) for text in (*titles, *(brief(it, 8) for it in self._totals.values())))
+        width = 2 + max(
+            len(text) for text in (*titles, *(brief(total, 8) for total in self._totals.values()))
+        )
         self._cells = cells = Cells([width] * len(titles), [*map(str, range(len(rows))), "total"], titles)
         highest = max(Fraction(score) for row in rows for score in (0, *row.values())) or 1
         marks = list(cells.headers())

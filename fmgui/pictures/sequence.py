@@ -35,14 +35,16 @@ def draw(subject: Subject, view: str) -> Picture:
 
 def _find(subject: Subject) -> list[Argument]:
     return [
-        it
-        for it in subject.by_size
-        if isinstance(it.value, SEQUENCES) and _is_plain(subject.sample_of(it.part))
+        argument
+        for argument in subject.by_size
+        if isinstance(argument.value, SEQUENCES) and _is_plain(subject.sample_of(argument.part))
     ]
 
 
 def _is_plain(values: Value) -> bool:
-    is_wordy = holds(values, str) and any(isinstance(it, str) and len(it) > LONGEST_CELL for it in values)
+    is_wordy = holds(values, str) and any(
+        isinstance(value, str) and len(value) > LONGEST_CELL for value in values
+    )
     return not (is_wordy or holds(values, CONTAINERS))
 
 
@@ -54,13 +56,13 @@ class SequencePicture(StripPicture):
         use = subject.usage.of(*main.part, EACH)
         amounts = (use.summed or use.ordered) and len(main.value) > 1 and sum(map(is_real, main.value)) > 1
         self._has_bars = bool(amounts)
-        texts = [written(value, LONGEST_CELL) for it in arguments for value in it.value[:600]]
+        texts = [written(value, LONGEST_CELL) for argument in arguments for value in argument.value[:600]]
         answers = (
             subject.expected
             if isinstance(subject.expected, SEQUENCES) and len(subject.expected) == len(main.value)
             else ()
         )
-        longest = max(2, *map(len, texts), *(min(len(brief(it, 12)), 7) for it in answers[:600]), 0)
+        longest = max(2, *map(len, texts), *(min(len(brief(answer, 12)), 7) for answer in answers[:600]), 0)
         self.legend = f"{main.name} by index"
         super().__init__(
             subject,
@@ -75,10 +77,10 @@ class SequencePicture(StripPicture):
         reading = find_reading(self.subject, self.items_of)
         if reading and (reading.form, reading.way) == (AnswerForm.CHOICE, VALUE):
             picks = (
-                list(reading.read(it.expected, self.items_of(it))[0])
-                for it in self.subject.examples or [self.subject]
+                list(reading.read(example.expected, self.items_of(example))[0])
+                for example in self.subject.examples or [self.subject]
             )
-            return reading if all(it == sorted(it) for it in picks) else None
+            return reading if all(picked == sorted(picked) for picked in picks) else None
         return reading
 
     def _is_limit(self, argument: Argument) -> bool:
@@ -91,10 +93,10 @@ class SequencePicture(StripPicture):
         if not self._has_bars or self.strip.wraps:
             return super().decorations()
         subject, boxes = self.subject, self.strip.boxes
-        limits = [it for it in subject.arguments if self._is_limit(it)][:2]
-        heights = [position_of(it) if is_real(it) else None for it in self._main.value]
+        limits = [argument for argument in subject.arguments if self._is_limit(argument)][:2]
+        heights = [position_of(value) if is_real(value) else None for value in self._main.value]
         base, right = boxes[0][3], boxes[-1][2]
-        levels = [0, *filter(None, heights), *(position_of(it.value) or 0 for it in limits)]
+        levels = [0, *filter(None, heights), *(position_of(limit.value) or 0 for limit in limits)]
         scale = Scale(levels, base, base + _BARS)
         marks: list[Mark] = []
         for box, height in zip(boxes, heights, strict=False):
@@ -113,4 +115,6 @@ class SequencePicture(StripPicture):
                 Line([(0, y), (right, y)], 1.2, dashed=True, ink=Role.WARN, name=f"{name} {brief(value)}")
             )
             marks.append(Text((-0.7, y), name[:7], 1, ink=Role.WARN))
-        return Block(marks, (-1 - max((len(it.name[:7]) for it in limits), default=0), base, right, base))
+        return Block(
+            marks, (-1 - max((len(limit.name[:7]) for limit in limits), default=0), base, right, base)
+        )

@@ -61,27 +61,28 @@ class Subject:
         """The arguments, the largest first. The examples count too, so that all fixtures agree."""
         subjects = self.examples or [self]
         return sorted(
-            self.arguments, key=lambda it: -sum(_size(value_at(each.call, it.part)) for each in subjects)
+            self.arguments,
+            key=lambda argument: -sum(_size(value_at(example.call, argument.part)) for example in subjects),
         )
 
     def fit_of(self, argument: Argument, fit: float) -> float:
         """A picture of the largest argument is worth a little more than one of another."""
-        lesser = any(argument.part == it.part for it in self.by_size[1:])
+        lesser = any(argument.part == other.part for other in self.by_size[1:])
         return max(fit - 0.12, min(fit, 0.5)) if lesser else fit
 
     def sample_of(self, part: Part) -> Value:
         """The value at `part` or, where that is empty and so has no form, an example's."""
         own = value_at(self.call, part)
         others = (value_at(example.call, part) for example in self.examples)
-        return own or next((it for it in others if it and type(it) is type(own)), own)
+        return own or next((other for other in others if other and type(other) is type(own)), own)
 
     def arguments_beside(self, drawn: Collection[Part]) -> list[Argument]:
         """Those that neither hold one of the parts `drawn`, nor lie in one."""
         holders = with_containers(drawn)
         return [
-            it
-            for it in self.arguments
-            if it.part not in holders and with_containers([it.part]).isdisjoint(drawn)
+            argument
+            for argument in self.arguments
+            if argument.part not in holders and with_containers([argument.part]).isdisjoint(drawn)
         ]
 
     @cached_property
@@ -119,7 +120,9 @@ class Subject:
             name = part[-1] if isinstance(part[-1], str) else next(iter(self.usage.of(*part).names), "")
             if not name and isinstance(value, list | tuple) and len(value) < 4:  # it is unpacked at once
                 name = ",".join(
-                    it for index in range(len(value)) for it in self.usage.of(*part, index).names[:1]
+                    variable
+                    for index in range(len(value))
+                    for variable in self.usage.of(*part, index).names[:1]
                 )
             yield Argument(part, name or name_of(part), value)
 

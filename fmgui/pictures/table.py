@@ -25,9 +25,9 @@ def _find(subject: Subject) -> Records | None:
     """A list of plain values is a sequence, unless they are too long for its cells."""
     return next(
         (
-            it
-            for it in all_records(subject)
-            if not it.plain or any(isinstance(v, (*SEQUENCES, dict)) for v in it.fields[0].values)
+            records
+            for records in all_records(subject)
+            if not records.plain or any(isinstance(v, (*SEQUENCES, dict)) for v in records.fields[0].values)
         ),
         None,
     )

@@ -34,13 +34,14 @@ def draw(subject: Subject, view: str) -> Picture:
     if view == LINES and (lines := _lines(subject)):
         return RecordPicture(subject, lines)
     main, *others = _texts(subject)
-    alike = [it for it in others if _is_read(subject, it) and len(it.value) > 1]
+    alike = [other for other in others if _is_read(subject, other) and len(other.value) > 1]
     return TextPicture(subject, [main, *alike][:_MOST_STRIPS])
 
 
 def _texts(subject: Subject) -> list[Argument]:
     return sorted(
-        (it for it in subject.by_size if isinstance(it.value, str)), key=lambda it: not _is_read(subject, it)
+        (argument for argument in subject.by_size if isinstance(argument.value, str)),
+        key=lambda argument: not _is_read(subject, argument),
     )
 
 
@@ -52,9 +53,9 @@ def _is_read(subject: Subject, text: Argument) -> bool:
 def _lines(subject: Subject) -> Records | None:
     return next(
         (
-            it
-            for it in all_records(subject)
-            if it.plain and all(isinstance(line, str) for line in it.fields[0].values)
+            records
+            for records in all_records(subject)
+            if records.plain and all(isinstance(line, str) for line in records.fields[0].values)
         ),
         None,
     )
@@ -69,9 +70,9 @@ class TextPicture(StripPicture):
     how_to_edit = "Double-click the text to type in it. Right-click to repeat or remove a character."
 
     def __init__(self, subject: Subject, texts: Sequence[Argument]) -> None:
-        longest = max(len(line) for it in texts for line in it.value.split("\n"))
+        longest = max(len(line) for argument in texts for line in argument.value.split("\n"))
         super().__init__(subject, texts, 3.0 if longest <= 8 else 2.2 if longest <= 16 else 1.5)
-        if all(it.value.isprintable() and " " not in it.value for it in texts):
+        if all(argument.value.isprintable() and " " not in argument.value for argument in texts):
             self.legend = f"{texts[0].name} by position"
 
     def edits(self, mark: Mark | None, at: Point) -> list[InputEdit]:

@@ -57,7 +57,9 @@ def views(subject: Subject) -> dict[str, float]:
 
 def draw(subject: Subject, view: str) -> Picture:
     main, *others = _find(subject)
-    return TreePicture(subject, [main, *(it for it in others if it.walk is main.walk and it.fit >= 0.6)][:2])
+    return TreePicture(
+        subject, [main, *(other for other in others if other.walk is main.walk and other.fit >= 0.6)][:2]
+    )
 
 
 def _find(subject: Subject) -> list[Hierarchy]:
@@ -65,13 +67,16 @@ def _find(subject: Subject) -> list[Hierarchy]:
     opened = [
         Argument(part, "", value)
         for part, value in subject.roots
-        if part not in (it.part for it in subject.arguments)
+        if part not in (argument.part for argument in subject.arguments)
     ]
     whole = [
-        Hierarchy(it, _record_nodes, 0.88) for it in opened if _is_record_tree(subject, it.part, it.value)
+        Hierarchy(argument, _record_nodes, 0.88)
+        for argument in opened
+        if _is_record_tree(subject, argument.part, argument.value)
     ]
     return sorted(
-        whole or filter(None, (_reading(subject, it) for it in subject.by_size)), key=lambda it: -it.fit
+        whole or filter(None, (_reading(subject, argument) for argument in subject.by_size)),
+        key=lambda hierarchy: -hierarchy.fit,
     )
 
 
@@ -91,18 +96,18 @@ def _reading(subject: Subject, argument: Argument) -> Hierarchy | None:
         indices = (
             isinstance(value, SEQUENCES)
             and not keyed
-            and all(it in (None, -1) or it in parents for it in values)
+            and all(value in (None, -1) or value in parents for value in values)
         )
         named = keyed or ((indices or isinstance(value, dict)) and said_to_be_parents)
         linked = isinstance(value, dict) and any(parent in parents for parent in parents.values())
-        likely = named or (linked and (hinted or not all(type(it) is int for it in values)))
+        likely = named or (linked and (hinted or not all(type(value) is int for value in values)))
         if likely and _is_forest(parents):
             return Hierarchy(argument, _parent_nodes, 0.86 if named or hinted else 0.62)
     if hinted and (parents := _parents_from_children(value)) and _is_forest(parents):
         return Hierarchy(argument, _child_map_nodes, 0.4 if subject.mentions("graph") else 0.87)
-    if all(isinstance(it, str) for it in value) and any("/" in it.strip("/") for it in value):
+    if all(isinstance(path, str) for path in value) and any("/" in path.strip("/") for path in value):
         pathlike = subject.mentions("paths?\\b|files?\\b|folder|director") and not any(
-            "://" in it or " /" in it for it in value
+            "://" in path or " /" in path for path in value
         )
         return Hierarchy(argument, _path_nodes, 0.7 if pathlike else 0.3)
     if subject.usage.of(*part).recursed:
@@ -111,7 +116,7 @@ def _reading(subject: Subject, argument: Argument) -> Hierarchy | None:
     if depths == {0}:
         return Hierarchy(argument, _nested_nodes, 0.2)
     # Rows that are all alike are better in a table. Anything else that nests is safe as an outline.
-    uneven = len({isinstance(it, CONTAINERS) for it in values}) > 1 or max(depths) > 2
+    uneven = len({isinstance(member, CONTAINERS) for member in values}) > 1 or max(depths) > 2
     return Hierarchy(argument, _nested_nodes, 0.7 if uneven and hinted else 0.57 if uneven else 0.5)
 
 
@@ -123,15 +128,17 @@ def _depth(value: Value, most: int = 3) -> int:
 
 def _is_record_tree(subject: Subject, part: Part, value: Value) -> bool:
     """Whether `value` is a node with fields, or a list of them, among which are more such nodes."""
-    if isinstance(value, SEQUENCES) and value and all(isinstance(it, dict) for it in value):
-        return any(_is_record_tree(subject, (*part, EACH), it) for it in value[:20])
+    if isinstance(value, SEQUENCES) and value and all(isinstance(member, dict) for member in value):
+        return any(_is_record_tree(subject, (*part, EACH), member) for member in value[:20])
     use = subject.usage.of(*part)
     if isinstance(value, dict):
-        branches = {key: it for key, it in value.items() if it is None or isinstance(it, CONTAINERS)}
+        branches = {
+            key: member for key, member in value.items() if member is None or isinstance(member, CONTAINERS)
+        }
         below = [
             (key, child)
-            for key, it in branches.items()
-            for child in (it if isinstance(it, SEQUENCES) else [it])
+            for key, branch in branches.items()
+            for child in (branch if isinstance(branch, SEQUENCES) else [branch])
         ]
         named = any(isinstance(key, str) and has_word(key, "children|kids") for key in branches)
         alike = any(
@@ -146,14 +153,15 @@ def _is_record_tree(subject: Subject, part: Part, value: Value) -> bool:
     headed = (
         isinstance(value, SEQUENCES)
         and bool(value)
-        and any(not isinstance(it, CONTAINERS) and it is not None for it in value)
+        and any(not isinstance(member, CONTAINERS) and member is not None for member in value)
     )
     if not (headed and use.has_fields) or use.recursed:
         return headed and use.has_fields
     # The entry may take the top node apart by itself, and leave only the branches to a recursive helper.
-    twigs = [it for it in value[1:] if it is not None]
+    twigs = [member for member in value[1:] if member is not None]
     alike = all(
-        isinstance(it, SEQUENCES) and len(it) == len(value) and type(it[0]) is type(value[0]) for it in twigs
+        isinstance(twig, SEQUENCES) and len(twig) == len(value) and type(twig[0]) is type(value[0])
+        for twig in twigs
     )
     return alike and len(value) > 2 and not isinstance(value[0], CONTAINERS) and subject.mentions(_TREE)
 
@@ -163,7 +171,11 @@ def _record_nodes(part: Part, value: Value, depth: int = 0, side: str = "") -> I
     if not isinstance(value, CONTAINERS):
         yield Node(part, depth, side + written(value, 14), {"name": value})
         return
-    plain = {key: it for key, it in members(value) if not isinstance(it, CONTAINERS) and it is not None}
+    plain = {
+        key: member
+        for key, member in members(value)
+        if not isinstance(member, CONTAINERS) and member is not None
+    }
     if isinstance(value, SEQUENCES) and not plain:  # only a list of nodes
         for index, child in enumerate(value):
             yield from _record_nodes((*part, index), child, depth) if child is not None else ()
@@ -172,16 +184,19 @@ def _record_nodes(part: Part, value: Value, depth: int = 0, side: str = "") -> I
     operands = (
         isinstance(value, SEQUENCES) and title == 0 and isinstance(plain[0], str) and not plain[0].isalnum()
     )
-    branches = [(key, it) for key, it in members(value) if key not in plain or (operands and key)]
+    branches = [(key, member) for key, member in members(value) if key not in plain or (operands and key)]
     if isinstance(value, dict):  # a list of plain values, such as tags, is a field
         plain |= {
-            key: it
-            for key, it in branches
-            if it and _depth(it) == 1 and not isinstance(it, dict) and not has_word(str(key), _CHILDREN)
+            key: branch
+            for key, branch in branches
+            if branch
+            and _depth(branch) == 1
+            and not isinstance(branch, dict)
+            and not has_word(str(key), _CHILDREN)
         }
-        branches = [(key, it) for key, it in branches if key not in plain]
+        branches = [(key, branch) for key, branch in branches if key not in plain]
     names = {"name": plain.get(title), VALUE: value}
-    fields = {key: it for key, it in plain.items() if key != title and not operands}
+    fields = {key: member for key, member in plain.items() if key != title and not operands}
     yield Node(part, depth, side + (written(plain[title], 14) if plain else "•"), names, fields)
     sided = len(branches) == 2 and not operands and (isinstance(value, SEQUENCES) or "left" in value)
     for number, (key, child) in enumerate(branches):
@@ -210,7 +225,7 @@ def _parents(value: Value) -> dict[Value, Value] | None:
     found = {}
     for key, member in members(value) if isinstance(value, CONTAINERS) else ():
         if isinstance(member, dict):
-            link = next((it for it in member if has_word(str(it), _PARENTS)), None)
+            link = next((inner for inner in member if has_word(str(inner), _PARENTS)), None)
             own = key if isinstance(value, dict) else member.get("id", member.get("name"))
             if link is None:
                 return None
@@ -224,7 +239,9 @@ def _parents(value: Value) -> dict[Value, Value] | None:
 def _parents_from_children(value: Value) -> dict[Value, Value] | None:
     if not (
         isinstance(value, dict)
-        and all(isinstance(it, SEQUENCES) and all(map(is_name, it)) for it in value.values())
+        and all(
+            isinstance(children, SEQUENCES) and all(map(is_name, children)) for children in value.values()
+        )
     ):
         return None
     parents = {child: parent for parent, children in value.items() for child in children}
@@ -236,7 +253,7 @@ def _outline(parents: Mapping[Value, Value]) -> Iterator[tuple[Value, int]]:
     children = defaultdict(list)
     for node, parent in parents.items():
         children[None if parent in (node, -1, "") else parent].append(node)
-    unlisted = [it for it in children if it is not None and it not in parents]
+    unlisted = [child for child in children if child is not None and child not in parents]
     waiting = [(node, 0) for node in reversed([*children[None], *unlisted])]
     while waiting:
         node, depth = waiting.pop()
@@ -254,7 +271,7 @@ def _parent_nodes(part: Part, value: Value) -> Iterator[Node]:
     for node, depth in _outline(parents):
         row = value[keys[node]] if node in keys else None
         fields = (
-            {key: it for key, it in row.items() if it != node and not has_word(str(key), _PARENTS)}
+            {key: cell for key, cell in row.items() if cell != node and not has_word(str(key), _PARENTS)}
             if isinstance(row, dict)
             else {}
         )
@@ -299,8 +316,8 @@ class TreePicture(RowPicture):
         nodes = self._nodes(subject)[:MOST_ROWS]
         keys = list(dict.fromkeys(key for node in nodes for key in node.fields))[:_MOST_COLUMNS]
         boxes = [
-            (it.depth * _INDENT, -row - 1, it.depth * _INDENT + len(it.text) + 1, -row)
-            for row, it in enumerate(nodes)
+            (node.depth * _INDENT, -row - 1, node.depth * _INDENT + len(node.text) + 1, -row)
+            for row, node in enumerate(nodes)
         ]
         marks = list(self._node_marks(nodes, boxes))
         right = max((box[2] for box in boxes), default=8) + 0.5
@@ -324,7 +341,9 @@ class TreePicture(RowPicture):
         if not nodes:
             marks.append(Text((0, -0.5), "empty", 0, ink=Role.MUTED))
         self.legend = "a line for each node, under its parent"
-        self.set_scene(marks, boxes, (0, -max(len(nodes), 1), right, 1), [it.argument.part for it in trees])
+        self.set_scene(
+            marks, boxes, (0, -max(len(nodes), 1), right, 1), [tree.argument.part for tree in trees]
+        )
 
     def _nodes(self, subject: Subject) -> list[Node]:
         if len(self._trees) == 1:
@@ -334,7 +353,7 @@ class TreePicture(RowPicture):
             for tree in self._trees
             for node in (
                 Node(tree.argument.part, 0, tree.argument.name, {}),
-                *(it._replace(depth=it.depth + 1) for it in tree.nodes(subject)),
+                *(node._replace(depth=node.depth + 1) for node in tree.nodes(subject)),
             )
         ]
 

@@ -42,10 +42,11 @@ class GraphAnswer:
         self._on_arcs = self._on_nodes = None
         if graph.part[:1] != EXPECTED:
             self._on_arcs = find_reading(
-                subject, lambda it: _arc_items(it, graph if it is subject else find_graph(it))
+                subject,
+                lambda example: _arc_items(example, graph if example is subject else find_graph(example)),
             )
             self._on_nodes = find_reading(
-                subject, lambda it: _node_items(graph if it is subject else find_graph(it))
+                subject, lambda example: _node_items(graph if example is subject else find_graph(example))
             )
         if self._on_arcs and self._on_nodes:
             # Pairs may be arcs or groups of two nodes, and numbers the ids of either.
@@ -70,7 +71,8 @@ class GraphAnswer:
                 and self._subject.returns("path|route|cycle|walk|tour")
             ):
                 got, wanted = (
-                    list(reading.read(it, items)[0]) for it in (result.answered.value, self._subject.expected)
+                    list(reading.read(answer, items)[0])
+                    for answer in (result.answered.value, self._subject.expected)
                 )
                 marks += self._path(wanted, Role.GOOD, dashed=True) if result.passed is False else ()
                 marks += self._path(got, result.ink, dashed=False)

@@ -67,7 +67,11 @@ class Router:
             return [[start, end]]
         room = min(float(gaps.min()), self._clearance(a), self._clearance(b))
         ends = ((a, cmath.phase(span)), (b, cmath.phase(-span)))
-        turns = [abs(math.remainder(it - own, math.tau)) for node, own in ends for it in self._taken[node]]
+        turns = [
+            abs(math.remainder(direction - own, math.tau))
+            for node, own in ends
+            for direction in self._taken[node]
+        ]
         widest = min([*(turn * 0.42 for turn in turns if turn > 1e-9), 0.6 + 0.14 * min(count, 5)])
         slope = min(math.tan(widest), 4 * 0.45 * room / (abs(span) or 1))
         for node, own in ends:

@@ -38,13 +38,16 @@ def lay_out(count: int, arcs: tuple[Arc, ...]) -> list[Component]:
         _draw(len(nodes), _renumbered(nodes, [arcs[i] for i in indices])) for nodes, indices in groups
     ]
     shifts = _pack([drawing.bounds for drawing in drawings])
-    return [_shifted(*group, it, shift) for group, it, shift in zip(groups, drawings, shifts, strict=True)]
+    return [
+        _shifted(*group, drawing, shift)
+        for group, drawing, shift in zip(groups, drawings, shifts, strict=True)
+    ]
 
 
 def lay_out_again(kept: Sequence[Point | None], arcs: Sequence[Arc]) -> list[Component]:
     """The same after an edit: each node stays at its point in `kept`, and one without gets a free spot."""
-    points = np.array([it or (math.nan, math.nan) for it in kept])
-    for node in (node for node, it in enumerate(kept) if it is None):
+    points = np.array([point or (math.nan, math.nan) for point in kept])
+    for node in (node for node, point in enumerate(kept) if point is None):
         joined = (kept[a + b - node] for a, b in arcs if node in (a, b))
         points[node] = _free_spot(points[~np.isnan(points[:, 0])], next(filter(None, joined), None))
     components = []
@@ -53,7 +56,7 @@ def lay_out_again(kept: Sequence[Point | None], arcs: Sequence[Arc]) -> list[Com
         drawing = _routed(points[nodes], own, planar=True, dodges=True)
         # Faces that are too few or inside out were walked over a crossing.
         if len(drawing.faces) != len(own) - len(nodes) + 1 or any(
-            signed_area(it) <= 0 for it in drawing.faces
+            signed_area(face) <= 0 for face in drawing.faces
         ):
             drawing = replace(drawing, faces=[], planar=nx.check_planarity(nx.Graph(own))[0])
         components.append(_shifted(nodes, indices, drawing, (0, 0)))
@@ -65,7 +68,7 @@ def _free_spot(taken: Floats, neighbour: Point | None) -> Point:
     if neighbour is None:
         return taken[:, 0].max() + 1, taken[:, 1].max()
     around = complex(*neighbour) + np.exp(1j * np.linspace(0, math.tau, 12, endpoint=False))
-    spot = max(around, key=lambda it: np.sort(np.abs(as_complex(taken) - it).round(3))[:3].tolist())
+    spot = max(around, key=lambda spot: np.sort(np.abs(as_complex(taken) - spot).round(3))[:3].tolist())
     return spot.real, spot.imag
 
 
@@ -79,7 +82,9 @@ def _components(count: int, arcs: Sequence[Arc]) -> list[tuple[list[int], list[i
     """The nodes and arcs of each, the largest first."""
     graph: nx.Graph[int] = nx.empty_graph(count)
     graph.add_edges_from(arcs)
-    groups: list[tuple[list[int], list[int]]] = [(sorted(it), []) for it in nx.connected_components(graph)]
+    groups: list[tuple[list[int], list[int]]] = [
+        (sorted(joined), []) for joined in nx.connected_components(graph)
+    ]
     arcs_of = {node: indices for nodes, indices in groups for node in nodes}
     for index, (tail, _) in enumerate(arcs):
         arcs_of[tail].append(index)

@@ -44,10 +44,10 @@ def face_marks(face: list[Point], number: int, ink: Ink) -> Iterator[Mark]:
 def _inside(face: list[Point]) -> tuple[Point, float]:
     """A point well within a face, and the room there: the middle of the widest stretch, across and down."""
     y = sum(point[1] for point in face) / len(face) + 1e-9
-    left, right = max(_stretches(face, y), key=lambda it: it[1] - it[0], default=(0, 0))
+    left, right = max(_stretches(face, y), key=lambda stretch: stretch[1] - stretch[0], default=(0, 0))
     x = (left + right) / 2
     upright = _stretches([(b, a) for a, b in face], x)
-    bottom, top = next((it for it in upright if it[0] <= y <= it[1]), (y, y))
+    bottom, top = next((stretch for stretch in upright if stretch[0] <= y <= stretch[1]), (y, y))
     return (x, (bottom + top) / 2), min(right - left, (top - bottom) * 1.5)
 
 
@@ -69,7 +69,7 @@ def arc_marks(
     name += "\n" + ", ".join(name_of(mention.part) for mention in mentions[:4])
     arrow = NODE_RADIUS + 1 if directed else None
     yield Line(curve, 3.2 if repeated else 1.5, arrow=arrow, ink=ink, name=name, part=first.part)
-    words = [brief(it) for it in (first.id, first.weight) if it is not None]
+    words = [brief(fact) for fact in (first.id, first.weight) if fact is not None]
     text = ": ".join(words) + (f" ×{len(mentions)}" if repeated else "")
     length = sum(map(math.dist, curve, curve[1:]))
     if text and length:

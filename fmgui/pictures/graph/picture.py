@@ -67,9 +67,13 @@ class GraphPicture(Picture):
             (index_of[mentions[0].tail], index_of[mentions[0].head]) for mentions in self._arcs
         )
         components = self._lay_out()
-        self._curves = {index: curve for it in components for index, curve in it.curves.items()}
-        self.node_points = {self._names[node]: at for it in components for node, at in it.nodes.items()}
-        self._arc_at = {it.part: index for index, mentions in enumerate(self._arcs) for it in mentions}
+        self._curves = {index: curve for component in components for index, curve in component.curves.items()}
+        self.node_points = {
+            self._names[node]: at for component in components for node, at in component.nodes.items()
+        }
+        self._arc_at = {
+            listing.part: index for index, mentions in enumerate(self._arcs) for listing in mentions
+        }
         self._node_at = {at: node for node, at in self.node_points.items()}
         planar = all(component.planar for component in components)
         facts = [
@@ -87,7 +91,7 @@ class GraphPicture(Picture):
             for letter, fact, noun in zip(_COUNTS, facts, nouns, strict=False)
         )
         self.problems = list(self._problems(lacks_faces=about_faces and not planar))
-        if has_faces and sum(len(it.faces) for it in components) < facts[3]:
+        if has_faces and sum(len(component.faces) for component in components) < facts[3]:
             self.problems.append("Arcs cross, so some faces are not shaded. View ▸ Graph lays it out anew.")
         self._rooms = self._find_rooms()
         self._short = all(len(brief(name)) <= LONGEST_INSIDE for name in self._names)
@@ -95,9 +99,15 @@ class GraphPicture(Picture):
         drawn = [graph.part, *filter(None, [graph.nodes_part])]
         attributes = list(self._node_attributes(drawn))
         others = subject.arguments_beside([*drawn, *(argument.part for argument, _ in attributes)])
-        keys = [f"{it.name} under each node    " for it, _ in attributes if isinstance(it.value, dict)]
+        keys = [
+            f"{argument.name} under each node    "
+            for argument, _ in attributes
+            if isinstance(argument.value, dict)
+        ]
         self.legend = "".join(keys) + arguments_in_words(others) + self.legend
-        left, bottom, right, top = bounds_of(p for it in components for p in (it.bounds[:2], it.bounds[2:]))
+        left, bottom, right, top = bounds_of(
+            p for component in components for p in (component.bounds[:2], component.bounds[2:])
+        )
         self.scenes = [
             Scene(
                 [*self._marks(components, has_faces), *self._attribute_labels(attributes)],
@@ -132,8 +142,8 @@ class GraphPicture(Picture):
     def _attribute_labels(self, attributes: list[tuple[Argument, dict[int, Value]]]) -> Iterator[Mark]:
         for index, item in enumerate(self._answer.nodes if attributes else ()):
             texts = [
-                it.name[:10] if said[index] is None else brief(said[index])
-                for it, said in attributes
+                argument.name[:10] if said[index] is None else brief(said[index])
+                for argument, said in attributes
                 if index in said
             ]
             if texts:
@@ -144,7 +154,7 @@ class GraphPicture(Picture):
         if lacks_faces:
             yield "Not planar: some arcs must cross, and there are no faces to shade."
         uses = Counter(mentions[0].id for mentions in self._arcs)
-        if clashes := [brief(it) for it, count in uses.items() if count > 1 and it is not None]:
+        if clashes := [brief(arc_id) for arc_id, count in uses.items() if count > 1 and arc_id is not None]:
             yield f"One id joins different nodes, and each is drawn: arc {listed(clashes, 3)}."
         unlisted = [brief(node) for node, part in self._node_parts.items() if part is None]
         if self._graph.nodes_part and unlisted:
@@ -221,7 +231,7 @@ class GraphPicture(Picture):
                     nodes.add(node_at[part])
         # Without a condition to show, the arcs that went into a number; and always those in focus.
         on_arcs, on_nodes = (
-            ItemActivity(it, result.activity) for it in (self._answer.arcs, self._answer.nodes)
+            ItemActivity(items, result.activity) for items in (self._answer.arcs, self._answer.nodes)
         )
         if not arcs and is_number(self.subject.expected) and len(on_arcs.counted) < len(self._arcs):
             arcs = dict.fromkeys(on_arcs.counted, True)
@@ -261,8 +271,8 @@ class GraphPicture(Picture):
             return [
                 InputEdit("Add a loop", with_arc(call, graph, node, node)),
                 *(
-                    InputEdit(f"Add an arc to {brief(it)}", with_arc(call, graph, node, it))
-                    for it in nearest[1:9]
+                    InputEdit(f"Add an arc to {brief(neighbour)}", with_arc(call, graph, node, neighbour))
+                    for neighbour in nearest[1:9]
                 ),
                 InputEdit("Remove this node and its arcs", without_node(call, graph, node), removes=True),
             ]

@@ -102,7 +102,9 @@ def is_directed(graph: Graph, subject: Subject) -> bool:
 def nodes_of(graph: Graph) -> dict[Value, Part | None]:
     """Every node, with its part of the input where it is listed by itself."""
     nodes = {node: part for part, node in graph.nodes}
-    return nodes | {end: None for it in graph.listings for end in (it.tail, it.head) if end not in nodes}
+    return nodes | {
+        end: None for listing in graph.listings for end in (listing.tail, listing.head) if end not in nodes
+    }
 
 
 def arcs_of(graph: Graph, *, directed: bool) -> list[list[ListedArc]]:
@@ -128,7 +130,10 @@ def _listings(part: Part, rows: Value, columns: Columns) -> list[ListedArc] | No
         ]
     except (LookupError, TypeError):
         return None
-    sound = all(is_name(it.tail) and is_name(it.head) and (it.id is None or is_name(it.id)) for it in found)
+    sound = all(
+        is_name(listing.tail) and is_name(listing.head) and (listing.id is None or is_name(listing.id))
+        for listing in found
+    )
     return found if sound and len(found) == len(rows) else None
 
 
@@ -143,11 +148,13 @@ def _rows(part: Part, rows: Value, containers: list[tuple[Part, Value]], subject
         if (listings := _listings(part, rows, columns)) is not None
     ]
     beside = [
-        (it, value) for it, value in containers if it != part and it[:-1] == part[:-1] and _is_names(value)
+        (sibling, value)
+        for sibling, value in containers
+        if sibling != part and sibling[:-1] == part[:-1] and _is_names(value)
     ]
     if not readings or not (rows or beside):
         return None
-    nodes_part, nodes = max(beside, key=lambda it: len(it[1]), default=(None, ()))
+    nodes_part, nodes = max(beside, key=lambda candidate: len(candidate[1]), default=(None, ()))
     columns, listings = max(readings, key=lambda reading: _share_known(reading[1], set(nodes)))
     known = _share_known(listings, set(nodes))
     if nodes_part and rows and known < 1 and not _lists_nodes(nodes_part, known, subject):
@@ -158,7 +165,7 @@ def _rows(part: Part, rows: Value, containers: list[tuple[Part, Value]], subject
         fit = 0.72 if hinted else 0.1
     elif isinstance(rows[0], dict):
         fit = 0.9 if hinted or tail.groups or head.groups else 0.6
-    elif subject.usage.of(*part, EACH).indices or any(it.summed and not it.key_of for it in (tail, head)):
+    elif subject.usage.of(*part, EACH).indices or any(use.summed and not use.key_of for use in (tail, head)):
         fit = 0.1  # the code reads a board, or does sums with what would be the nodes
     elif known == 1:
         fit = 0.95 if hinted else 0.65
@@ -215,7 +222,9 @@ def _is_names(value: Value) -> bool:
 
 
 def _share_known(listings: list[ListedArc], known: set[Value]) -> float:
-    return sum((it.tail in known) + (it.head in known) for it in listings) / (2 * len(listings) or 1)
+    return sum((listing.tail in known) + (listing.head in known) for listing in listings) / (
+        2 * len(listings) or 1
+    )
 
 
 def _possible_columns(part: Part, rows: Value, subject: Subject) -> list[Columns]:
@@ -253,7 +262,8 @@ def _pairs(part: Part, value: Value, subject: Subject) -> Graph | None:
 
 def _neighbours(part: Part, value: Value, subject: Subject) -> Graph | None:
     if not (
-        value and all(is_name(tail) and isinstance(it, (*SEQUENCES, dict)) for tail, it in members(value))
+        value
+        and all(is_name(tail) and isinstance(heads, (*SEQUENCES, dict)) for tail, heads in members(value))
     ):
         return None
     nodes = dict(members(value))
@@ -280,7 +290,7 @@ def _neighbours(part: Part, value: Value, subject: Subject) -> Graph | None:
 def _is_adjacency_list(part: Part, rows: Value, subject: Subject) -> bool:
     """Rows of numbers may as well be arcs or a board, so it takes the code or the contract to say so."""
     whole, row = subject.usage.of(*part), subject.usage.of(*part, EACH)
-    if row.has_fields or row.indices or any(it.part[:-1] == part for it in subject.arguments):
+    if row.has_fields or row.indices or any(argument.part[:-1] == part for argument in subject.arguments):
         return False
     head = subject.usage.of(*part, EACH, EACH)
     if whole.indices and (head.key_of or subject.usage.of(*part, EACH, EACH, 0).key_of):
@@ -356,7 +366,7 @@ def _without_keys(call: Call, part: Part, keys: set[Value]) -> Call:
 
 def without_node(call: Call, graph: Graph, node: Value) -> Call:
     """A node that is an index of a list only loses its arcs, as the others would change their names."""
-    call = without_arcs(call, [it for it in graph.listings if node in (it.tail, it.head)])
+    call = without_arcs(call, [listing for listing in graph.listings if node in (listing.tail, listing.head)])
     if graph.storage is Storage.NEIGHBOURS and isinstance(value_at(call, graph.part), dict):
         return _without_keys(call, graph.part, {node})
     return _filtered(call, graph.nodes_part, lambda _, item: item != node) if graph.nodes_part else call

@@ -66,7 +66,7 @@ class ItemActivity:
     def _turns_by_item(self, turns: Sequence[Turn]) -> dict[int, Turn]:
         """Empty unless each turn is plainly about an item of its own."""
         touched = [self.items_around(turn.parts) for turn in turns]
-        if len(turns) == len(self._items) and all(index in it for index, it in enumerate(touched)):
+        if len(turns) == len(self._items) and all(index in indices for index, indices in enumerate(touched)):
             return dict(enumerate(turns))
         found: dict[int, Turn] = {}
         seen: set[int] = set()
@@ -94,7 +94,7 @@ class ItemActivity:
         texts = {index: "TF" if len(held) > 1 else str(min(held))[0] for index, held in self.truths().items()}
         if set(texts.values()) - {"TF"}:
             yield Lane(
-                "if", {index: LaneEntry(it, Role.ACTIVE, bold=it == "T") for index, it in texts.items()}
+                "if", {index: LaneEntry(text, Role.ACTIVE, bold=text == "T") for index, text in texts.items()}
             )
 
     def ending_as(self, values: Iterable[Value]) -> set[str]:
@@ -107,14 +107,22 @@ class ItemActivity:
         """A few variables after each item's turn. The first value that is not the reference's is framed."""
         turns = self.turns.values()
         changed = dict.fromkeys(name for turn in turns for name in turn.variables if name in turn.changed)
-        lengths = {name: max(_length(it.variables.get(name, "")) for it in turns) for name in changed}
+        lengths = {
+            name: max(_length(iteration.variables.get(name, "")) for iteration in turns) for name in changed
+        }
         differing = {name for turn in turns for name in turn.differing}
         fitting = [
             name
             for name, length in lengths.items()
             if length <= longest and name.isidentifier() and name not in hidden
         ]
-        fitting.sort(key=lambda it: (it not in self._activity.watched, it not in differing, lengths[it] > 6))
+        fitting.sort(
+            key=lambda variable: (
+                variable not in self._activity.watched,
+                variable not in differing,
+                lengths[variable] > 6,
+            )
+        )
         kept = fitting[:_MOST_VARIABLES]
         first = next((turn for turn in turns if turn.differing.intersection(kept)), None)
         if kept and list(self.turns) != sorted(self.turns):

@@ -125,7 +125,9 @@ class Reading:
                 return [(value, None)]
             case AnswerForm.CHOICE, list() | tuple() | set() | frozenset():
                 return [(name, None) for name in value]
-            case AnswerForm.GROUPS, list() | tuple() if all(isinstance(it, _COLLECTIONS) for it in value):
+            case AnswerForm.GROUPS, list() | tuple() if all(
+                isinstance(group, _COLLECTIONS) for group in value
+            ):
                 return [(name, number) for number, group in enumerate(value, 1) for name in group]
             case AnswerForm.BY_NAME, dict():
                 return list(value.items())
@@ -138,12 +140,12 @@ class Reading:
 
 def find_reading(subject: Subject, items_of: Callable[[Subject], Sequence[Item]]) -> Reading | None:
     """The first reading that fits the expected values of `subject` and of all its examples."""
-    examples = [(it.expected, items_of(it)) for it in subject.examples or [subject]]
+    examples = [(example.expected, items_of(example)) for example in subject.examples or [subject]]
     examples = [(expected, items) for expected, items in examples if items]
     if not examples or max(len(items) for _, items in examples) > MOST_ITEMS:
         return None
     ways = list(dict.fromkeys(way for _, items in examples for item in items for way in item.names))
-    sample = max((expected for expected, _ in examples), key=lambda it: not _is_blank(it))
+    sample = max((expected for expected, _ in examples), key=lambda expected: not _is_blank(expected))
     for reading in _readings(subject, sample, ways):
         read = [reading.read(expected, items) for expected, items in examples]
         names = [
@@ -159,7 +161,9 @@ def find_reading(subject: Subject, items_of: Callable[[Subject], Sequence[Item]]
 def _readings(subject: Subject, sample: Value, ways: list[str]) -> Iterator[Reading]:
     """The likeliest first: of the whole answer, and then of each of its few components."""
     few = isinstance(sample, (*SEQUENCES, dict)) and len(sample) <= _MOST_COMPONENTS
-    mixed = few and (isinstance(sample, dict) or len({is_number(it) or type(it) for it in sample}) > 1)
+    mixed = few and (
+        isinstance(sample, dict) or len({is_number(member) or type(member) for member in sample}) > 1
+    )
     # Numbers in some order may be the items rearranged, or a number for each of them.
     each_first = subject.returns(_EACH) and not subject.returns("order|sort|path|route")
     for component in [(), *((key,) for key, _ in (members(sample) if mixed else ()))]:
@@ -193,10 +197,14 @@ def judge(reading: Reading, items: Sequence[Item], result: Result, subject: Subj
     names = [_key(items[index].names[reading.way]) for index in wanted]
     plain = list(wanted) == sorted(wanted) or (names == sorted(names) and subject.returns("sorted|alphabet"))
     if reading.form is AnswerForm.CHOICE and not (plain and agree == said.keys() & wanted.keys()):
-        said, wanted = ({index: ordinal(rank) for rank, index in enumerate(it, 1)} for it in (said, wanted))
+        said, wanted = (
+            {index: ordinal(rank) for rank, index in enumerate(claims, 1)} for claims in (said, wanted)
+        )
     claims = {}
     for index in said | wanted:
-        got, right = (_text(reading, it[index]) if index in it else "" for it in (said, wanted))
+        got, right = (
+            _text(reading, statements[index]) if index in statements else "" for statements in (said, wanted)
+        )
         if index not in wanted or index not in said:
             claims[index] = ItemClaim(Agreement.EXTRA if index in said else Agreement.MISSING, got, right)
         else:
@@ -215,7 +223,8 @@ def _others_match(answer: Value, component: Part, subject: Subject) -> bool:
     if type(answer) is not type(subject.expected) or not isinstance(answer, CONTAINERS):
         return False
     got, wanted = (
-        {key: it for key, it in members(each) if key != component[0]} for each in (answer, subject.expected)
+        {key: member for key, member in members(whole) if key != component[0]}
+        for whole in (answer, subject.expected)
     )
     return subject.comparison.matches(got, wanted)
 
@@ -226,10 +235,12 @@ def _agreeing(
     """The items of which both say the same. One missing item or group does not put all later ones wrong."""
     common = [index for index in said if index in wanted]
     if reading.picks:
-        pairs = zip(common, (it for it in wanted if it in said), strict=True)
+        pairs = zip(common, (item_index for item_index in wanted if item_index in said), strict=True)
         return {index for index, other in pairs if index == other}
     if reading.form is AnswerForm.GROUPS:
-        ours, theirs = ({frozenset(group) for _, group in groupby(it, it.get)} for it in (said, wanted))
+        ours, theirs = (
+            {frozenset(group) for _, group in groupby(claims, claims.get)} for claims in (said, wanted)
+        )
         return set().union(*(ours & theirs))
     return {index for index in common if comparison.matches(said[index], wanted[index])}
 
@@ -267,14 +278,14 @@ def _runs_alongside(subject: Subject, part: Part) -> bool:
     """Whether the list at `part` is as long as another argument in every fixture, and not by chance."""
     subjects = subject.examples or [subject]
     lengths = {
-        it.part: [
-            len(value) if isinstance(value := value_at(each.call, it.part), SEQUENCES) else None
-            for each in subjects
+        argument.part: [
+            len(value) if isinstance(value := value_at(example.call, argument.part), SEQUENCES) else None
+            for example in subjects
         ]
-        for it in subject.arguments
+        for argument in subject.arguments
     }
     varied = len(set(lengths[part])) > 1 or bool(subject.usage.of(*part).indices)
-    return varied and any(other != part and it == lengths[part] for other, it in lengths.items())
+    return varied and any(other != part and sizes == lengths[part] for other, sizes in lengths.items())
 
 
 def notes_on(judgement: Judgement, reading: Reading, items: Sequence[Item]) -> list[Note]:
@@ -288,7 +299,9 @@ def notes_on(judgement: Judgement, reading: Reading, items: Sequence[Item]) -> l
         if labels := [label for label, claim in claims if claim.status is status]:
             notes.append([Span(lead, Role.BAD, bold=True), Span(listed(labels, 4))])
     if wrong := [
-        f"For {label}: {it.text}, not {it.wanted}" for label, it in claims if it.status is Agreement.WRONG
+        f"For {label}: {claim.text}, not {claim.wanted}"
+        for label, claim in claims
+        if claim.status is Agreement.WRONG
     ]:
         notes.append(
             [Span(wrong[0], Role.BAD, bold=True), Span(f", and {len(wrong) - 1} more" if wrong[1:] else "")]

@@ -81,7 +81,7 @@ def _chips(
     if isinstance(answer, dict) and isinstance(wanted, dict) and answer and wanted:
         chips = [_entry_chip(key, answer, wanted, subject, limit) for key in {**wanted, **answer}]
         yield from (
-            chips if len(chips) <= _MOST_CHIPS else sorted(chips, key=lambda it: it.right)[:_MOST_CHIPS]
+            chips if len(chips) <= _MOST_CHIPS else sorted(chips, key=lambda chip: chip.right)[:_MOST_CHIPS]
         )
         return
     listlike = isinstance(answer, (*SEQUENCES, set, frozenset)) and type(answer) is type(wanted)
@@ -89,7 +89,8 @@ def _chips(
         yield _whole_chip(answer, wanted, subject, limit)
         return
     ours, theirs = (
-        sorted(it, key=show) if isinstance(it, set | frozenset) else it for it in (answer, wanted)
+        sorted(members, key=show) if isinstance(members, set | frozenset) else members
+        for members in (answer, wanted)
     )
     first = first_unequal(ours, theirs, 0 if len(ours) == len(theirs) else min(len(ours), len(theirs)))
     start = max(0, first - _LEAD) if max(len(ours), len(theirs)) > _MOST_CHIPS else 0
@@ -102,8 +103,8 @@ def _chips(
             yield _whole_chip(got[0], right[0], subject, limit)
         else:
             one, other = (
-                (spelled(it[0]) if by_character else show(it[0], limit)) if it else None
-                for it in (got, right)
+                (spelled(cell[0]) if by_character else show(cell[0], limit)) if cell else None
+                for cell in (got, right)
             )
             yield _Chip(one, other, got == right)
     if cut:
@@ -112,13 +113,15 @@ def _chips(
 
 def _aligned(ours: Sequence[Value], theirs: Sequence[Value]) -> Iterator[tuple[list[Value], list[Value]]]:
     """Members in pairs, each in a list that is empty where it has no partner."""
-    first, second = [show(it, 400) for it in ours], [show(it, 400) for it in theirs]
-    blocks = [it[1:] for it in SequenceMatcher(None, first, second, autojunk=False).get_opcodes()]
+    first, second = [show(member, 400) for member in ours], [show(member, 400) for member in theirs]
+    blocks = [opcode[1:] for opcode in SequenceMatcher(None, first, second, autojunk=False).get_opcodes()]
     shifted = sum(max(b - a, d - c) for a, b, c, d in blocks if first[a:b] != second[c:d])
     if len(first) == len(second) and sum(a != b for a, b in zip(first, second, strict=True)) <= shifted:
         blocks = [(0, len(first), 0, len(second))]
     for a, b, c, d in blocks:
-        yield from zip_longest(([it] for it in ours[a:b]), ([it] for it in theirs[c:d]), fillvalue=[])
+        yield from zip_longest(
+            ([member] for member in ours[a:b]), ([member] for member in theirs[c:d]), fillvalue=[]
+        )
 
 
 def _whole_chip(got: Value, wanted: Value, subject: Subject, limit: int) -> _Chip:
@@ -134,7 +137,9 @@ def _entry_chip(key: Value, answer: Value, wanted: Value, subject: Subject, limi
     if key in answer and key in wanted:
         chip = _whole_chip(answer[key], wanted[key], subject, limit)
         return _Chip(f"{lead}{chip.got}", None if chip.right else f"{lead}{chip.wanted}", chip.right)
-    got, right = (lead + show(it[key], limit) if key in it else None for it in (answer, wanted))
+    got, right = (
+        lead + show(entries[key], limit) if key in entries else None for entries in (answer, wanted)
+    )
     return _Chip(got, right, False)
 
 

@@ -104,7 +104,7 @@ class ItemPicture(Picture):
         marks = [*self.activity_marks(activity)]
         keys = _claim_keys(judgement) if self.has_narrow_lanes and result.answered else []
         keys += ["violet: where the code is"] if marks and activity.focused else []
-        keys += [_STATE_LEGEND] if lanes.marks and any(it in shown for it in states) else []
+        keys += [_STATE_LEGEND] if lanes.marks and any(lane in shown for lane in states) else []
         marks += lanes.marks
         if reading and reading.form is not AnswerForm.IN_TURN:
             marks += self.claim_marks(judgement, result)
@@ -147,7 +147,7 @@ class ItemPicture(Picture):
         hidden = usage.first_names((*self.part, EACH)) | set(usage.of(*self.part).indices[:1])
         if result.answered and isinstance(answer := result.answered.value, CONTAINERS):
             hidden |= activity.ending_as(
-                chain([answer], (it for _, it in members(answer) if isinstance(it, CONTAINERS)))
+                chain([answer], (member for _, member in members(answer) if isinstance(member, CONTAINERS)))
             )
         return list(activity.state_lanes(hidden, self.longest_state))
 

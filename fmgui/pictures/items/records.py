@@ -61,7 +61,7 @@ class Field:
     @property
     def timed(self) -> bool:
         """It holds dates or times of day."""
-        return all(isinstance(it, str) and position_of(it) is not None for it in self.values)
+        return all(isinstance(value, str) and position_of(value) is not None for value in self.values)
 
     @property
     def identifies(self) -> bool:
@@ -88,8 +88,8 @@ class Records:
     def items(self, subject: Subject) -> list[Item]:
         """The rows of the same argument of `subject`, as things that an answer can name."""
         value = value_at(subject.call, self.argument.part)
-        rows = _rows(self.argument.part, value, flat=any(it.key is Whole.ROW for it in self.fields))
-        naming = [it for it in self.fields if _identifies(rows, it.key) and not self.plain]
+        rows = _rows(self.argument.part, value, flat=any(field.key is Whole.ROW for field in self.fields))
+        naming = [field for field in self.fields if _identifies(rows, field.key) and not self.plain]
         naming.sort(key=lambda field: field.numeric and not field.is_called("id|key|no|number"))
         items = []
         for index, row in enumerate(rows):
@@ -126,7 +126,8 @@ def position_of(value: Value) -> float | None:
             return float(value)
         if isinstance(value, str) and (clock := _CLOCK.fullmatch(value)):
             return sum(
-                int(it or 0) * seconds for it, seconds in zip(clock.groups(), (3600, 60, 1), strict=True)
+                int(digits or 0) * seconds
+                for digits, seconds in zip(clock.groups(), (3600, 60, 1), strict=True)
             )
         if isinstance(value, str) and _DATE.fullmatch(value):
             moment = datetime.fromisoformat(value)
@@ -182,7 +183,7 @@ def _fields(
             name = argument.name if isinstance(argument.value, dict) else next(iter(use.names), "")
         else:
             name = positional[key] if isinstance(key, int) and 0 <= key < len(positional) else str(key)
-        yield Field(key, name, [it.fields[key] for it in rows if key in it.fields], use)
+        yield Field(key, name, [row.fields[key] for row in rows if key in row.fields], use)
 
 
 def _identifies(rows: list[RecordRow], key: Hashable) -> bool:

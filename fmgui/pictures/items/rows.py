@@ -31,12 +31,12 @@ class RowPicture(ItemPicture):
         self.boxes, self.bounds = boxes, bounds
         found = list(attributes_of(self.subject, self.items, drawn))
         lanes = [
-            Lane(argument.name, {index: _attribute_entry(argument, it) for index, it in said.items()})
+            Lane(argument.name, {index: _attribute_entry(argument, value) for index, value in said.items()})
             for argument, said in found
         ]
         columns = self.lanes_block(lanes)
         super().set_scene(
-            marks + columns.marks, boxes, columns.bounds, [*drawn, *(it.part for it, _ in found)]
+            marks + columns.marks, boxes, columns.bounds, [*drawn, *(argument.part for argument, _ in found)]
         )
 
     def lanes_block(self, lanes: Sequence[Lane]) -> Block:
@@ -50,7 +50,7 @@ class RowPicture(ItemPicture):
                     marks += entry_marks((right + 0.3, -index - 1, right + width + 0.3, -index), entry)
                     bottom = min(bottom, -index - 1)
             if lane.window:
-                marks.append(Line([(right + 0.3, -it - 0.5) for it in lane.window], 2, ink=Role.ACTIVE))
+                marks.append(Line([(right + 0.3, -edge - 0.5) for edge in lane.window], 2, ink=Role.ACTIVE))
             right += width
         return Block(marks, (left, bottom, right + 0.3, top))
 
@@ -68,10 +68,12 @@ class RecordPicture(RowPicture):
         fields = records.fields if fields is None else fields
         limit = max(10, _ROOM // max(len(fields), 1))
         texts = [
-            [written(row.fields[it.key], limit) if it.key in row.fields else "" for row in self.rows]
-            for it in fields
+            [written(row.fields[field.key], limit) if field.key in row.fields else "" for row in self.rows]
+            for field in fields
         ]
-        titles = [it.name or ("" if isinstance(it.key, Whole) else f"[{it.key}]") for it in fields]
+        titles = [
+            field.name or ("" if isinstance(field.key, Whole) else f"[{field.key}]") for field in fields
+        ]
         widths = [
             max([min(len(title), _LONGEST_TITLE), *map(len, column)]) + 1.0
             for title, column in zip(titles, texts, strict=True)

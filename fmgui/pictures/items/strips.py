@@ -71,11 +71,13 @@ class StripPicture(ItemPicture):
             marks += self._strip_marks(strip, top, headroom if argument is main and not strip.wraps else 0)
             top = (boxes[-1][1] if boxes else top - 1.9) - (0 if argument is main else 0.9)
         self.strip = self._strips[-1]
-        left = -1.0 - max(3, *(len(it.name[:_LONGEST_TITLE]) for it in arguments))
+        left = -1.0 - max(3, *(len(argument.name[:_LONGEST_TITLE]) for argument in arguments))
         right = max((box[2] for strip in self._strips for box in strip.boxes), default=6)
         extra = self.decorations()
         bounds = bounds_around((left, top, right, 0), extra.bounds)
-        self.set_scene([*marks, *extra.marks], self.strip.boxes, bounds, [it.part for it in arguments])
+        self.set_scene(
+            [*marks, *extra.marks], self.strip.boxes, bounds, [argument.part for argument in arguments]
+        )
 
     def items_of(self, subject: Subject) -> Sequence[Item]:
         return _items(self.part, value_at(subject.call, self.part))
@@ -148,7 +150,7 @@ class StripPicture(ItemPicture):
                     bounds = bounds_around(bounds, (left, bottom - depth, right, top))
             ends = [box for index in lane.window or () if (box := strip.box(index))]
             if len(ends) == 2 and not strip.wraps:
-                marks.append(Line([((it[0] + it[2]) / 2, y + 0.45) for it in ends], 2.5, ink=Role.ACTIVE))
+                marks.append(Line([((end[0] + end[2]) / 2, y + 0.45) for end in ends], 2.5, ink=Role.ACTIVE))
         return Block(marks, bounds)
 
     def overlay(self, result: Result) -> Overlay:

@@ -50,7 +50,9 @@ class Frame:
     def describe(self) -> str:
         if self.plain:
             return ""
-        x, y = (brief(int(it) if it.denominator == 1 else float(it), 24) for it in self.origin)
+        x, y = (
+            brief(int(number) if number.denominator == 1 else float(number), 24) for number in self.origin
+        )
         start = f" from ({x}, {y})" if any(self.origin) else ""
         return f"The axes count{start}" + (f" in units of 1e{self.power}." if self.power else ".")
 
@@ -148,7 +150,9 @@ def problems_of(outlines: Sequence[Outline], *, must_close: bool) -> Iterator[st
     ):
         if found:
             yield f"{words}: ring {listed((ring.name for ring in found), 2)}."
-    numbers = (it for outline in outlines for vertex in outline.vertices for it in vertex.exact)
+    numbers = (
+        coordinate for outline in outlines for vertex in outline.vertices for coordinate in vertex.exact
+    )
     if any(isinstance(number, int) and abs(number) > 2**53 for number in numbers):
         yield "Coordinates pass 2^53, where floats skip integers."
 
@@ -173,7 +177,7 @@ def crossings_of(edges: Sequence[Edge]) -> Iterator[tuple[Point, Edge, Edge]]:
     comparisons = 0
     for edge in sorted(edges, key=lambda edge: min(edge.start.at[0], edge.end.at[0])):
         a, b = edge.start.at, edge.end.at
-        open_edges = [it for it in open_edges if it[0] >= min(a[0], b[0])]
+        open_edges = [entry for entry in open_edges if entry[0] >= min(a[0], b[0])]
         comparisons += len(open_edges)
         if comparisons > _MOST_COMPARISONS:
             return

@@ -61,7 +61,13 @@ def draw(subject: Subject, view: str) -> Picture:
 
 
 def _points(shapes: Sequence[PlaneShape]) -> list[Exact]:
-    return [it for shape in shapes for chain in shape.chains for it in chain.points if it and drawable(it)]
+    return [
+        point
+        for shape in shapes
+        for chain in shape.chains
+        for point in chain.points
+        if point and drawable(point)
+    ]
 
 
 def _expected_shapes(subject: Subject) -> list[PlaneShape]:
@@ -104,7 +110,7 @@ class ShapePicture(Picture):
             )
         elif self._wanted:
             self.legend = "dashed, with rings: expected    solid, with dots: the answer"
-        elif rings := [it for it in self._outlines if it.shape.form is Form.POLYGON and it.edges]:
+        elif rings := [ring for ring in self._outlines if ring.shape.form is Form.POLYGON and ring.edges]:
             self.legend = "e0, e1: edges, in the order of the input"
             if len(rings) == 1 and not crossings and (area := signed_area(rings[0].points)):
                 self.legend += f"    the ring runs {'anticlockwise' if area > 0 else 'clockwise'}"
@@ -129,7 +135,9 @@ class ShapePicture(Picture):
         )
 
     def _find_bounds(self) -> Bounds:
-        left, bottom, right, top = bounds_of(p for it in (*self._outlines, *self._wanted) for p in it.points)
+        left, bottom, right, top = bounds_of(
+            p for outline in (*self._outlines, *self._wanted) for p in outline.points
+        )
         extent = max(right - left, top - bottom)
         if extent < _LEAST_EXTENT:
             return left - 1, bottom - 1, right + 1, top + 1
@@ -157,7 +165,7 @@ class ShapePicture(Picture):
                 marks += answer_marks(actual, result.ink, "the answer", dashed=False)
                 notes = [*self._compare(actual), *notes] if result.passed is False else notes
             if not self._wanted or (
-                result.passed is False and not any(it[0].ink is Role.BAD for it in notes)
+                result.passed is False and not any(note[0].ink is Role.BAD for note in notes)
             ):
                 marks += answer_label(self.subject, result, self._answer_point(), (0, -1))
         marks += answer_marks(self._wanted, Role.TEXT, "expected", dashed=True)
@@ -181,8 +189,8 @@ class ShapePicture(Picture):
 
     def _with_vertex_at(self, vertex: Vertex, to: Exact) -> Call:
         call = self.subject.call
-        for each in _twins(self._vertices[vertex.part][0], vertex.part):
-            call = replaced(call, each, _with_coordinates(value_at(call, each), to))
+        for twin in _twins(self._vertices[vertex.part][0], vertex.part):
+            call = replaced(call, twin, _with_coordinates(value_at(call, twin), to))
         return call
 
     def dragged(self, mark: Mark, to: Point, onto: Mark | None) -> Call | None:
@@ -200,8 +208,8 @@ class ShapePicture(Picture):
 
     def retyped(self, part: Part, value: Value) -> Call:
         call = self.subject.call
-        for each in _twins(self._vertices[part][0], part) if part in self._vertices else [part]:
-            call = replaced(call, each, value)
+        for twin in _twins(self._vertices[part][0], part) if part in self._vertices else [part]:
+            call = replaced(call, twin, value)
         return call
 
     def edits(self, mark: Mark | None, at: Point) -> list[InputEdit]:

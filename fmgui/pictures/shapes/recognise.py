@@ -101,8 +101,8 @@ def input_shapes(subject: Subject) -> list[PlaneShape]:
         for shape in shapes
         if shape.named
         or not all(
-            _NO_COORDINATE.fullmatch(it) and not _COORDINATE.fullmatch(it)
-            for it in _axis_names(shape, subject)
+            _NO_COORDINATE.fullmatch(name) and not _COORDINATE.fullmatch(name)
+            for name in _axis_names(shape, subject)
         )
     ]
 
@@ -115,7 +115,10 @@ def _axis_names(shape: PlaneShape, subject: Subject) -> list[str]:
 
 
 def drawable(point: Exact) -> bool:
-    return all(is_real(it) and not (isinstance(it, Decimal) and abs(it.adjusted()) > 400) for it in point)
+    return all(
+        is_real(number) and not (isinstance(number, Decimal) and abs(number.adjusted()) > 400)
+        for number in point
+    )
 
 
 def axes_of(value: Value) -> tuple[Hashable, Hashable]:

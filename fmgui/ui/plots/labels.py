@@ -38,9 +38,9 @@ class _Taken:
     def meets(self, box: _Box) -> bool:
         left, top, right, bottom = box
         return any(
-            left < it[2] and it[0] < right and top < it[3] and it[1] < bottom
+            left < other[2] and other[0] < right and top < other[3] and other[1] < bottom
             for cell in self._near(box)
-            for it in cell
+            for other in cell
         )
 
 

@@ -98,9 +98,13 @@ class Layer:
 
     def __init__(self, marks: Sequence[Mark]) -> None:
         self.marks = marks
-        self._areas = [(it, path_of(it.rings)) for it in marks if isinstance(it, Area) and any(it.rings)]
-        self._boxes = _array((bounds_of(p for ring in it.rings for p in ring) for it, _ in self._areas), 4)
-        lines = [it for it in marks if isinstance(it, Line)]
+        self._areas = [
+            (mark, path_of(mark.rings)) for mark in marks if isinstance(mark, Area) and any(mark.rings)
+        ]
+        self._boxes = _array(
+            (bounds_of(p for ring in area.rings for p in ring) for area, _ in self._areas), 4
+        )
+        lines = [mark for mark in marks if isinstance(mark, Line)]
         batches: dict[Stroke, list[Sequence[Point]]] = defaultdict(list)
         for line in lines:
             # Inks repeat after a while, and a map of 1,440 islands should not be 1,440 batches.
@@ -112,17 +116,17 @@ class Layer:
         self._segments = _array(((*a, *b) for line in lines for a, b in pairwise(line.points)), 4)
         self.ink_length = float(np.hypot(*(self._segments[:, 2:] - self._segments[:, :2]).T).sum())
         self._named = np.array([bool(line.name) for line in self._owners], dtype=bool)
-        dots = [it for it in marks if isinstance(it, Dot)]
-        self.specks = _array((it.at for it in dots if it.symbol is Symbol.SPECK), 2)
-        self._dots = [it for it in dots if it.symbol is not Symbol.SPECK]
-        self._dot_table = _array(((*it.at, it.radius, it.room) for it in self._dots), 4)
-        self._labels = [it for it in marks if isinstance(it, Label)]
-        self._label_table = _array(((*it.at, *it.zoom) for it in self._labels), 4)
+        dots = [mark for mark in marks if isinstance(mark, Dot)]
+        self.specks = _array((dot.at for dot in dots if dot.symbol is Symbol.SPECK), 2)
+        self._dots = [dot for dot in dots if dot.symbol is not Symbol.SPECK]
+        self._dot_table = _array(((*dot.at, dot.radius, dot.room) for dot in self._dots), 4)
+        self._labels = [mark for mark in marks if isinstance(mark, Label)]
+        self._label_table = _array(((*label.at, *label.zoom) for label in self._labels), 4)
         # Sorted, so that the font and the pen seldom change.
         self.texts = sorted(
-            (it for it in marks if isinstance(it, Text)), key=lambda it: (it.bold, str(it.ink))
+            (mark for mark in marks if isinstance(mark, Text)), key=lambda text: (text.bold, str(text.ink))
         )
-        self._text_points = _array((it.at for it in self.texts), 2)
+        self._text_points = _array((text.at for text in self.texts), 2)
 
     @property
     def dot_points(self) -> Floats:

@@ -86,7 +86,8 @@ class Renderer:
         # The same tint is fainter on a dark ground.
         boost = 1.2 if self._colours.dark else 1
         tints = {
-            it: colour(self._colours, it[0], it[1] * boost) for it in {(a.ink, a.opacity) for a, _ in areas}
+            tint: colour(self._colours, tint[0], tint[1] * boost)
+            for tint in {(a.ink, a.opacity) for a, _ in areas}
         }
         # Where areas are many, lines cover their edges, and smoothing them would only cost time.
         painter.save()
@@ -115,17 +116,17 @@ class Renderer:
             self._arrowhead(line)
 
     def _arrowhead(self, line: Line) -> None:
-        pixels = [complex(it.x(), it.y()) for it in map(self._view.to_pixel, line.points)]
+        pixels = [complex(pixel.x(), pixel.y()) for pixel in map(self._view.to_pixel, line.points)]
         end, gap = pixels[-1], line.arrow or 0
         size = _ARROW + line.width
-        before = next((it for it in reversed(pixels) if abs(it - end) > gap + size), None)
+        before = next((pixel for pixel in reversed(pixels) if abs(pixel - end) > gap + size), None)
         if before is None:
             return
         back = (before - end) / abs(before - end)
         tip = end + back * gap
         corners = (tip, *(tip + back * cmath.rect(size, turn) for turn in (0.4, -0.4)))
         self._painter.setBrush(colour(self._colours, line.ink))
-        self._painter.drawPolygon(QPolygonF([QPointF(it.real, it.imag) for it in corners]))
+        self._painter.drawPolygon(QPolygonF([QPointF(corner.real, corner.imag) for corner in corners]))
 
     def _dot(self, dot: Dot, at: QPointF, radius: float) -> None:
         painter, ink = self._painter, colour(self._colours, dot.ink)
@@ -163,7 +164,7 @@ class Renderer:
     def _texts(self, layer: Layer) -> None:
         size = math.floor(text_size(self._view.scales) + 0.01)
         texts = layer.texts_in(self._view) if size >= SMALLEST_TEXT else []
-        for (bold, ink), alike in groupby(texts, lambda it: (it[0].bold, it[0].ink)):
+        for (bold, ink), alike in groupby(texts, lambda entry: (entry[0].bold, entry[0].ink)):
             self._painter.setFont(font(size, bold, code=True))
             self._painter.setPen(colour(self._colours, ink))
             for text, x, y in alike:

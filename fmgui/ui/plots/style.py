@@ -22,7 +22,7 @@ def colour(colours: Colours, ink: Ink, opacity: float = 1.0) -> QColor:
         name = getattr(colours, ink.value)
     else:
         # One colour is kept for what a stage did, and for nothing else.
-        series = [each for each in colours.series if each != colours.local]
+        series = [shade for shade in colours.series if shade != colours.local]
         name = series[ink % len(series)]
     result = QColor(name)
     result.setAlphaF(opacity)
