@@ -58,20 +58,20 @@ class View:
 
 # The order only breaks a tie in fit. Kinds may share a name, which is what `fmgui explain` reports.
 KINDS = [
-    Kind("shapes", ".pictures.shapes.recognise", ".pictures.shapes.picture"),
-    Kind("graph", ".pictures.graph.recognise", ".pictures.graph.picture"),
-    Kind("matrix", ".pictures.contests"),
-    Kind("matrix", ".pictures.matrix"),
-    Kind("ballots", ".pictures.ballots"),
-    Kind("scores", ".pictures.score_ballots"),
-    Kind("scores", ".pictures.scores"),
-    Kind("grid", ".pictures.grid"),
-    Kind("intervals", ".pictures.intervals"),
-    Kind("events", ".pictures.events"),
-    Kind("tree", ".pictures.tree"),
-    Kind("table", ".pictures.table"),
-    Kind("text", ".pictures.text"),
-    Kind("sequence", ".pictures.sequence"),
+    Kind("shapes", ".shapes.recognise", ".shapes.picture"),
+    Kind("graph", ".graph.recognise", ".graph.picture"),
+    Kind("matrix", ".contests"),
+    Kind("matrix", ".matrix"),
+    Kind("ballots", ".ballots"),
+    Kind("scores", ".score_ballots"),
+    Kind("scores", ".scores"),
+    Kind("grid", ".grid"),
+    Kind("intervals", ".intervals"),
+    Kind("events", ".events"),
+    Kind("tree", ".tree"),
+    Kind("table", ".table"),
+    Kind("text", ".text"),
+    Kind("sequence", ".sequence"),
 ]
 # The coarser names that `fmgui verify --json` gives.
 _REPORTED = {"shapes": "polygon", "graph": "arcnode", "matrix": "pairwise", "ballots": "pairwise"}
