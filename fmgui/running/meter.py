@@ -1,9 +1,12 @@
 """Measures a child's time and memory from outside."""
 
-import time
 from contextlib import suppress
+from time import monotonic
 
 import psutil
+
+# Where the system does not say who wants a core, a process that got this share of one is taken to.
+_BUSY_SHARE = 0.25
 
 
 class ProcessMeter:
@@ -16,18 +19,17 @@ class ProcessMeter:
             self._processes += root.children(recursive=True)
         self.memory = 0  # bytes that the largest of them held at the last sample
         self._seconds = 0.0
-        self._wall, self._cpu = time.monotonic(), self._sample()[0]
+        self._wall, self._cpu = monotonic(), self._sample()[0]
 
     def seconds(self) -> float:
         """Their CPU time since the meter was made, plus the time for which all of them slept or blocked.
 
         Waiting for a core is not counted, so the figure does not depend on how busy the machine is.
         """
-        wall, (cpu, runnable) = time.monotonic(), self._sample()
-        if runnable or cpu > self._cpu:
-            self._seconds += max(cpu - self._cpu, 0)
-        else:
-            self._seconds += wall - self._wall
+        wall, (cpu, runnable) = monotonic(), self._sample()
+        worked, passed = max(cpu - self._cpu, 0), wall - self._wall
+        wants_a_core = runnable if psutil.LINUX else worked >= _BUSY_SHARE * passed
+        self._seconds += worked if wants_a_core else passed
         self._wall, self._cpu = wall, cpu
         return self._seconds
 

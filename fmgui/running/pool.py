@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from fmgui.model.run import Fault, Outcome
@@ -61,32 +61,25 @@ class Pool:
             return self._systems[python]
 
     def run(self, job: ChildJob, token: CancelToken | None, hash_seed: int = 0) -> ChildResult:
-        """Waits for a turn, then for a fresh child to run `job`."""
-        results = self.run_series([job], token, hash_seed)
-        return results[0] if results else _WORKER_DIED
-
-    def run_series(
-        self, jobs: Sequence[ChildJob], token: CancelToken | None, hash_seed: int = 0
-    ) -> list[ChildResult]:
-        """The results of as many of the first `jobs` as one worker runs in one turn. Empty if workers die."""
+        """Waits for a slot, then for a fresh child to run `job`."""
         try:
-            with self._turn(token) as own:
+            with self._slot(token) as own:
                 settings = self.settings
-                outputs = self._run_on_a_worker(jobs, settings, own, hash_seed)
+                output = self._run_on_a_worker(job, settings, own, hash_seed)
         except WorkerDied:
-            return []
-        return [parse_output(output, settings) for output in outputs]
+            return _WORKER_DIED
+        return parse_output(output, settings)
 
     def warm_up(self, count: int, job: ChildJob, token: CancelToken) -> None:
         """Has `count` workers each run `job`, so that they are ready for the next of its kind."""
         warm: list[Worker] = []
-        with suppress(OSError, RunnerError), self._turn(token) as own:  # a real job will report it
+        with suppress(OSError, RunnerError), self._slot(token) as own:  # a real job will report it
             interpreter, protections = self.system(self.settings.python)
             try:
                 while len(warm) < count:
                     worker = self._take(interpreter, 0)
                     warm.append(worker or new_worker(interpreter, 0, contained=protections.contained))
-                    supervise(warm[-1], [job], self.settings, own)
+                    supervise(warm[-1], job, self.settings, own)
             finally:
                 for worker in warm:
                     self._give_back(worker)
@@ -106,8 +99,8 @@ class Pool:
             worker.close()
 
     @contextmanager
-    def _turn(self, token: CancelToken | None) -> Iterator[CancelToken]:
-        """Waits for a turn to run, and gives the token to run under."""
+    def _slot(self, token: CancelToken | None) -> Iterator[CancelToken]:
+        """Waits for a free slot, and gives the token to run under."""
         own = CancelToken(bool(token and token.urgent))  # closing cancels this one, and not the caller's
         own.watch(self._wake)
         if token:
@@ -155,8 +148,8 @@ class Pool:
             self._changed.notify_all()
 
     def _run_on_a_worker(
-        self, jobs: Sequence[ChildJob], settings: RunSettings, token: CancelToken, hash_seed: int
-    ) -> list[RawChildOutput]:
+        self, job: ChildJob, settings: RunSettings, token: CancelToken, hash_seed: int
+    ) -> RawChildOutput:
         """Idle workers may have been killed meanwhile. Only new ones' deaths are put down to the job."""
         interpreter, protections = self.system(settings.python)
         new_workers = 0
@@ -168,12 +161,12 @@ class Pool:
                     new_workers += 1
                     worker = new_worker(interpreter, hash_seed, contained=protections.contained)
                 try:
-                    outputs = supervise(worker, jobs, settings, token)
+                    output = supervise(worker, job, settings, token)
                 except BaseException:
                     worker.close()
                     raise
             except WorkerDied:
-                log.warning("a worker died during a %s job", jobs[0].name)
+                log.warning("a worker died during a %s job", job.name)
                 if new_workers > 1:
                     token.check()
                     raise
@@ -181,7 +174,7 @@ class Pool:
                 raise _cannot_start(error) from error
             else:
                 self._give_back(worker)
-                return outputs
+                return output
 
     def _take(self, interpreter: Interpreter, hash_seed: int) -> Worker | None:
         with self._changed:

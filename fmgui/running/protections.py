@@ -68,7 +68,7 @@ def _refused(worker: ForkingWorker) -> list[object]:
     settings = RunSettings()
     with tempfile.NamedTemporaryFile(prefix="fmgui-") as canary:
         job = ChildJob("selftest", {"canary": canary.name, "memory": settings.memory_mib * MIB})
-        match parse_output(supervise(worker, [job], settings, CancelToken())[0], settings).messages:
+        match parse_output(supervise(worker, job, settings, CancelToken()), settings).messages:
             case [["refused", list(names)]]:
                 return names
     raise RunnerError("the self-test did not finish")

@@ -8,8 +8,7 @@
 4. If the program died, `_salvage` runs it again around the calls that killed it.
 5. `replayed` holds the result against the recorded one.
 
-`verify.py` does that for every stage, and `verdict.judge` says whether the case holds. For many cases it
-takes the first two steps for a batch at a time.
+`verify.py` does that for every stage, and `verdict.judge` says whether the case holds.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -83,23 +82,18 @@ class Runner:
         token: CancelToken | None = None,
         *,
         hash_seed: int = 0,
-        job: ChildJob | None = None,
-        result: ChildResult | None = None,
     ) -> StageRun:
-        """Runs a stage's whole program, harness and all.
-
-        Bulk work passes the `stage_job` that it has made already, and that job's `result` if it has one.
-        """
+        """Runs a stage's whole program, harness and all."""
         if stage not in case.runnable:
             return StageRun(stage, variant, Outcome.NOT_RUN)
-        job = job or stage_job(case, stage, variant)
+        job = stage_job(case, stage, variant)
 
         def run_child(skip: list[int], catch: list[str]) -> ObservedCalls:
             return ObservedCalls(
                 self._pool.run(job.asking(skip=skip, catch=catch), token, hash_seed), variant
             )
 
-        first = ObservedCalls(result, variant) if result else run_child([], [])
+        first = run_child([], [])
         if first.printed is None:
             checks, fault = _salvage(first, run_child)
         else:
@@ -118,10 +112,6 @@ class Runner:
         if recording is None or variant != case.variant:
             return run
         return replayed(run, first.printed, recording, case.recorded_python, self.python_version())
-
-    def run_series(self, jobs: Sequence[ChildJob], token: CancelToken) -> list[ChildResult]:
-        """The results of the first `jobs`, up to one that is slow. One worker runs them without a pause."""
-        return self._pool.run_series(jobs, token)
 
     def run_fixtures(
         self, case: Case, stage: Stage, fixtures: Sequence[Fixture], token: CancelToken | None = None

@@ -1,15 +1,15 @@
-"""Sees a worker through its jobs. This is where the timeout and the other limits are enforced."""
+"""Sees a worker through a job. This is where the timeout and the other limits are enforced."""
 
 import logging
 import marshal
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from fmgui.model.run import Fault, Outcome
 from fmgui.running.cancel import CancelToken
 from fmgui.running.jobs import MIB, ChildJob, ChildResult, RunSettings, as_fault, parse_messages
+from fmgui.running.meter import ProcessMeter
 from fmgui.running.workers import START_SECONDS, Worker
 from fmgui.worker.child import JOBS
 from fmgui.worker.sandbox.files import folder_size, read, size
@@ -30,28 +30,22 @@ class RawChildOutput(NamedTuple):
     stderr: bytes
 
 
-def supervise(
-    worker: Worker, jobs: Sequence[ChildJob], settings: RunSettings, token: CancelToken
-) -> list[RawChildOutput]:
-    """Has `worker` run the first of `jobs`, and as many more as it can in one go, each in a fresh child.
-
-    It goes on only after a child that was too quick to pass any limit. The last is watched until it ends.
-    """
+def supervise(worker: Worker, job: ChildJob, settings: RunSettings, token: CancelToken) -> RawChildOutput:
+    """Has `worker` run `job` in a fresh child, and watches that child until it ends."""
     common = {"text": "", "literals": [], "value_budget": settings.output_bytes}
-    requests = [marshal.dumps({**common, **job.request, "job": job.name}, 4) for job in jobs]
-    modules = dict.fromkeys(module for job in jobs for module in (JOBS[job.name], *job.modules))
+    request = marshal.dumps({**common, **job.request, "job": job.name}, 4)
     # The system's own limits on memory, a file's size and CPU time back up those that are enforced below.
-    seconds = int(settings.timeout * max(job.turns for job in jobs)) + START_SECONDS
-    worker.start(requests, (settings.memory_mib * MIB, settings.file_bytes, seconds), list(modules))
+    seconds = int(settings.timeout * job.turns) + START_SECONDS
+    limits = settings.memory_mib * MIB, settings.file_bytes, seconds
+    worker.start(request, limits, [JOBS[job.name], *job.modules])
     token.watch(worker.kill)
     try:
-        quick = [RawChildOutput(output[0], None, *output[1:]) for output in worker.quick_outputs()]
-        status, stopped = _enforce_limits(worker, jobs[len(quick)], settings)
+        status, stopped = _enforce_limits(worker, job, settings)
     finally:
         token.unwatch(worker.kill)
     files, cap = worker.files, settings.output_bytes + 1
     written = read(files.report, settings.file_bytes), read(files.stdout, cap), read(files.stderr, cap)
-    return [*quick, RawChildOutput(status, stopped, *written)]
+    return RawChildOutput(status, stopped, *written)
 
 
 def _enforce_limits(worker: Worker, job: ChildJob, settings: RunSettings) -> tuple[int, Fault | None]:
@@ -67,8 +61,6 @@ def _enforce_limits(worker: Worker, job: ChildJob, settings: RunSettings) -> tup
             worker.kill()
     if status is not None:
         return status, None
-
-    from fmgui.running.meter import ProcessMeter  # most runs are over by now, and need not import psutil
 
     meter = ProcessMeter(worker.pid)
     reported, progressed = size(worker.files.report), 0.0

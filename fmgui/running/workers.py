@@ -15,7 +15,6 @@ from pathlib import Path
 from fmgui.running.spawned_child import SpawnedChild
 from fmgui.worker.sandbox.files import REPLY_BYTES, ChildFiles, clear, read, remove_folder
 from fmgui.worker.sandbox.limits import Limits
-from fmgui.worker.sandbox.series import SeriesFiles
 
 START_SECONDS = 60
 CAN_FORK = hasattr(os, "fork")
@@ -108,15 +107,8 @@ class Worker(ABC):
         self.hash_seed = hash_seed
 
     @abstractmethod
-    def start(self, requests: Sequence[bytes], limits: Limits, modules: Sequence[str]) -> None:
-        """Start a child on the first request. `modules` are worth importing beforehand, the job's own first.
-
-        A worker that can will go on to the next requests, a fresh child for each, while they are quick.
-        """
-
-    def quick_outputs(self) -> list[tuple[int, bytes, bytes, bytes]]:
-        """Waits until the worker has come to its last child, and gives the outputs of those before."""
-        return []
+    def start(self, request: bytes, limits: Limits, modules: Sequence[str]) -> None:
+        """Start a child on `request`. `modules` are worth importing beforehand, the job's own first."""
 
     @abstractmethod
     def wait(self, seconds: float) -> int | None:
@@ -147,8 +139,6 @@ class ForkingWorker(Worker):
         super().__init__(interpreter, hash_seed)
         self.scratch = tempfile.mkdtemp(prefix="fmgui-")
         self.files = ChildFiles(*(_unnamed_file() for _ in ChildFiles._fields))
-        self._series = SeriesFiles(_unnamed_file(), _unnamed_file())
-        self._contained, self._in_series = contained, False
         their_orders, self._orders = os.pipe()
         self._replies, their_replies = os.pipe()
         self._events = select.poll()
@@ -162,7 +152,7 @@ class ForkingWorker(Worker):
             raise
 
     def _start_server(self, mode: str, orders: int, replies: int) -> None:
-        shared = orders, replies, self.files.request, self.files.report, *self._series
+        shared = orders, replies, self.files.request, self.files.report
         try:
             self._server = subprocess.Popen(
                 self.interpreter.command("server", mode, *shared),
@@ -187,23 +177,10 @@ class ForkingWorker(Worker):
         complaint = read(self.files.stderr, 65536).decode(errors="replace").strip().rpartition("\n")[2]
         raise RunnerError(rest or complaint or "the worker did not start")
 
-    def start(self, requests: Sequence[bytes], limits: Limits, modules: Sequence[str]) -> None:
-        # Uncontained code may kill its worker, and the jobs before it must not run twice for that.
-        self._in_series = self._contained and len(requests) > 1
-        if self._in_series:
-            self._series.put_requests(requests)
-        else:
-            clear(self.files)
-            os.pwrite(self.files.request, requests[0], 0)
-        how = "series" if self._in_series else "one"
-        self._order(" ".join(("run", how, *map(str, limits), *modules)).encode() + b"\n")
-
-    def quick_outputs(self) -> list[tuple[int, bytes, bytes, bytes]]:
-        if not self._in_series:
-            return []
-        while self.wait(START_SECONDS) is None:
-            self.kill()
-        return list(self._series.outputs())
+    def start(self, request: bytes, limits: Limits, modules: Sequence[str]) -> None:
+        clear(self.files)
+        os.pwrite(self.files.request, request, 0)
+        self._order(" ".join(("run", *map(str, limits), *modules)).encode() + b"\n")
 
     def wait(self, seconds: float) -> int | None:
         if not self._events.poll(seconds * 1000):
@@ -230,7 +207,7 @@ class ForkingWorker(Worker):
                 pass
             self._server.kill()
             self._server.wait()
-        for descriptor in (self._replies, *self.files, *self._series):
+        for descriptor in (self._replies, *self.files):
             os.close(descriptor)
         remove_folder(self.scratch)
 
@@ -255,14 +232,14 @@ class SpawningWorker(Worker):
         self._child: SpawnedChild | None = None
         self._spare: SpawnedChild | None = None
 
-    def start(self, requests: Sequence[bytes], limits: Limits, modules: Sequence[str]) -> None:
+    def start(self, request: bytes, limits: Limits, modules: Sequence[str]) -> None:
         if self._spare and self._spare.process.poll() is not None:  # it was ended from outside
             self.close()
         last, child = self._child, self._spare or self._spawn(modules[0])
         self._child, self._spare = child, None
         self.files, self.scratch, self.pid = child.files, child.scratch, child.process.pid
         try:
-            child.begin(requests[0], limits)
+            child.begin(request, limits)
         finally:
             if last:
                 last.close()

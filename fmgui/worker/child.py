@@ -20,7 +20,6 @@ Request = dict[str, Any]
 JOBS = {
     "stage": "fmgui.worker.harness.stage",
     "direct": "fmgui.worker.direct",
-    "compile": "fmgui.worker.harness.bytecode",
     "selftest": "fmgui.worker.sandbox.selftest",
     "mutants": "fmgui.worker.mutants",
     "repair": "fmgui.worker.repair.search",

@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 FILENAME = "case.py"
-# What fmgui.running.programs leaves in the place of a long literal that it has read already.
+# What fmgui.running.literals leaves in the place of a long literal that it has read already.
 LITERAL = "__fmgui_literal__"
 
 # The server runs this of ours before it forks, so that no child has to fill the interpreter's caches.

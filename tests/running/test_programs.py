@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fmgui.model.case import Origin, Source, Stage
-from fmgui.running.programs import lift_literals, with_variant
+from fmgui.running.literals import lift_literals
+from fmgui.running.programs import with_variant
 from tests.running.helpers import run, whole
 from tests.support import FIXED, program
 

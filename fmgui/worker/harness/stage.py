@@ -16,10 +16,9 @@ from fmgui.model.values import is_plain_class
 from fmgui.worker import faults
 from fmgui.worker.channel import Channel
 from fmgui.worker.child import Request
-from fmgui.worker.harness.bytecode import code_of
 from fmgui.worker.harness.instances import WatchedClass
 from fmgui.worker.harness.recorder import CallRecorder, line_of
-from fmgui.worker.program import REHEARSAL, Program, give_headroom
+from fmgui.worker.program import FILENAME, REHEARSAL, Program, give_headroom
 
 # Our two frames above the entry and, before 3.12, the calls through C that lead to them and to the program.
 _WATCHER_DEPTH = 2 if sys.version_info >= (3, 12) else 4
@@ -57,8 +56,9 @@ def _execute(request: Request, program: Program, channel: Channel, recorder: Cal
     namespace = WatchedGlobals(program, recorder, request["entry"], *request["lines"])
     status = 0
     try:
+        code = compile(program.text, FILENAME, "exec", dont_inherit=True)
         # Starred, since the interpreter drops a level from a plain call once it has seen it a few times.
-        exec(*(code_of(program.text, request.get("bytecode", b"")), program.globals, namespace))
+        exec(*(code, program.globals, namespace))
     except SystemExit as error:
         status = _exit_status(error)
         if recorder.kind_of(error):

@@ -14,7 +14,6 @@ from fmgui.worker import child
 from fmgui.worker.channel import Channel
 from fmgui.worker.sandbox import files
 from fmgui.worker.sandbox.limits import set_limits
-from fmgui.worker.sandbox.series import QUICK_MILLISECONDS, SeriesFiles
 
 _SIGNALS = {b"where": signal.SIGXCPU, b"kill": signal.SIGKILL}
 _REHEARSALS = 10
@@ -23,8 +22,8 @@ _REHEARSALS = 10
 def main(mode: str, *descriptors: str) -> None:
     """Greets fmgui with `ready` and the version of Landlock (0 for none), or with `unavailable` and why."""
     scratch = os.getcwd()
-    orders, replies, request, report, inbox, outbox = map(int, descriptors)
-    shared, series = files.ChildFiles(request, report, 1, 2), SeriesFiles(inbox, outbox)
+    orders, replies, request, report = map(int, descriptors)
+    shared = files.ChildFiles(request, report, 1, 2)
     try:
         try:
             confinement = Confinement(scratch) if mode == "contained" else None
@@ -32,7 +31,7 @@ def main(mode: str, *descriptors: str) -> None:
             os.write(replies, f"unavailable {error.strerror}\n".encode())
         else:
             os.write(replies, b"ready %d\n" % (confinement.ruleset.version if confinement else 0))
-            Server(orders, replies, shared, series, scratch, confinement).serve()
+            Server(orders, replies, shared, scratch, confinement).serve()
     finally:
         files.remove_folder(scratch)
     os._exit(0)
@@ -55,10 +54,9 @@ class Confinement:
 
 
 class Server:
-    """Obeys fmgui's orders, a line each: `run one|series LIMITS... MODULES...`, `where` and `kill`.
+    """Obeys fmgui's orders, a line each: `run LIMITS... MODULES...`, `where` and `kill`.
 
-    It answers each `run` with the last child's exit status. In a series, it first says when it has come to
-    that child, which fmgui then watches like any other.
+    It answers each `run` with the child's exit status.
     """
 
     def __init__(
@@ -66,11 +64,10 @@ class Server:
         orders: int,
         replies: int,
         shared: files.ChildFiles,
-        series: SeriesFiles,
         scratch: str,
         confinement: Confinement | None,
     ) -> None:
-        self._orders, self._replies, self._files, self._series = orders, replies, shared, series
+        self._orders, self._replies, self._files = orders, replies, shared
         self._scratch = scratch
         self._confinement = confinement
         self._pid = os.getpid()
@@ -95,31 +92,14 @@ class Server:
             if not run:
                 continue
             order, _, early = rest.partition(b"\n")
-            how, *numbers, modules = order.split(b" ", 4)
+            *limits, modules = order.split(b" ", 3)
             for module in modules.decode().split():
                 self._preload(module)
-            limits = b" ".join(numbers)
-            if how == b"series":
-                pid, status = self._run_series(limits, early)
-                self._reply(0)
-            else:
-                pid, status = self._start(limits), None
-            self._reply(self._wait(pid, early) if status is None else status)
+            status = self._wait(self._start(b" ".join(limits)), early)
+            os.write(self._replies, status.to_bytes(files.REPLY_BYTES, "little", signed=True))
             # While fmgui reads that result, this core would otherwise stand idle.
             self._spare = self._fork()
         self._drop_spare()
-
-    def _reply(self, number: int) -> None:
-        os.write(self._replies, number.to_bytes(files.REPLY_BYTES, "little", signed=True))
-
-    def _run_series(self, limits: bytes, orders: bytes) -> tuple[int, int | None]:
-        """Goes on while children are quick and write little. Gives the last, and its status if known."""
-        for more in self._series.hand_out(self._files):
-            pid = self._start(limits)
-            status = self._wait_briefly(pid) if more and not orders else None
-            if status is None or not self._series.keep_output(status, self._files):
-                break
-        return pid, status
 
     def _preload(self, module: str) -> None:
         """Most of a child's time goes to copying the pages that it writes to, so first uses are made here."""
@@ -161,13 +141,6 @@ class Server:
             if self._signals in ready and (status := self._reap(pid)) is not None:
                 return status
 
-    def _wait_briefly(self, pid: int) -> int | None:
-        """None if the child is slow, or an order comes."""
-        while (ready := dict(self._events.poll(QUICK_MILLISECONDS))) and self._orders not in ready:
-            if (status := self._reap(pid)) is not None:
-                return status
-        return None
-
     def _reap(self, pid: int) -> int | None:
         """After a signal: if the child has ended, clears up after it and gives its exit status."""
         os.read(self._signals, 4096)
@@ -191,14 +164,7 @@ class Server:
         pid = os.fork()
         if pid == 0:
             signal.set_wakeup_fd(-1)
-            for descriptor in (
-                gate,
-                self._orders,
-                self._replies,
-                self._signals,
-                self._signals_in,
-                *self._series,
-            ):
+            for descriptor in (gate, self._orders, self._replies, self._signals, self._signals_in):
                 os.close(descriptor)
             child.perform(self._files.request, self._files.report, lambda: self._set_up_child(waiting))
         os.close(waiting)
