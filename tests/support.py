@@ -9,7 +9,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from fmgui.casefiles import discover, with_repair
 from fmgui.cli import COMMANDS
+from fmgui.folders import CASES
 from fmgui.model.case import Case, Origin, Source, Stage, sha256_of
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -67,6 +69,20 @@ def make_record(broken=BROKEN, attempt=ATTEMPT, fixed=FIXED, checks=CHECKS, id="
 def write_record(path, **fields):
     path.write_text(json.dumps(make_record(**fields)), encoding="utf-8")
     return path
+
+
+def repair_file(record_id):
+    """A right program for a real record: the repair of the bundled case on the same problem."""
+    (related,) = (case for case in discover([CASES]) if case.related == record_id)
+    return related.location.path / "fixed.py"
+
+
+def repaired_record(record_id):
+    """A real record, with a local repair if its own is withheld."""
+    (record,) = discover([RECORDS / f"{record_id}.txt"])
+    if record.sources[Stage.FIXED].present:
+        return record
+    return with_repair(record, repair_file(record_id).read_text(encoding="utf-8"))
 
 
 def fmgui(*words, **options):

@@ -10,7 +10,7 @@ from fmgui.casefiles.export import export_case, export_patch, to_record
 from fmgui.casefiles.fixtures import read_fixtures
 from fmgui.casefiles.folder import watched_files
 from fmgui.casefiles.outline import code_under_study, study_lines
-from fmgui.casefiles.repairs import check_solver, with_bundled_repair, with_repair
+from fmgui.casefiles.repairs import check_solver, with_repair
 from fmgui.casefiles.summary import Summary
 from fmgui.casefiles.text import decode, read_code, read_text
 
@@ -33,6 +33,5 @@ __all__ = [
     "to_record",
     "walk",
     "watched_files",
-    "with_bundled_repair",
     "with_repair",
 ]

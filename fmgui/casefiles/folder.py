@@ -27,10 +27,9 @@ STAGE_FILES = {stage: f"{stage}.py" for stage in CASE_STAGES}
 FIXTURE_FILES = ("fixtures.py", "fixtures.json", "fixtures.jsonl")
 REQUIRES_FILE = "requires.py"
 CASE_FILES = (SETTINGS_FILE, *STAGE_FILES.values(), *FIXTURE_FILES, REQUIRES_FILE)
-FITS = "repair_fits"
 
 T = TypeVar("T")
-_SETTINGS = {"format", "id", "entry", "tolerance", "sequences_alike", "provenance", FITS, *TEXTS.values()}
+_SETTINGS = {"format", "id", "entry", "tolerance", "sequences_alike", "provenance", *TEXTS.values()}
 _NOT_SETTINGS = {"implementations", "verification", "variant", "variants", OURS}
 
 

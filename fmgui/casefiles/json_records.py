@@ -48,13 +48,11 @@ def read_share(stream: IO[bytes], location: Location, share: int, shares: int) -
 
 
 def plain_record(data: bytes) -> Record | None:
-    """The usual file or line, which is one record in standard JSON and nothing else. None for all others."""
+    """The usual file or line, which is one record in UTF-8 and nothing else. None for all others."""
     if not data.startswith(b"{") or len(data) > limits.RECORD_BYTES:
         return None
-    import msgspec  # twice as fast as `json`, but slow to import, and a case folder never needs it
-
     try:
-        value = msgspec.json.decode(data)
+        value = json.loads(data)
     except JSON_FAULTS:
         return None
     return value if is_record(value) else None

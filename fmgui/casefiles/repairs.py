@@ -4,11 +4,10 @@ import ast
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from fmgui.casefiles.errors import Unreadable, errors_named
-from fmgui.casefiles.folder import FITS, SETTINGS_FILE, STAGE_FILES, has_harness, parse_settings
+from fmgui.casefiles.folder import has_harness
 from fmgui.casefiles.harness import BANNER, clear_of
 from fmgui.casefiles.outline import ProgramOutline, TopStatement, bare_code, outline, top_statements
 from fmgui.casefiles.syntax import (
@@ -20,10 +19,8 @@ from fmgui.casefiles.syntax import (
     without_main_block,
     words,
 )
-from fmgui.casefiles.text import read_bytes, read_code, unix_lines
-from fmgui.folders import CASES
-from fmgui.model.case import Case, Origin, Repair, Source, Stage, sha256_of
-from fmgui.model.prose import bare_words
+from fmgui.casefiles.text import unix_lines
+from fmgui.model.case import Case, Origin, Repair, Source, Stage
 
 _LOCAL = "A local repair, not the archive's."
 
@@ -124,35 +121,3 @@ def _with_imports_once(
         top = broken.text(1, broken.statements[0].lines.stop) if docstring else ""
         head = top + futures + head[len(top) :]
     return head, "".join(lines)
-
-
-def contract_hash(contract: str) -> str:
-    """What a bundled case lists under `repair_fits` for a record whose contract its repair meets."""
-    return sha256_of(bare_words(contract))
-
-
-def with_bundled_repair(case: Case) -> Case:
-    """Stands a bundled case's repair in for a withheld one, where it declares that it fits the contract."""
-    if case.sources[Stage.FIXED].present or case.local_repair or not case.sources[Stage.BROKEN].present:
-        return case
-    if not (fitting := _bundled_repairs().get(contract_hash(case.contract))):
-        return case
-    name, folder = fitting
-    return with_repair(case, _repair_in(folder), f"It is from the bundled case {name}.")
-
-
-@cache
-def _bundled_repairs() -> dict[str, tuple[str, Path]]:
-    repairs = {}
-    for path in sorted(CASES.glob(f"*/{SETTINGS_FILE}")):
-        with errors_named(path):
-            data = read_bytes(path)
-            settings = parse_settings(data) if FITS.encode() in data else {}
-        for digest in settings.get(FITS, ()):
-            repairs[digest] = settings["id"], path.parent
-    return repairs
-
-
-@cache
-def _repair_in(folder: Path) -> str:
-    return read_code(folder / STAGE_FILES[Stage.FIXED])

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fmgui.casefiles import LoadError, check_solver, discover, read_code, with_bundled_repair, with_repair
+from fmgui.casefiles import LoadError, check_solver, discover, read_code, with_repair
 from fmgui.cli.status import CommandError, Status, report_unreadable
 from fmgui.folders import CASES
 from fmgui.model.case import Case
@@ -181,7 +181,7 @@ class Inputs:
 
     def _with_repair(self, case: Case) -> Case:
         if self._repair is None:
-            return with_bundled_repair(case)
+            return case
         # Another interpreter may know syntax that this one does not.
         if not getattr(self._args, "python", None):
             check_solver(self._args.repair, self._repair, case.entry)

@@ -1,16 +1,13 @@
 """What `fmgui verify` says of one case, for people and as JSON."""
 
-import marshal
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 from fmgui.compare.contrast import contrast
 from fmgui.model.case import Integrity, Origin, Source, Stage
-from fmgui.model.fixture import Call, Comparison
+from fmgui.model.fixture import Comparison
 from fmgui.model.run import CaseRun, Check, Fault, Outcome, Replay, StageRun
 from fmgui.model.values import encode
-from fmgui.pictures import kind_of
 
 _HASHES = {
     Integrity.EXACT: "hash matches",
@@ -28,11 +25,9 @@ _MAX_LISTED = 5
 
 def as_json(result: CaseRun) -> dict[str, Any]:
     case = result.case
-    own_checks = (check for run in result.runs if run.variant is not None for check in run.checks)
     return {
         "id": case.id,
         "holds": result.verdict.holds,
-        "kind": kind_of(case, own_checks),
         "stages": {stage: _stage_json(source, result.of(stage)) for stage, source in case.lineup.items()},
         "reasons": result.verdict.reasons,
         "path": str(case.location) if case.location else None,
@@ -63,7 +58,7 @@ def _check_json(check: Check) -> dict[str, Any]:
     data = {
         "label": check.label,
         "variant": check.variant,
-        "args": call and _arguments(call),
+        "args": call and encode(list(call.args)),
         "kwargs": call and encode(dict(call.kwargs)),
         "expected": encode(check.expected),
         "actual": encode(check.actual),
@@ -72,19 +67,6 @@ def _check_json(check: Check) -> dict[str, Any]:
     if check.fault:
         data["fault"] = _fault_json(check.fault)
     return data
-
-
-def _arguments(call: Call) -> Any:
-    """A case's stages share their inputs, and `marshal` tells equal ones apart faster than they encode."""
-    try:
-        return _encoded(marshal.dumps(call.args, 2))
-    except ValueError:
-        return encode(list(call.args))
-
-
-@lru_cache(maxsize=64)
-def _encoded(arguments: bytes) -> Any:
-    return encode(list(marshal.loads(arguments)))
 
 
 def _fault_json(fault: Fault) -> dict[str, Any]:

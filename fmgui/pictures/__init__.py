@@ -4,7 +4,7 @@ A new picture is a module in `pictures/` and a line of `KINDS`.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
@@ -16,9 +16,8 @@ from fmgui.model.run import Check
 from fmgui.model.values import Value
 from fmgui.pictures.picture import Picture
 from fmgui.pictures.subject import Subject
-from fmgui.pictures.usage import Usage, read_usage
+from fmgui.pictures.usage import read_usage
 
-VALUE = "value"  # what `kind_of` gives where no kind fits
 NO_PICTURE = "values"  # what `picture_name` gives
 # A view that fits less well than this is offered, but chosen only if it is the case's usual picture.
 LIKELY = 0.5
@@ -73,8 +72,6 @@ KINDS = [
     Kind("text", ".text"),
     Kind("sequence", ".sequence"),
 ]
-# The coarser names that `fmgui verify --json` gives.
-_REPORTED = {"shapes": "polygon", "graph": "arcnode", "matrix": "pairwise", "ballots": "pairwise"}
 
 
 class Examples:
@@ -92,7 +89,7 @@ class Examples:
         """The name of the picture that suits the inputs as a whole. The larger ones say the most."""
         subjects = sorted(self._subjects, key=lambda it: -len(it.call.key))
         inputs = [(it.call, it.expected) for it in subjects[:_SAMPLE]] or _inputs(self._checks)
-        return _vote((self.subject(*it) for it in inputs), KINDS)[0]
+        return _vote(self.subject(*it) for it in inputs)
 
     @cached_property
     def _blank(self) -> Subject:
@@ -120,11 +117,9 @@ def import_kinds() -> None:
         import_module(kind.module, __name__)
 
 
-def views_of(subject: Subject, kinds: Sequence[Kind] = ()) -> list[View]:
+def views_of(subject: Subject) -> list[View]:
     """Every view that can show `subject`, the best first."""
-    return sorted(
-        (view for kind in kinds or KINDS for view in kind.views(subject)), key=lambda view: -view.fit
-    )
+    return sorted((view for kind in KINDS for view in kind.views(subject)), key=lambda view: -view.fit)
 
 
 def best_view(views: list[View], usual: str) -> View | None:
@@ -142,17 +137,6 @@ def picture_name(case: Case, check: Check, checks: Iterable[Check]) -> str:
     return view.kind.name if view else NO_PICTURE
 
 
-def kind_of(case: Case, checks: Iterable[Check]) -> str:
-    """One of "polygon", "arcnode", "pairwise" and "value".
-
-    `verify` asks this of every case, so the code is read only where shape and words leave a doubt.
-    """
-    checks = list(checks)
-    subjects = (Subject(call, expected, _hint(case), Usage()) for call, expected in _inputs(checks))
-    name, sure = _vote(subjects, [kind for kind in KINDS if kind.name in _REPORTED])
-    return _REPORTED.get(name if sure or name == NO_PICTURE else Examples(case, checks).usual, VALUE)
-
-
 def _hint(case: Case) -> str:
     return f"{case.category}\n{case.title}\n{case.contract[:2000]}".lower()
 
@@ -161,12 +145,12 @@ def _inputs(checks: Iterable[Check]) -> Iterator[tuple[Call, Value]]:
     return islice(((check.call, check.expected) for check in checks if check.call), _SAMPLE)
 
 
-def _vote(subjects: Iterable[Subject], kinds: Sequence[Kind]) -> tuple[str, bool]:
-    """The picture that fits the most `subjects` best, and whether that is beyond doubt."""
+def _vote(subjects: Iterable[Subject]) -> str:
+    """The picture that fits the most `subjects` best."""
     totals: dict[str, float] = defaultdict(float)
     for subject in subjects:
-        if view := best_view(views_of(subject, kinds), ""):
+        if view := best_view(views_of(subject), ""):
             if view.fit >= _SURE and not totals:
-                return view.kind.name, True
+                return view.kind.name
             totals[view.kind.name] += view.fit
-    return max(totals, key=totals.__getitem__, default=NO_PICTURE), False
+    return max(totals, key=totals.__getitem__, default=NO_PICTURE)

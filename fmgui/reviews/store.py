@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from fmgui.casefiles import load, with_bundled_repair, with_repair
+from fmgui.casefiles import load, with_repair
 from fmgui.casefiles.folder import SETTINGS_FILE
 from fmgui.folders import home
 from fmgui.model.case import Case, Location, sha256_of
@@ -247,7 +247,7 @@ class Store:
 
 
 def open_case(store: Store, location: Location | Case) -> Case:
-    """Load a case with the reviewer's own repair, or else a bundled one. Blocks, and may raise LoadError."""
+    """Load a case with the reviewer's own repair. Blocks, and may raise LoadError."""
     case = location if isinstance(location, Case) else load(location)
     try:
         versions = store.items(REPAIRS, case)
@@ -255,7 +255,7 @@ def open_case(store: Store, location: Location | Case) -> Case:
     except StoreError:
         # The case is still worth seeing, and the reviews panel says what is wrong.
         versions = store.queued(REPAIRS, case)
-    return with_repair(case, versions[-1]) if versions else with_bundled_repair(case)
+    return with_repair(case, versions[-1]) if versions else case
 
 
 def with_exclusions(store: Store, case: Case) -> Case:

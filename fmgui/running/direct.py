@@ -10,7 +10,7 @@ from fmgui.model.fixture import Call, Comparison
 from fmgui.model.run import Answer
 from fmgui.model.values import Value, encode
 from fmgui.running.cancel import CancelToken
-from fmgui.running.jobs import ChildResult, as_fault, long_json
+from fmgui.running.jobs import ChildResult, as_fault
 from fmgui.running.pool import Pool
 from fmgui.running.programs import program_job
 
@@ -103,7 +103,7 @@ def _died_in_a_call(child: ChildResult) -> bool:
 
 def _trace(text: str) -> dict[str, Any]:
     try:
-        data = long_json(text) or json.loads(text)
+        data = json.loads(text)
     except (ValueError, RecursionError):
         return {}
     return data if isinstance(data, dict) else {}

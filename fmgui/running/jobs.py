@@ -6,12 +6,11 @@ Case code can write anything in a child's report, so nothing read from one is ta
 import json
 import os
 import signal
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from fmgui.model.run import Fault, Outcome
-from fmgui.model.values import TAG, decode, untag
+from fmgui.model.values import untag
 
 MIB = 1024 * 1024
 
@@ -36,8 +35,6 @@ _CRASH_NAMES = {-number: number.name for number in signal.Signals} | {
     0xC0000409: "STATUS_STACK_BUFFER_OVERRUN",
     0xC0000017: "STATUS_NO_MEMORY",
 }
-# No other thread runs while JSON is decoded, so text that is longer than this goes to the faster decoder.
-_LONG_JSON = 100_000
 _decode = json.JSONDecoder(object_hook=untag).decode
 
 
@@ -115,34 +112,13 @@ class ChildResult:
 def parse_messages(report: bytes) -> list[Any]:
     """The JSON lines of a child's report, up to the first that is cut short or malformed."""
     text = report.decode("ascii", "replace").rpartition("\n")[0]
-    if len(text) < _LONG_JSON:
-        with suppress(ValueError, RecursionError):
-            return list(_decode("[" + text.replace("\n", ",") + "]"))
     messages = []
     for line in text.split("\n"):
         try:
-            messages.append(_message(line))
+            messages.append(_decode(line))
         except (ValueError, RecursionError):
             break
     return messages
-
-
-def _message(line: str) -> Any:
-    if (data := long_json(line)) is None:
-        return _decode(line)
-    return decode(data) if TAG in line else data
-
-
-def long_json(text: str) -> Any:
-    """The value of a long text. None where it is for `json` to read: it is short, or not strict JSON."""
-    if len(text) < _LONG_JSON:
-        return None
-    import msgspec  # slow to import, and most runs report little
-
-    try:
-        return msgspec.json.decode(text)
-    except ValueError:
-        return None
 
 
 def as_fault(data: Any) -> Fault:

@@ -8,7 +8,7 @@ from typing import Any
 from fmgui.model.case import Observation
 from fmgui.model.fixture import Call
 from fmgui.model.run import Check, Fault, Outcome
-from fmgui.running.jobs import ChildResult, as_fault, long_json
+from fmgui.running.jobs import ChildResult, as_fault
 from fmgui.worker.harness.events import is_observation, label_of
 
 _OBJECT_START = re.compile(r'\{\s*"(?:observations|passed)"|^\{', re.MULTILINE)
@@ -113,19 +113,13 @@ def _printed_observations(stdout: str) -> list[Observation] | None:
     for start in starts[-_MAX_TRIES:]:
         # An object inside the one just read is one of its values.
         if start >= end and (read := _observations_at(stdout, start)) is not None:
-            found, end = read, _decoded_at(stdout, start)[1]
+            found, end = read, _decoder.raw_decode(stdout, start)[1]
     return found
-
-
-def _decoded_at(stdout: str, start: int) -> tuple[Any, int]:
-    if data := long_json(stdout[start:]):
-        return data, len(stdout)
-    return _decoder.raw_decode(stdout, start)
 
 
 def _observations_at(stdout: str, start: int) -> list[Observation] | None:
     try:
-        data, _ = _decoded_at(stdout, start)
+        data, _ = _decoder.raw_decode(stdout, start)
         match data:
             case {"observations": list(items)} if all(map(is_observation, items)):
                 return [

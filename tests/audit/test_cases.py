@@ -1,9 +1,9 @@
 import pytest
 
-from fmgui.casefiles import discover, with_bundled_repair
+from fmgui.casefiles import discover
 from fmgui.folders import CASES
 from tests.audit.samples import accusations, audited, found
-from tests.support import RECORDS, needs_shared
+from tests.support import needs_shared, repaired_record
 
 
 @pytest.mark.parametrize("folder", sorted(path.parent.name for path in CASES.glob("*/fixed.py")))
@@ -16,8 +16,7 @@ def test_no_wrong_solution_survives_on_a_bundled_case(runner, folder):
 
 
 def record_audit(runner, name):
-    [case] = discover([RECORDS / f"{name}.txt"])
-    audit = audited(runner, with_bundled_repair(case))
+    audit = audited(runner, repaired_record(name))
     assert len(audit.findings) <= 8
     return audit
 

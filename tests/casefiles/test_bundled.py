@@ -1,11 +1,11 @@
 import pytest
 
-from fmgui.casefiles import discover, with_bundled_repair
+from fmgui.casefiles import discover
 from fmgui.folders import CASES
 from fmgui.model.case import CASE_STAGES
 from fmgui.repair import with_candidate
 from fmgui.running import verify_case
-from tests.support import RECORDS, needs_shared
+from tests.support import RECORDS, needs_shared, repaired_record
 
 BUNDLED = list(discover([CASES]))
 WITHOUT_REPAIR = ("FG-012", "FG-013", "FG-015")
@@ -37,7 +37,7 @@ def test_the_related_cases_carry_the_records_fixtures_and_give_their_results(run
     for record in discover([RECORDS]):
         (ours,) = (case for case in BUNDLED if case.related == record.id)
         results = (
-            verify_case(runner, case, all_variants=True) for case in (with_bundled_repair(record), ours)
+            verify_case(runner, case, all_variants=True) for case in (repaired_record(record.id), ours)
         )
         for theirs, mine in zip(*(result.runs for result in results), strict=True):
             carried = [check for check in mine.checks if check.group == f"from {record.id}"]

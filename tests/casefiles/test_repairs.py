@@ -1,23 +1,20 @@
 import json
-from dataclasses import replace
+import shutil
 
 import pytest
 
 from fmgui.casefiles import (
     code_under_study,
-    discover,
     from_text,
     study_lines,
     to_record,
-    with_bundled_repair,
     with_repair,
 )
 from fmgui.folders import CASES
 from fmgui.model.case import Origin, Stage
 from fmgui.model.run import Outcome
-from fmgui.running import verify_case
 from tests.casefiles.pages import only_case
-from tests.support import BROKEN, FIXED, RECORDS, make_case, needs_shared, program
+from tests.support import BROKEN, FIXED, make_case, program
 
 HELPERS = """\
 import math
@@ -115,16 +112,8 @@ def test_solve_stands_for_another_entry_in_a_folder_and_in_its_export(runner):
         assert runner.run_stage(one, Stage.REPAIR, 1).outcome is Outcome.PASSED
 
 
-def test_no_bundled_repair_is_forced_on_another_contract():
-    case = make_case(fixed=None, contract="Return the distance of n from zero.")
-    assert with_bundled_repair(case) is case
-
-
-@needs_shared
-def test_the_real_records_get_a_bundled_repair_by_their_contract_alone(runner):
-    for case in discover([RECORDS]):
-        typeset = case.contract.replace(" ", "\n ").replace("'", "’").replace("-", "–")
-        sibling = with_bundled_repair(replace(case, id="other", contract=typeset))
-        assert (sibling.local_repair is None) == case.sources[Stage.FIXED].present
-        runs = verify_case(runner, sibling, all_variants=True).of(Stage.FIXED)
-        assert [run.outcome for run in runs] == [Outcome.PASSED] * 5
+def test_a_folder_that_still_has_repair_fits_loads(tmp_path):
+    folder = shutil.copytree(CASES / "04-ring-area", tmp_path / "case")
+    settings = folder / "case.toml"
+    settings.write_text('repair_fits = ["00ff"]\n' + settings.read_text(encoding="utf-8"), encoding="utf-8")
+    assert only_case(folder).notices == ()

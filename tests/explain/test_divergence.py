@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from fmgui.casefiles import discover, read_fixtures, with_bundled_repair
+from fmgui.casefiles import read_fixtures
 from fmgui.compare.grid import build_rows
 from fmgui.explain.explanation import explain
 from fmgui.explain.smallest import smallest_failing
@@ -12,7 +12,7 @@ from fmgui.model.case import Stage
 from fmgui.running import Runner, RunSettings, verify_case
 from tests.explain.helpers import explained
 from tests.explain.programs import FAULTS
-from tests.support import FIXTURES, RECORDS, make_case, needs_shared
+from tests.support import FIXTURES, make_case, needs_shared, repaired_record
 
 
 @pytest.fixture(scope="module")
@@ -165,7 +165,7 @@ def test_the_smallest_input_fails_in_the_same_way(runner):
 
 @needs_shared
 def test_the_unrelated_programs_of_a_real_record_have_no_divergence(runner):
-    (case,) = map(with_bundled_repair, discover([RECORDS / "FA-12781.txt"]))
+    case = repaired_record("FA-12781")
     fixtures = [it for it in read_fixtures(FIXTURES / "pairwise.json") if "Schulze example 3" in it.label]
     for row in build_rows(verify_case(runner, case, fixtures=fixtures).runs):
         assert not any(it.divergence for it in explain(runner, case, row).walkthroughs)

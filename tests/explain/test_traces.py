@@ -2,7 +2,7 @@
 
 import pytest
 
-from fmgui.casefiles import discover, with_bundled_repair
+from fmgui.casefiles import discover
 from fmgui.compare.grid import build_rows
 from fmgui.explain.activity import at_step
 from fmgui.explain.explanation import explain
@@ -15,7 +15,7 @@ from fmgui.model.values import identity, instance_type
 from fmgui.running import verify_case
 from fmgui.worker.trace.recorder import MAX_STEPS
 from tests.explain.helpers import explained, traced
-from tests.support import RECORDS, make_case, needs_shared
+from tests.support import make_case, needs_shared, repaired_record
 
 
 def test_every_bundled_stage_gives_its_own_answers_when_traced(runner):
@@ -164,7 +164,7 @@ def test_a_turn_knows_which_item_of_the_input_it_was_handed(runner, loop, indexe
 
 
 def explain_record(runner, name, label):
-    (case,) = map(with_bundled_repair, discover([RECORDS / f"{name}.txt"]))
+    case = repaired_record(name)
     row = next(row for row in build_rows(verify_case(runner, case).runs) if row.label == label)
     return explain(runner, case, row).activities.values()
 

@@ -6,7 +6,7 @@ import pytest
 
 from fmgui import pictures
 from fmgui.model.run import Check, Outcome
-from fmgui.pictures import Examples, Kind, best_view, kind_of, views_of
+from fmgui.pictures import Examples, Kind, best_view, views_of
 from fmgui.pictures.graph.recognise import Columns, find_graph
 from fmgui.pictures.shapes.recognise import input_shapes
 from tests.pictures.oddities import GRAPH, POLYGON, SQUARE, VOTING, subject
@@ -98,11 +98,11 @@ def test_the_code_alone_can_show_that_rows_are_arcs():
 
 def test_a_graph_in_a_polygon_category_is_a_graph():
     triangle = [[1, 2, 3], [[10, 1, 2], [11, 2, 3], [12, 3, 1]]]
-    assert kind_of(make_case(category="GIS polygon topology"), checks(triangle)) == "arcnode"
+    assert Examples(make_case(category="GIS polygon topology"), checks(triangle)).usual == "graph"
 
 
 def test_a_case_with_no_captured_input_is_of_no_kind():
-    assert kind_of(make_case(), [Check("lost", 1, None, 1, 1, Outcome.PASSED)]) == "value"
+    assert Examples(make_case(), [Check("lost", 1, None, 1, 1, Outcome.PASSED)]).usual == "values"
 
 
 def test_the_usual_kind_draws_what_alone_would_say_nothing():
@@ -173,10 +173,7 @@ def test_a_new_picture_is_one_module_and_one_line(qapp, runner, tmp_path, monkey
         *["def solve(xs):\n    return max(xs)\n"] * 3, checks="check('a', solve([31, 47, 15]), 47)\n"
     )
     [row] = build_rows(verify_case(runner, case).runs)
-    assert (Examples(case, row.checks.values()).usual, kind_of(case, row.checks.values())) == (
-        "bars",
-        "value",
-    )
+    assert Examples(case, row.checks.values()).usual == "bars"
     assert FigurePage(traced_figure(runner, verify_case(runner, case), row)).svg().count(">31<") == 3
 
 

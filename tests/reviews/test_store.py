@@ -15,7 +15,7 @@ from fmgui.reviews.standing import stale_changes
 from fmgui.reviews.store import Store, StoreError, open_case
 from fmgui.reviews.work import DRAFTS, PROPOSED, REPAIRS, WorkEdit
 from tests.reviews.reviewing import altered, sign
-from tests.support import BROKEN, FIXED, RECORDS, make_case, needs_shared, program, write_record
+from tests.support import BROKEN, FIXED, make_case, program, write_record
 
 CASE, EDITED = make_case(), make_case(broken="def solve(n):\n    return 0\n")
 ON_FIXTURE = Note("on a fixture", fixture=FixtureAnchor("up", "ab"))
@@ -219,11 +219,10 @@ def test_a_case_opens_with_the_repair_that_was_kept_for_it(tmp_path):
         assert open_case(store, location).local_repair.code == FIXED
 
 
-@needs_shared
-def test_ones_own_repair_goes_before_a_bundled_one():
-    location = Location(RECORDS / "FA-70736.txt")
+def test_a_case_opens_with_ones_own_repair(tmp_path):
+    location = Location(write_record(tmp_path / "a.json"))
     with closing(Store()) as store:
-        assert open_case(store, location).local_repair.code != FIXED
+        assert open_case(store, location).local_repair is None
         store.edit(WorkEdit(load(location), REPAIRS, added=[FIXED]))
         assert open_case(store, location).local_repair.code == FIXED
 

@@ -49,13 +49,13 @@ def test_the_first_screen_is_a_failing_fixture_with_its_picture(qtbot, launch):
     ("name", "totals"),
     [
         ("FA-70401", ["broken\n6/8", "attempt\n6/8", "fixed\n8/8"]),
-        ("FA-70736", ["broken\n6/8", "attempt\n1/8", "local repair\n8/8"]),
-        ("FA-12781", ["broken\n3/6", "attempt\n4/6", "local repair\n6/6"]),
+        ("FA-70736", ["broken\n6/8", "attempt\n1/8", "candidate\nunproven"]),
+        ("FA-12781", ["broken\n3/6", "attempt\n4/6", "candidate\nunproven"]),
     ],
 )
 def test_each_real_record_shows_three_running_implementations(qtbot, window, name, totals):
     open_case(qtbot, window, RECORDS / f"{name}.txt")
-    assert titles(window.grid.model)[3:] == totals
+    wait(qtbot, lambda: titles(window.grid.model)[3:] == totals)
     assert "✓ Replays as recorded" in facts(window)
 
 

@@ -9,7 +9,6 @@ from fmgui.casefiles import (
     code_under_study,
     export_patch,
     read_code,
-    with_bundled_repair,
     with_repair,
 )
 from fmgui.model.case import Case, Stage
@@ -81,7 +80,7 @@ class RepairController(QObject):
             self.link(None)
             self._applying.cancel()
             self._save(None)
-            bare = with_bundled_repair(replace(self._state.case or self._case, local_repair=None))
+            bare = replace(self._state.case or self._case, local_repair=None)
             self.replaced.emit(_starting_code(bare))
             self._state.set_repair(bare)
 

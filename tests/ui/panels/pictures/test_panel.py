@@ -341,7 +341,7 @@ def test_a_withheld_stage_takes_no_room(driver, tmp_path):
             "regression #38",
             ["Counted 2 edges at (10, 5)", "Counted no edge", "Counted 1 edge at (10, 5)"],
         ),
-        ("FA-70736", "regression #6", ["V 5 E 3 C 3 ✗ F -1, not 1", "3 - 5 + 1 = -1", "✓ local repair"]),
+        ("FA-70736", "regression #6", ["V 5 E 3 C 3 ✗ F -1, not 1", "3 - 5 + 1 = -1", "✓ candidate"]),
         ("FA-12781", "head to head tie disqualifies", ["Returned 0: wins 1 of 2 needed ✗ 0 ties with 1"]),
     ],
 )
