@@ -9,7 +9,7 @@ from fmgui.compare.sources import split_lines
 from fmgui.model.case import Case, Stage
 from fmgui.model.fixture import Call
 from fmgui.model.run import Answer
-from fmgui.model.trace import Scope, Site, Step, Trace
+from fmgui.model.trace import Scope, Site, Step, Trace, ValueText
 from fmgui.model.values import decode
 from fmgui.running import CancelToken, Runner
 from fmgui.worker.trace.recorder import MAX_STEPS
@@ -33,7 +33,8 @@ def record(runner: Runner, case: Case, stage: Stage, call: Call, token: CancelTo
 
 def _read(answer: Answer, data: dict[str, Any], lines: list[str]) -> Trace:
     sites = _sites(data["sites"], lines)
-    texts = [str(text) for text in data["texts"]]
+    texts = [ValueText.of(str(text), str(snapshot)) for text, snapshot in data["texts"]]
+    names = [str(text) for text, _ in data["texts"]]
     parts = [tuple(map(tuple, decode(paths))) for paths in data["parts"]]
     part_sets = [frozenset(paths) for paths in parts]
     rows = data["steps"][:MAX_STEPS]
@@ -51,7 +52,7 @@ def _read(answer: Answer, data: dict[str, Any], lines: list[str]) -> Trace:
         if not outcome:
             return Step(sites[site], scopes[scope], shown, origins)
         result, pairs, touched = outcome
-        variables = {texts[name]: texts[value] for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
+        variables = {names[name]: texts[value] for name, value in zip(pairs[::2], pairs[1::2], strict=True)}
         result = None if result is None else texts[result]
         return Step(sites[site], scopes[scope], shown, origins, result, variables, part_sets[touched], True)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -11,10 +12,53 @@ from itertools import takewhile
 
 from fmgui.model.fixture import Part
 from fmgui.model.run import Answer
+from fmgui.model.values import Opaque, Value, untag
 
 Position = tuple[int, int]  # line from 1, character from 0
 
+UNKNOWN = Opaque("", "…")  # in place of a value that was too large to record
+
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+
+
+class ValueText(str):
+    """A value at one step: a short text that the child made, and the value itself where that was small."""
+
+    snapshot = ""  # JSON
+
+    @staticmethod
+    def of(text: str, snapshot: str) -> ValueText:
+        made = _CutText(text) if "…" in text else ValueText(text)
+        made.snapshot = snapshot
+        return made
+
+    @cached_property
+    def value(self) -> Value:
+        """UNKNOWN where no snapshot was taken."""
+        try:
+            return json.loads(self.snapshot, object_hook=untag)
+        except (ValueError, RecursionError):
+            return UNKNOWN
+
+
+class _CutText(ValueText):
+    """Two long values may begin alike, so their snapshots are compared too."""
+
+    def __eq__(self, other: object) -> bool:
+        snapshot = getattr(other, "snapshot", "")
+        return str.__eq__(self, other) is True and (
+            snapshot == self.snapshot or not (snapshot and self.snapshot)
+        )
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+
+def value_of(text: str | None) -> Value:
+    """The value behind one of a step's texts, or UNKNOWN."""
+    return text.value if isinstance(text, ValueText) else UNKNOWN
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +163,7 @@ class Scope:
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One run of a statement, a condition or an element. Values are short text, made in the child."""
+    """One run of a statement, a condition or an element. `value_of` gives the value behind a text."""
 
     site: Site
     scope: Scope

@@ -15,6 +15,7 @@ from fmgui.worker.alarm import Alarm
 from fmgui.worker.program import FILENAME
 from fmgui.worker.trace.inputs import InputParts, Items, Parts
 from fmgui.worker.trace.rewrite import Rewriter, hook_name
+from fmgui.worker.trace.snapshot import Snapshots
 from fmgui.worker.trace.text import short_text
 
 MAX_STEPS = 20_000
@@ -23,6 +24,7 @@ _MAX_SIZE = 3_000_000  # about the bytes that the export takes
 _MAX_PARTS = 16
 _MAX_LOCALS = 40
 _NOTHING = object()
+_NUMBERS, _CONTAINERS = (int, float, bool), (list, tuple, dict, set)
 _HOOKS = ("constant", "enter", "each", "turn", "repeat", "begin", "end", "value", "subscript")
 _real_recursion_limit = sys.getrecursionlimit
 
@@ -71,8 +73,9 @@ class Recorder:
         self._size = self._time = 0
         self._steps: list[_Step] = []
         self._scopes = [_Scope(0, -1, -1, None, ())]
-        self._texts: dict[str, int] = {}
-        self._known_texts: dict[bytes, str] = {}
+        self._snapshots = Snapshots()
+        self._texts: dict[tuple[str, str], int] = {}
+        self._known_texts: dict[bytes, int] = {}
         self._part_sets: dict[Parts, int] = {}
         # By the id of a frame: the step that it is in, and by site its open steps, keys and scopes.
         self._current: dict[int, _Step] = {}
@@ -106,7 +109,10 @@ class Recorder:
         return {
             # By column: reading a list for each site of a long program would stall the window.
             "sites": [list(column) for column in zip(*sites, strict=True)],
-            "scopes": [[it.site, it.parent, it.opener.index if it.opener else -1] for it in self._scopes],
+            "scopes": [
+                [scope.site, scope.parent, scope.opener.index if scope.opener else -1]
+                for scope in self._scopes
+            ],
             "steps": [[step.site, step.scope.index, step.values, *step.outcome] for step in steps],
             "texts": list(self._texts),
             "parts": [encode([list(path) for path in parts]) for parts in self._part_sets],
@@ -249,31 +255,40 @@ class Recorder:
         self._size += 4 * (len(step.values) + len(variables) + 6)
 
     def _text(self, value: Any) -> int:
-        if type(value) not in (list, tuple, dict, set):
-            return self._numbered(short_text(value))
-        # Most containers are unchanged since the last step, and `marshal` is quick to tell.
-        try:
-            key = marshal.dumps(value) if len(value) < 200 else b""
-        except ValueError:
-            key = b""
-        if not 0 < len(key) < 4000:
-            self._size += 40 + len(key) // 20  # for the time that it takes
-            return self._numbered(short_text(value))
-        if key not in self._known_texts:
-            self._known_texts[key] = short_text(value)
-        return self._numbered(self._known_texts[key])
+        """The number of a value's text and snapshot."""
+        key = _quick_key(value)
+        if key in self._known_texts:
+            return self._known_texts[key]
+        number = self._numbered(short_text(value), self._snapshots.take(value))
+        if key:
+            self._known_texts[key] = number
+        elif type(value) in _CONTAINERS:
+            self._size += 40  # for the time that it takes
+        return number
 
-    def _numbered(self, text: str) -> int:
-        if text not in self._texts:
-            self._texts[text] = len(self._texts)
+    def _numbered(self, text: str, snapshot: str = "") -> int:
+        if (text, snapshot) not in self._texts:
+            self._texts[text, snapshot] = len(self._texts)
             self._size += len(text) + 4
-        return self._texts[text]
+        return self._texts[text, snapshot]
 
     def _parts(self, parts: Parts) -> int:
         if parts not in self._part_sets:
             self._part_sets[parts] = len(self._part_sets)
             self._size += 12 * len(parts)
         return self._part_sets[parts]
+
+
+def _quick_key(value: Any) -> bytes:
+    """Most values are unchanged since the last step, and `marshal` is quick to tell. Empty if it cannot."""
+    kind = type(value)
+    if not (kind in _NUMBERS or ((kind is str or kind in _CONTAINERS) and len(value) < 200)):
+        return b""
+    try:
+        key = marshal.dumps(value)
+    except ValueError:
+        return b""
+    return key if len(key) < 4000 else b""
 
 
 def _locals(frame: FrameType) -> Any:

@@ -34,13 +34,17 @@ def short_text(value: Any, room: int = _WIDTH) -> str:
         kind in (datetime, time) and type(value.tzinfo) in (type(None), timezone)
     ):
         return str(value)
-    base = kind if kind in _BRACKETS else next((each for each in _BRACKETS if issubclass(kind, each)), None)
-    if base:
+    if base := container_base(kind):
         return _container(value, base, room)
-    return _instance(value, room) if _has_plain_attributes(kind) and room > 0 else f"<{kind.__name__}>"
+    return _instance(value, room) if has_plain_attributes(kind) and room > 0 else f"<{kind.__name__}>"
 
 
-def _has_plain_attributes(kind: type) -> bool:
+def container_base(kind: type) -> Any:
+    """The built-in container that `kind` is or extends, if any."""
+    return kind if kind in _BRACKETS else next((base for base in _BRACKETS if issubclass(kind, base)), None)
+
+
+def has_plain_attributes(kind: type) -> bool:
     """Whether it is the case's, and its objects are just attributes that can be read without its code."""
     return vars(kind).get("__module__") == "case" and not any(
         "__new__" in own or ("__dict__" in own and type(own["__dict__"]) is not GetSetDescriptorType)
