@@ -34,9 +34,8 @@ def unexposed_bug(context: AuditContext, oracle: Solver | None) -> Iterator[Find
     if repair is None:
         if passes and (difference := find_difference(context, Stage.BROKEN, Stage.ATTEMPT)).witness:
             message = "No fixture shows the bug of `broken`. With no repair, it is compared with `attempt`."
-            yield Finding(
-                "bug-unexposed", Severity.WARNING, f"{message} {difference.message}", difference.witness
-            )
+            severity = difference.witness.severity(Severity.WARNING)
+            yield Finding("bug-unexposed", severity, f"{message} {difference.message}", difference.witness)
         return
     alike = (passes and not repair.missed) or _never_differ(rows, Stage.BROKEN, repair.stage)
     if not (alike and (broken := context.callable(Stage.BROKEN))):
@@ -45,7 +44,7 @@ def unexposed_bug(context: AuditContext, oracle: Solver | None) -> Iterator[Find
     steps = max(broken.budget.generous_steps, repair.budget.generous_steps)
     suspect = replace(broken.program, steps=steps, overrun_counts=True)
     search = WitnessSearch(context.runner, context.inputs, suspect, repair.solver, oracle)
-    witness, searched = search.run([*context.inputs.calls, *context.inputs.extreme])
+    witness, searched = search.run([*context.inputs.calls, *context.inputs.large])
     if witness is None or witness.departure:
         more = context.typed_inputs(context.seed + 1, _LONGER_SEARCH)
         second, compared = replace(search, inputs=more).run(more.calls)
@@ -58,7 +57,7 @@ def unexposed_bug(context: AuditContext, oracle: Solver | None) -> Iterator[Find
         f"No fixture tells `broken` from {repair.title}. On this input `broken` {describe(answer, right)} "
         f"and the repair {describe(right, answer)}.{witness.caveat}"
     )
-    yield Finding("bug-unexposed", Severity.WARNING, message, witness)
+    yield Finding("bug-unexposed", witness.severity(Severity.WARNING), message, witness)
 
 
 def _never_differ(rows: Sequence[Row], first: Stage, second: Stage) -> bool:

@@ -8,14 +8,14 @@ from typing import Any
 from fmgui.audit import results
 from fmgui.audit.alike import alike_stages, unexposed_bug
 from fmgui.audit.context import AuditContext
-from fmgui.audit.oracle import Oracle, choose_oracle
+from fmgui.audit.oracle import check_expected, check_repair, choose_oracle
 from fmgui.audit.search import find_difference
-from fmgui.audit.solvers import AuditRunner, Solver, SuppliedCode
+from fmgui.audit.solvers import AuditRunner, Oracle, Solver, SuppliedCode
 from fmgui.audit.stages import CallableStage, title_of
 from fmgui.audit.survivors import Suspect, SuspectTester, UncontradictedRepair, mutate, survivor_findings
 from fmgui.compare.grid import Row, build_rows
 from fmgui.model.case import Stage
-from fmgui.model.findings import Audit, Difference, Finding, OracleUse, Severity
+from fmgui.model.findings import Audit, Difference, Finding, Severity
 from fmgui.model.fixture import Fixture
 from fmgui.model.prose import counted
 from fmgui.model.run import CaseRun
@@ -55,7 +55,7 @@ def audit_case(
     found.add(*alike_stages(context))
     found.publish()
 
-    found.add(*results.redundant_variants(run, context.built_in))
+    found.add(*results.redundant_variants(context))
     applied = _consult_oracle(found, context, oracle)
     refuted = _check_repairs(found, context, applied) if applied else set()
     found.publish()
@@ -120,22 +120,24 @@ def _consult_oracle(found: _AuditSoFar, context: AuditContext, choice: SuppliedC
         found.add(f"{unchecked}: {next(iter(context.obstacles.values()), 'the case has no stage to run')}.")
         return None
     oracle = choose_oracle(context, choice)
-    found.add(oracle=oracle.use if isinstance(oracle, Oracle) else oracle)
     if oracle is None:
-        found.add(f"{unchecked}: there is no oracle.")
+        found.add(f"{unchecked}: there is no reference solution.")
         return None
-    if isinstance(oracle, OracleUse):
-        found.add(f"{unchecked}: the oracle ({oracle.name}) was not applied, since {oracle.reason}.")
+    found.add(oracle=(use := oracle.use))
+    if not use.applied:
+        found.add(f"{unchecked}: the reference solution ({use.name}) was not applied, since {use.reason}.")
         return None
-    found.add(*oracle.check_expected(context.basis))
-    if choice is True and context.built_in:
-        found.add(*context.built_in.not_checked())
+    found.add(*check_expected(context, oracle, context.basis), *oracle.not_checked)
     return oracle
 
 
 def _check_repairs(found: _AuditSoFar, context: AuditContext, oracle: Oracle) -> set[Stage]:
     """Returns the repairs to which the oracle has a counterexample."""
-    refuted = {each.stage: finding for each in context.repairs if (finding := oracle.check_repair(each))}
+    refuted = {
+        repair.stage: finding
+        for repair in context.repairs
+        if (finding := check_repair(context, oracle, repair))
+    }
     found.add(*refuted.values())
     return set(refuted)
 
@@ -166,7 +168,7 @@ def _try_suspects(
         found.add(f"Wrong solutions: {counted(untried, 'fixture')} cannot be run without the harness.")
         return
 
-    rules = context.built_in.wrong_rules() if context.built_in and (repair or oracle) else []
+    rules = context.wrong_rules if repair or oracle else []
     suspects = [Suspect(rule, rank) for rank, rule in enumerate(rules)]
     if not rules:
         found.add("Plausible wrong rules: none is known to apply to this case.")
@@ -189,8 +191,8 @@ def _try_suspects(
 
     calls = context.inputs.calls
     # Only a repair that is right on large inputs can show others wrong on them.
-    if oracle and oracle.fits_wholly and basis.stage not in refuted:
-        calls = [*calls, *context.inputs.extreme]
+    if oracle and basis.stage not in refuted:
+        calls = [*calls, *context.inputs.large]
     tester = SuspectTester(context, basis, reference, oracle.solver if oracle else None, calls)
     trials = context.runner.in_parallel(tester.test, suspects)
     survivors = [(each, trial.witness) for each, trial in zip(suspects, trials, strict=True) if trial.witness]

@@ -1,10 +1,9 @@
 """What the audit works out about a case before it reports anything that needs more runs."""
 
-import logging
 import re
 from collections.abc import Sequence
 
-from fmgui.audit.problems import ProblemOracle, recognise
+from fmgui.audit.problems import KnownProblem, known_problem
 from fmgui.audit.solvers import AuditRunner, ProgramSolver, Solver, SuppliedCode
 from fmgui.audit.stages import BUDGETS, CallableStage, NotCallable
 from fmgui.compare.grid import Row
@@ -12,15 +11,13 @@ from fmgui.inputs import ContractFilter, InputPool, distinct, input_pool
 from fmgui.model.case import Origin, Stage
 from fmgui.model.run import CaseRun
 
-log = logging.getLogger(__name__)
-
 
 class AuditContext:
     """The stages that can be called, the known problem that the case poses, if any, and the inputs to try."""
 
     def __init__(self, runner: AuditRunner, run: CaseRun, rows: Sequence[Row], seed: int) -> None:
         self.runner, self.case, self.rows, self.seed = runner, run.case, rows, seed
-        self._run = run
+        self.run = run
         self.calls = list(distinct(row.call for row in rows if row.call))
 
         self.obstacles: dict[Stage, str] = {}  # why a stage cannot be called
@@ -31,21 +28,21 @@ class AuditContext:
         self.budget = self.basis.budget if self.basis else BUDGETS[0]
         # A candidate is our own guess, so it is no evidence of what the case asks.
         self.trusted_repair = next(
-            (each for each in self.repairs if each.origin is not Origin.CANDIDATE), None
+            (repair for repair in self.repairs if repair.origin is not Origin.CANDIDATE), None
         )
 
         self.contract = ContractFilter(runner.runner, self.case, runner.token)
-        self.built_in: ProblemOracle | None = None  # its `use` says whether it fits this case
-        if self.basis and (problem := recognise(self.case, self.calls)):
-            inputs = InputPool(problem, seed, self.budget.inputs, self.contract)
-            self.built_in = ProblemOracle(runner, problem, self.basis, self.trusted_repair, inputs)
-            log.debug("%s: %s", self.case.id, self.built_in.use)
-        self.inputs = inputs if self.built_in and self.built_in.use.applied else self.typed_inputs(seed, 1)
+        known = KnownProblem()
+        if self.basis:
+            known = known_problem(runner, self.case, self.basis, self.trusted_repair, self.contract, seed)
+        self.built_in_oracle, self.wrong_rules = known.oracle, known.wrong_rules
+        self.normal_form = known.normal_form
+        self.inputs = known.inputs or self.typed_inputs(seed, 1)
 
     def typed_inputs(self, seed: int, times: int) -> InputPool:
         """Inputs from the fixtures' types, `times` as many as the budget gives."""
         count = times * self.budget.inputs
-        return input_pool(self.runner.runner, self._run, seed=seed, count=count, token=self.runner.token)
+        return input_pool(self.runner.runner, self.run, seed=seed, count=count, token=self.runner.token)
 
     def callable(self, stage: Stage) -> CallableStage | None:
         """None where the case lacks `stage`, or `obstacles` says why it cannot be called."""

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import combinations
 
-from fmgui.audit.problems import ProblemOracle
+from fmgui.audit.context import AuditContext
 from fmgui.audit.solvers import AuditRunner
 from fmgui.audit.stages import title_of
 from fmgui.casefiles import study_lines
@@ -76,16 +76,14 @@ def _labels(rows: Sequence[Row]) -> str:
     return first_few(list(dict.fromkeys(row.label for row in rows)), 8)
 
 
-def redundant_variants(run: CaseRun, oracle: ProblemOracle | None) -> Iterator[Finding]:
-    """Names the variants that add no new input. A known problem says which inputs test the same thing."""
-    problem = oracle.problem if oracle and oracle.resembles else None
+def redundant_variants(context: AuditContext) -> Iterator[Finding]:
+    """Names the variants that add no new input."""
+    normal_form = context.normal_form
     seen: set[Hashable] = set()
     redundant = []
-    for each in sorted(run.of(Stage.BROKEN), key=lambda each: each.variant or 0):
+    for each in sorted(context.run.of(Stage.BROKEN), key=lambda each: each.variant or 0):
         forms = {
-            (problem.normal_form_of(check.call) if problem else check.call.key, identity(check.expected))
-            for check in each.checks
-            if check.call
+            (normal_form.of(check.call), identity(check.expected)) for check in each.checks if check.call
         }
         if forms and forms <= seen and not each.fault and all(check.call for check in each.checks):
             redundant.append(str(each.variant))
@@ -94,7 +92,7 @@ def redundant_variants(run: CaseRun, oracle: ProblemOracle | None) -> Iterator[F
         which = (
             f"Variant {redundant[0]} adds" if len(redundant) == 1 else f"Variants {', '.join(redundant)} add"
         )
-        new = f"new {problem.normal_form_name}" if problem else "new"
+        new = f"new {normal_form.name}".strip()
         message = (
             f"{which} no input that is {new}: all the variants together hold {len(seen)} different ones."
         )

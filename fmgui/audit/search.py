@@ -73,7 +73,6 @@ class WitnessSearch:
             call,
             right.value,
             {self.suspect.name: answer, self.reference.name: right},
-            maybe_outside_contract=not self.inputs.keeps_contract,
             confirmed=not truth.fault and self.runner.same(truth.value, right.value),
             departure=self.inputs.departure(call),
         )
@@ -100,7 +99,7 @@ def find_difference(
     for solver in solvers:
         if reason := context.why_unusable(solver):
             return Difference(f"No search was made: {solver.name} {reason}.")
-    calls = [*context.inputs.calls, *context.calls, *context.inputs.extreme]
+    calls = [*context.inputs.calls, *context.calls, *context.inputs.large]
     # Both ways round, since a search passes over the inputs on which its reference raises.
     for suspect, reference in ((first, second), (second, first)):
         witness, searched = WitnessSearch(context.runner, context.inputs, suspect, reference).run(calls)

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from fmgui.compare.contrast import contrast
+from fmgui.model.findings import OracleUse
 from fmgui.model.fixture import Call, Comparison
 from fmgui.model.run import Answer, Fault, Outcome
 from fmgui.model.values import Value, identity, show
@@ -68,6 +69,17 @@ class Solver(ABC):
     def answer_alone(self, call: Call) -> Answer:
         """From a new run, in which no earlier call can have left state behind."""
         return self.answers([call])[0]
+
+
+@dataclass(frozen=True)
+class Oracle:
+    """A solver that is taken to be right. People know it as the reference solution."""
+
+    use: OracleUse
+    solver: Solver
+    # The reviewer or the contract's words vouch for it, so it may overrule a repair and a fixture that agree.
+    vouched: bool = True
+    not_checked: tuple[str, ...] = ()  # where it has no opinion
 
 
 @dataclass

@@ -191,5 +191,5 @@ def _finding(suspect: Suspect, witness: Witness, reference: str, fixtures: int) 
         message = f"{what} {passes}, yet {differs}."
     else:
         message = f"{what} {passes} too, and {differs}. Which is right?"
-    severity = Severity.NOTE if witness.departure else Severity.WARNING
+    severity = witness.severity(Severity.WARNING)
     return Finding("wrong-solution-survives", severity, message + witness.caveat, witness)

@@ -6,6 +6,7 @@ from fmgui.inputs.pool import (
     InputGenerator,
     InputPool,
     distinct,
+    largest_number,
     simplicity,
     without_each,
 )
@@ -16,6 +17,7 @@ __all__ = [
     "InputPool",
     "distinct",
     "input_pool",
+    "largest_number",
     "simplicity",
     "without_each",
 ]

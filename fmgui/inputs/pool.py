@@ -11,7 +11,7 @@ from fmgui.model.case import Case
 from fmgui.model.fixture import Call
 from fmgui.model.prose import first_few
 from fmgui.model.run import Answer
-from fmgui.model.values import show
+from fmgui.model.values import Value, show
 from fmgui.running import CancelToken, Runner
 
 T = TypeVar("T")
@@ -26,6 +26,19 @@ _REQUIRES_STEPS = 500_000
 def simplicity(call: Call) -> tuple[int, str]:
     """Shorter is simpler, then lower digits. Each step of shrinking lowers it, so shrinking ends."""
     return len(call.key), call.key
+
+
+def largest_number(call: Call) -> float:
+    """The size of the largest number anywhere in the arguments."""
+    return max(map(abs, _numbers_in([call.args, dict(call.kwargs)])), default=0)
+
+
+def _numbers_in(value: Value) -> Iterator[float]:
+    if isinstance(value, list | tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _numbers_in(item)
+    elif isinstance(value, int | float):
+        yield value
 
 
 def distinct(calls: Iterable[Call]) -> Iterator[Call]:
@@ -55,10 +68,6 @@ class InputGenerator(ABC):
     @abstractmethod
     def make(self, rng: Random) -> Call | None:
         """A small input, or None where this try came to nothing."""
-
-    def make_extremes(self, rng: Random) -> list[Call]:
-        """Large and near-degenerate inputs, smallest numbers first."""
-        return []
 
     @abstractmethod
     def smaller(self, call: Call) -> Iterator[Call]:
@@ -110,6 +119,7 @@ class InputPool:
         self._generator, self._seed, self._count, self._contract = generator, seed, count, contract
         self._stated = contract is not None and contract.is_stated
         self.keeps_contract = generator.keeps_contract or self._stated
+        self.large: list[Call] = []  # huge or near-degenerate inputs, kept apart from `calls`
 
     @cached_property
     def calls(self) -> list[Call]:
@@ -127,10 +137,8 @@ class InputPool:
             calls[: self._count], key=lambda call: (len(self._generator.departures(call)), simplicity(call))
         )
 
-    @cached_property
-    def extreme(self) -> list[Call]:
-        """Large and near-degenerate inputs, where the generator knows any."""
-        return self._inside(list(distinct(self._generator.make_extremes(Random(self._seed)))))
+    def add_large(self, calls: Iterable[Call]) -> None:
+        self.large += self._inside(list(distinct(calls)))
 
     def departure(self, call: Call) -> str:
         """How `call` is unlike the fixtures, such as "`xs` is not sorted". Empty where `requires` decides."""

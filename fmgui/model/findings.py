@@ -33,9 +33,16 @@ class Witness:
     expected: Value
     answers: Mapping[str, Answer]  # by the name of what answered
     has_expected: bool = True  # False where nothing can say which answer is right
-    maybe_outside_contract: bool = False  # generated, with neither `requires` nor a known problem to vouch
     confirmed: bool = True  # False where `expected` is only what the repair gives
     departure: str = ""  # how it breaks what all the fixtures keep, such as "`xs` is not sorted"
+
+    @property
+    def maybe_outside_contract(self) -> bool:
+        return bool(self.departure)
+
+    def severity(self, if_inside: Severity) -> Severity:
+        """Of a finding that rests on it. An input that may be outside the contract grounds only a note."""
+        return Severity.NOTE if self.departure else if_inside
 
     @property
     def is_settled(self) -> bool:

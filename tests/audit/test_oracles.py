@@ -1,8 +1,9 @@
 import pytest
 
 from fmgui.audit import SuppliedCode
-from fmgui.audit.problems.contract import NumberBound, largest_number, stated_bound
+from fmgui.audit.problems.contract import NumberBound, stated_bound
 from fmgui.casefiles import with_repair
+from fmgui.inputs import largest_number
 from fmgui.model.findings import Severity
 from fmgui.model.fixture import Call
 from tests.audit.samples import (
@@ -128,7 +129,7 @@ def test_a_wrong_repair_is_refuted_in_the_name_of_its_author(runner):
         ("", [Severity.ERROR]),
         (" Coordinates are at most 10^12.", [Severity.ERROR]),
         (" Coordinates are at most 1,000,000.", []),
-        (" These are small integers.", [Severity.WARNING]),
+        (" These are small integers.", [Severity.NOTE]),
     ],
 )
 def test_a_fault_on_large_numbers_counts_as_far_as_the_contract_allows_them(runner, words, severities):
@@ -138,6 +139,13 @@ def test_a_fault_on_large_numbers_counts_as_far_as_the_contract_allows_them(runn
         size = largest_number(finding.witness.call)
         assert 2**26 < size <= 2**28
         assert f"{size:,}" in finding.message
+
+
+def test_a_look_alike_is_not_tried_on_large_numbers(runner):
+    audit = consulted(
+        runner, case_of(IN_FLOATS, POINTS, f"{LOCATE_CONTRACT} Points are longitude, latitude.")
+    )
+    assert (audit.oracle.applied, audit.findings) == (True, ())
 
 
 @pytest.mark.parametrize(
@@ -166,7 +174,7 @@ def test_inputs_keep_to_a_winding_that_the_contract_sets(runner):
         "    if None in places:",
     )
     [refusal] = consulted(runner, case_of(code, POINTS, LOCATE_CONTRACT)).findings
-    assert (refusal.code, refusal.severity) == ("repair-counterexample", Severity.WARNING)
+    assert (refusal.code, refusal.severity) == ("repair-counterexample", Severity.NOTE)
     wound = f"{LOCATE_CONTRACT} The outer ring runs counter-clockwise."
     assert accusations(consulted(runner, case_of(code, POINTS, wound))) == []
 
@@ -213,5 +221,5 @@ def test_the_reviewers_oracle_serves_any_case_and_may_abstain(runner):
     disputed, refuted = audit.findings
     assert (disputed.code, disputed.witness.call.args) == ("expected-disputed", (-2,))
     assert (refuted.code, refuted.severity) == ("repair-counterexample", Severity.WARNING)
-    assert (refuted.witness.call.args, refuted.witness.maybe_outside_contract) == ((6,), True)
+    assert (refuted.witness.call.args, refuted.witness.maybe_outside_contract) == ((6,), False)
     assert any("cannot judge: control up (N=1)" in sentence for sentence in audit.not_checked)

@@ -21,7 +21,7 @@ def test_a_surviving_mutant_is_named_with_a_witness_and_a_fixture_that_kills_it(
     [finding] = audit.findings
     assert finding.message.startswith("If you change `<` to `<=` in `age < 18`")
     assert (finding.witness.call.args, finding.witness.expected) == ((18,), 9)
-    assert finding.witness.maybe_outside_contract
+    assert not finding.witness.maybe_outside_contract
     assert [each.witness.call.args for each in finding.alike] == [(18,), (17,)]
     assert trial_named(audit, "`5` to `6`").killed_by == ("f0",)
     assert trial_named(audit, "`<` to `>`").killed_by == ("f0", "f1")

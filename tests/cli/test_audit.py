@@ -24,7 +24,7 @@ def test_json_has_the_findings_with_their_witnesses(record):
         ("variants-redundant", "note"),
     ]
     witness = audit["findings"][1]["witness"]
-    assert (witness["args"], witness["expected"], witness["maybe_outside_contract"]) == ([18], 9, True)
+    assert (witness["args"], witness["expected"], witness["maybe_outside_contract"]) == ([18], 9, False)
     assert ["control child"] in [trial["killed_by"] for trial in audit["trials"]]
     assert audit["not_checked"]
     assert fmgui("audit", record, "--json", "--seed", 3).stdout == done.stdout

@@ -125,7 +125,7 @@ def test_an_export_shows_what_will_leave_and_leaves_other_cases_out(qtbot, windo
 
 
 def test_unseen_fixtures_are_previewed_and_can_be_undone_or_removed_together(qtbot, window, state):
-    witness = Witness(FIXTURES[0].call, 10, {}, maybe_outside_contract=True)
+    witness = Witness(FIXTURES[0].call, 10, {}, departure="`n` is negative")
     state.set_audit(Audit(0, trials=(Trial("a mutant", 1, witness=witness),)))
     state.propose_requested.emit(FIXTURES)
     dialog = dialog_of(qtbot, window, FixtureChooser)

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from fmgui.inputs import largest_number
 from fmgui.model.case import Case
 from fmgui.model.fixture import Call
-from fmgui.model.values import Value
 
 _LONGEST = 5000
 _EXCEPTION = r"\b(unless|except|instead|treated as)"
@@ -38,19 +38,6 @@ def _has(pattern: str, text: str) -> bool:
 
 def _sentences(text: str) -> list[str]:
     return re.split(r"(?<!\.)[.;]\s", text)
-
-
-def largest_number(call: Call) -> float:
-    """The size of the largest number anywhere in the arguments."""
-    return max(map(abs, _numbers_in([call.args, dict(call.kwargs)])), default=0)
-
-
-def _numbers_in(value: Value) -> Iterator[float]:
-    if isinstance(value, list | tuple | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _numbers_in(item)
-    elif isinstance(value, int | float):
-        yield value
 
 
 @dataclass(frozen=True)

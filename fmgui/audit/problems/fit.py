@@ -81,12 +81,11 @@ class ProblemOracle(Solver):
             return NO_OPINION
 
     def wrong_rules(self) -> list[Solver]:
-        """The likeliest first. There are none unless the case is seen to ask what they answer."""
+        """The likeliest first."""
         text = inspect.getsource(self.problem.rules)
         return [
             _WrongRule(ProgramSolver(self._runner, name, text, rule.__name__, BUDGETS[-1].steps), self)
             for name, rule in self.problem.rules.RULES.items()
-            if self.use.applied
         ]
 
     def not_checked(self) -> Iterator[str]:

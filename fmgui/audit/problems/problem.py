@@ -16,8 +16,8 @@ from random import Random
 from types import ModuleType
 from typing import ClassVar, Self
 
-from fmgui.audit.problems.contract import describes, largest_number, stated_bound
-from fmgui.inputs import InputGenerator
+from fmgui.audit.problems.contract import describes, stated_bound
+from fmgui.inputs import InputGenerator, largest_number
 from fmgui.model.case import Case
 from fmgui.model.fixture import Call, Part
 from fmgui.model.values import Value, identity
@@ -91,6 +91,7 @@ class Problem(InputGenerator):
         self.layout = layout
         self.described = describes(case.contract, self.describing_words, self.look_alike_words)
         self.bound = stated_bound(case, calls, self.number_words)
+        self._largest = max(map(largest_number, calls))
         self._read: dict[str, Instance | None] = {}
         instances = [instance for call in calls if (instance := self.read(call)) is not None]
         self._binding = [
@@ -122,13 +123,18 @@ class Problem(InputGenerator):
     def make(self, rng: Random) -> Call | None:
         return self.write(self.small(rng))
 
-    def make_extremes(self, rng: Random) -> list[Call]:
+    def large_calls(self, rng: Random) -> list[Call]:
+        """Huge and near-degenerate inputs, smallest numbers first."""
         made = (self.write(self.large(rng, size)) for size in _LARGE_SIZES)
         return sorted(filter(None, made), key=largest_number)
 
     def smaller(self, call: Call) -> Iterator[Call]:
         instance = self.read(call)
         return filter(None, map(self.write, self.simpler(instance) if instance else ()))
+
+    def departures(self, call: Call) -> list[str]:
+        too_large = self.bound.vague and largest_number(call) > max(self._largest, _LARGE_SIZES[0] // 2)
+        return ["its numbers are large, and the contract limits them"] if too_large else []
 
     def normal_form_of(self, call: Call) -> Hashable:
         instance = self.read(call)
