@@ -146,7 +146,7 @@ def test_with_no_oracle_each_proposed_fixture_is_a_question(panel, audit, qtbot)
     [item] = panel.list.findItems("`5` to `6`", Qt.MatchFlag.MatchContains, 1)
     assert item.text(2) == "by f0"
     panel.view.setCurrentIndex(2)
-    assert any("there is no oracle" in line for line in lines(panel))
+    assert any("there is no reference solution" in line for line in lines(panel))
 
 
 def test_the_oracle_is_named_and_can_be_switched_off_or_replaced(window, panel, audit, qtbot, tmp_path):
