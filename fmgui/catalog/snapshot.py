@@ -22,8 +22,7 @@ _SORT_KEYS: dict[Order, Callable[[Entry], Any]] = {
     Order.TITLE: lambda entry: entry.title.casefold(),
     Order.FILE: attrgetter("file", "position"),
 }
-_MOST_SIBLINGS = 40
-_FEW = 8  # cases of one packed file, which are still loaded one by one
+_FEWEST_IN_A_PASS = 9  # fewer cases of one packed file are loaded one by one
 
 
 class CatalogSnapshot:
@@ -69,17 +68,6 @@ class CatalogSnapshot:
         related = [other for other in self if other.key != entry.key and entry.is_related(other)]
         return sorted(related, key=lambda other: other.family != entry.family)
 
-    def load_publishing(self, related: Iterable[Entry | Case], token: CancelToken) -> Iterator[Case]:
-        """The siblings of any of `related` that may publish their repair: the first few of each group."""
-        wanted = {group for each in related for group in _groups_of(each)}
-        taken: Counter[tuple[str, str]] = Counter()
-        entries = []
-        for entry in (entry for entry in self if not entry.withheld):
-            if groups := [it for it in _groups_of(entry) if it in wanted and taken[it] < _MOST_SIBLINGS]:
-                taken.update(groups)
-                entries.append(entry)
-        return (case for _, case in self.load_many(entries, token) if isinstance(case, Case))
-
     def load_variants(self, case: Case, token: CancelToken) -> list[Case]:
         """The other records that differ from `case` only in `N`, among those with its family or title."""
         key, own, title = program_key(case), content_key(case), short_title(case.title)
@@ -110,7 +98,7 @@ class CatalogSnapshot:
         self, entries: Sequence[Entry], token: CancelToken
     ) -> Iterator[tuple[Entry, Case | LoadError]]:
         """Load in the given order, except that all the cases of a packed file come in one pass over it."""
-        packed = _packed_files(entries)
+        packed = packed_files(entries)
         for entry in entries:
             token.check()
             if entry.file not in packed:
@@ -118,10 +106,6 @@ class CatalogSnapshot:
             elif together := packed[entry.file]:
                 packed[entry.file] = []
                 yield from _load_in_one_pass(together, token)
-
-
-def _groups_of(case: Entry | Case) -> list[tuple[str, str]]:
-    return [group for group in (("family", case.family), ("group", case.evaluation_group)) if group[1]]
 
 
 def _grouped(entries: list[Entry], grouping: Grouping) -> Groups:
@@ -147,13 +131,13 @@ def _preference(entry: Entry) -> tuple[bool, bool, bytes]:
     return not entry.family, not entry.file, entry.file
 
 
-def _packed_files(entries: Sequence[Entry]) -> dict[bytes, list[Entry]]:
+def packed_files(entries: Sequence[Entry], fewest: int = _FEWEST_IN_A_PASS) -> dict[bytes, list[Entry]]:
     """Archives, arrays and compressed files, in which finding one case means reading those before it."""
     shared = defaultdict(list)
     for entry in entries:
         if entry.member or entry.item:
             shared[entry.file].append(entry)
-    return {file: each for file, each in shared.items() if len(each) > _FEW and not _seekable(each)}
+    return {file: each for file, each in shared.items() if len(each) >= fewest and not _seekable(each)}
 
 
 def _seekable(entries: list[Entry]) -> bool:

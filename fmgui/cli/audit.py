@@ -89,7 +89,7 @@ def _audit(args: Namespace, inputs: options.Inputs) -> Status:
     cases = _with_requirements([inputs.only()] if args.propose else inputs, args.requires)
     with options.open_runner(args) as runner, closing(Catalog()) as catalog:
         choices = AuditOptions(args.seed, oracle)
-        audits = StoredAudits(catalog, runner, choices, inputs.siblings, reuse=args.resume)
+        audits = StoredAudits(catalog, runner, choices, inputs.siblings_of, reuse=args.resume)
         with progress_bar("Auditing") as advance, closing(audit_many(audits, cases)) as begun:
             for pending in begun:
                 case, audit = pending.case, _print(args, pending)
@@ -148,7 +148,7 @@ def _compare(args: Namespace, inputs: options.Inputs) -> Status:
         for case in _with_requirements(inputs, args.requires):
             result = verify_case(runner, case, all_variants=True)
             if Stage.FIXED in (one, other):
-                result = with_candidate(runner, result, seed=args.seed, siblings=inputs.siblings)
+                result = with_candidate(runner, result, seed=args.seed, siblings=inputs.siblings_of(case))
             found = compare_implementations(runner, result, one, other, seed=args.seed)
             if args.json:
                 emit_json(difference_json(case, args.seed, found))

@@ -29,7 +29,7 @@ def run_and_choose(
             f"{case.id} has no variant {args.variant}: it has {', '.join(map(str, case.variants))}"
         )
     result = verify_case(runner, case, all_variants=True, fixtures=added)
-    result = with_candidate(runner, result, seed=args.seed, siblings=inputs.siblings)
+    result = with_candidate(runner, result, seed=args.seed, siblings=inputs.siblings_of(case))
     return result, _choose(result, args.fixture, args.variant)
 
 

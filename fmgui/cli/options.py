@@ -15,7 +15,7 @@ from fmgui.model.case import Case
 from fmgui.running import Runner, RunnerError, RunSettings
 
 if TYPE_CHECKING:
-    from fmgui.repair import Siblings
+    from fmgui.catalog.siblings import Siblings
     from fmgui.workflows.audits import StoredAudits
 
 
@@ -115,7 +115,7 @@ def open_audits(args: Namespace, inputs: "Inputs") -> Iterator["StoredAudits"]:
     from fmgui.workflows.audits import StoredAudits
 
     with open_runner(args) as runner, closing(Catalog()) as catalog:
-        yield StoredAudits(catalog, runner, siblings=inputs.siblings)
+        yield StoredAudits(catalog, runner, siblings_of=inputs.siblings_of)
 
 
 class Inputs:
@@ -139,11 +139,15 @@ class Inputs:
         if not found and wanted is not None:
             self.report(self.no_such_id())
 
-    @cached_property
-    def siblings(self) -> "Siblings":
-        from fmgui.repair import Siblings
+    def siblings_of(self, case: Case) -> list[Case]:
+        """Among all the cases in the paths, whatever --id says."""
+        return self._siblings.of(case) if case.family or case.evaluation_group else []
 
-        return Siblings(self._read_again)
+    @cached_property
+    def _siblings(self) -> "Siblings":
+        from fmgui.catalog.siblings import Siblings
+
+        return Siblings.among(self._paths_to_read_again())
 
     def variants_of(self, case: Case) -> list[Case]:
         """The other records in the paths that differ from `case` only in `N`."""
@@ -175,9 +179,12 @@ class Inputs:
         report_unreadable(error, self._args)
 
     def _read_again(self) -> Iterator[Case]:
-        """All the cases in the paths, whatever --id says. A pipe cannot be read a second time."""
-        paths = [path for path in self.paths if path.is_file() or path.is_dir()]
-        return (item for item in discover(paths) if isinstance(item, Case))
+        """All the cases in the paths, whatever --id says."""
+        return (item for item in discover(self._paths_to_read_again()) if isinstance(item, Case))
+
+    def _paths_to_read_again(self) -> list[Path]:
+        """A pipe cannot be read a second time."""
+        return [path for path in self.paths if path.is_file() or path.is_dir()]
 
     def _with_repair(self, case: Case) -> Case:
         if self._repair is None:

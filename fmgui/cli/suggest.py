@@ -14,10 +14,9 @@ from fmgui.files import write_file
 from fmgui.model.candidates import CandidateSearch
 from fmgui.model.case import UNPROVEN, Case, Stage
 from fmgui.model.prose import counted
-from fmgui.model.run import Answer
+from fmgui.model.run import Answer, CaseRun, Verdict
 from fmgui.model.values import encode, show
 from fmgui.repair import find_candidates
-from fmgui.running import verify_case
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,8 +34,8 @@ def run(args: Namespace) -> Status:
     with options.open_runner(args) as runner, progress_bar("Searching") as advance:
         for case in [inputs.only()] if args.output else inputs:
             case = replace(case, local_repair=None)
-            result = verify_case(runner, case, all_variants=True)
-            search = find_candidates(runner, result, seed=args.seed, siblings=inputs.siblings)
+            not_run = CaseRun(case, (), Verdict(holds=False), runner.python_version())
+            search = find_candidates(runner, not_run, seed=args.seed, siblings=inputs.siblings_of(case))
             if args.json:
                 emit_json(_as_json(case, search))
             else:
@@ -57,16 +56,22 @@ def _as_json(case: Case, search: CandidateSearch) -> dict[str, Any]:
         "seed": search.seed,
         "tried": search.tried,
         "candidates": [
-            {"source": each.repair.code, "edit": each.edit, "line": each.line} for each in search.candidates
+            {
+                "source": candidate.repair.code,
+                "edit": candidate.edit,
+                "line": candidate.line,
+                "from": candidate.sibling,
+            }
+            for candidate in search.candidates
         ],
         "undecided": [
             {
-                "args": encode(list(each.call.args)),
-                "kwargs": encode(dict(each.call.kwargs)),
-                "answers": [None if answer.fault else encode(answer.value) for answer in each.answers],
-                "errors": [answer.fault.message if answer.fault else None for answer in each.answers],
+                "args": encode(list(question.call.args)),
+                "kwargs": encode(dict(question.call.kwargs)),
+                "answers": [None if answer.fault else encode(answer.value) for answer in question.answers],
+                "errors": [answer.fault.message if answer.fault else None for answer in question.answers],
             }
-            for each in search.undecided
+            for question in search.undecided
         ],
         "why_none": search.why_none or None,
     }

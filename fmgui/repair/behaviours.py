@@ -1,7 +1,7 @@
 """Tells programs that pass the fixtures apart by their answers on generated inputs, and ranks them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, replace
 from functools import cached_property, partial
 from itertools import combinations
@@ -19,7 +19,6 @@ from fmgui.running import CancelToken, Runner, pack
 _Answer = list[Value]
 
 _INPUTS = 250
-_MOST_CANDIDATES = 5
 _MOST_UNDECIDED = 3
 _LEAST_STEPS = 5000
 # Two ways of rounding are not two behaviours.
@@ -35,6 +34,7 @@ class Found(NamedTuple):
 
     cost: float
     code: str
+    sibling: str | None = None  # the id of the case whose code it took
 
 
 def loading_request(case: Case) -> dict[str, object]:
@@ -68,14 +68,14 @@ class Behaviours:
         self._comparison = replace(comparison, tolerance=max(comparison.tolerance, _ROUNDING))
         self._answers: dict[str, list[_Answer]] = {}
 
-    def one_of_each(self, found: Sequence[Found], passes: Callable[[str], bool]) -> list[str]:
-        """The plainest program of each behaviour that `passes`, the likeliest behaviour first."""
-        chosen: list[str] = []
-        for group in self._groups(found) if len(found) > 1 else [list(found)]:
-            if len(chosen) < _MOST_CANDIDATES:
-                plainest = sorted(group, key=lambda each: each.cost + _COST_OF_A_CHARACTER * len(each.code))
-                chosen += next(([each.code] for each in plainest[:2] if passes(each.code)), [])
-        return chosen
+    def ranked(self, found: Sequence[Found]) -> list[list[Found]]:
+        """The programs by behaviour, the likeliest first. In each, a sibling's leads, then the plainest."""
+
+        def plainness(program: Found) -> tuple[bool, float]:
+            return not program.sibling, program.cost + _COST_OF_A_CHARACTER * len(program.code)
+
+        groups = self._groups(found) if len(found) > 1 else [[program] for program in found]
+        return [sorted(group, key=plainness) for group in groups]
 
     def first_of_each(self, codes: Sequence[str]) -> list[str]:
         """`codes` in their order, less those that behave like an earlier one."""
@@ -114,7 +114,7 @@ class Behaviours:
             and any(any(row[index : index + 1]) for row in self._answers.values())
         ]
         groups: list[list[Found]] = []
-        for each in sorted(found):
+        for each in sorted(found, key=lambda program: program[:2]):
             answers = self._answers[each.code]
             if not all(any(answers[index : index + 1]) for index in answerable):
                 each = each._replace(cost=each.cost + _COST_OF_RAISING)

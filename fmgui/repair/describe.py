@@ -1,12 +1,53 @@
-"""Says in words how a candidate differs from `broken`."""
+"""Says how a candidate differs from `broken`: in words, and by the parts that the search made up."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 
-from fmgui.worker.repair.code import Token, token_changes, tokens_of
+from fmgui.casefiles import study_lines, with_repair
+from fmgui.model.candidates import Candidate, Position, position_at
+from fmgui.model.case import UNPROVEN, Case, Origin, Stage
+from fmgui.repair.behaviours import Found
+from fmgui.repair.edits import code_by_owner, code_of
+from fmgui.worker.repair.code import Token, changed_spans, token_changes, tokens_of
 
 _MOST_CHANGES = 3
 _LONGEST_QUOTE = 60
+
+
+def as_candidate(case: Case, program: Found, siblings: Sequence[Case]) -> Candidate:
+    """The program set into the case's harness, and marked as ours."""
+    broken = code_of(case, Stage.BROKEN)
+    edit, line = describe_edit(broken, code_of(case, Stage.ATTEMPT), program.code)
+    if publisher := code_by_owner(siblings, Stage.FIXED).get(program.code):
+        edit += f", as in the repair that {publisher} publishes"
+    elif program.sibling:
+        edit += f", as in its sibling {program.sibling}"
+    line += study_lines(case, Stage.BROKEN).stop - 1 - len(broken.splitlines())
+    repaired = with_repair(case, program.code)
+    repair = repaired.local_repair
+    assert repair
+    note = f"A {UNPROVEN}. It is fmgui's, not the archive's: {edit}."
+    repair = replace(repair, source=replace(repair.source, origin=Origin.CANDIDATE, note=note))
+    made_up = () if program.sibling else tuple(_made_up(repaired))
+    return Candidate(repair, edit, line, program.sibling, made_up)
+
+
+def _made_up(repaired: Case) -> Iterator[tuple[Position, Position]]:
+    """Where the repair differs from `broken`, on a line that neither `broken` nor `attempt` has."""
+
+    def above_harness(stage: Stage) -> str:
+        lines = repaired.lineup[stage].text.split("\n")
+        return "\n".join(lines[: study_lines(repaired, stage).stop - 1])
+
+    text = above_harness(repaired.repair_stage)
+    written = code_of(repaired, Stage.BROKEN) + code_of(repaired, Stage.ATTEMPT)
+    known, lines = set(map(str.strip, written.split("\n"))), text.split("\n")
+    for start, end in changed_spans(text, above_harness(Stage.BROKEN)):
+        first, last = position_at(text, start), position_at(text, end)
+        if start < end and not known.issuperset(map(str.strip, lines[first[0] - 1 : last[0]])):
+            yield first, last
 
 
 def describe_edit(broken: str, attempt: str, candidate: str) -> tuple[str, int]:

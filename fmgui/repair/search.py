@@ -1,55 +1,24 @@
 """The search for candidate repairs, from a case's run to programs that pass its real harness."""
 
-import logging
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import islice
 
-from fmgui.casefiles import code_under_study, study_lines, with_repair
-from fmgui.compare.grid import build_rows
+from fmgui.casefiles import with_repair
 from fmgui.model.candidates import Candidate, CandidateSearch
-from fmgui.model.case import UNPROVEN, Case, Origin, Repair, Stage
-from fmgui.model.fixture import Call, Fixture
-from fmgui.model.prose import counted
-from fmgui.model.run import CaseRun, Outcome, StageRun
-from fmgui.model.values import Value
-from fmgui.repair.behaviours import Behaviours, Found, loading_request, packed
-from fmgui.repair.describe import describe_edit
-from fmgui.running import CancelToken, Runner, pack
+from fmgui.model.case import Case, Repair, Stage
+from fmgui.model.fixture import Fixture
+from fmgui.model.run import CaseRun, Outcome
+from fmgui.repair.behaviours import Behaviours, Found
+from fmgui.repair.describe import as_candidate
+from fmgui.repair.edits import code_by_owner, try_edits
+from fmgui.repair.fixtures import LentFixtures, fixtures_in, run_broken
+from fmgui.running import CancelToken, Runner
 
-_log = logging.getLogger(__name__)
-
-_MOST_EXAMPLES = 30  # of those that `broken` fails, and again of those that it passes
-_LONGEST_CODE = 20_000  # characters
-_TURNS = 40  # timeouts in all: the search has a budget of its own, which a short timeout must not cut
-_TRIED = "operators, names and constants; pieces of the attempt; statements, guards and small new expressions"
-_MOST_OF_A_GROUP = 8
-
-
-class Siblings:
-    """Cases are siblings where they share a family or an evaluation group. They are read on first need."""
-
-    def __init__(self, read_cases: Callable[[], Iterable[Case]] = tuple) -> None:
-        self._read_cases = read_cases
-
-    def repairs_for(self, case: Case) -> dict[str, str]:
-        """The code of each published repair, with the id of its case."""
-        groups = (self._repairs.get(group, {}) for group in _groups_of(case))
-        return {code: owner for group in groups for code, owner in group.items() if owner != case.id}
-
-    @cached_property
-    def _repairs(self) -> dict[tuple[str, str], dict[str, str]]:
-        repairs: dict[tuple[str, str], dict[str, str]] = {}
-        for case in self._read_cases():
-            for group in _groups_of(case) if case.sources[Stage.FIXED].present else ():
-                if len(known := repairs.setdefault(group, {})) < _MOST_OF_A_GROUP:
-                    known.setdefault(code_under_study(case, Stage.FIXED), case.id)
-        return repairs
-
-
-def _groups_of(case: Case) -> list[tuple[str, str]]:
-    named = {"family": case.family, "evaluation group": case.evaluation_group}
-    return [(kind, name) for kind, name in named.items() if name]
+_MOST_CANDIDATES = 5
+_MOST_REJECTED = 5
+_MOST_CONFIRMED = 2  # programs of one behaviour that get a run in the real harness
 
 
 def with_candidate(
@@ -58,7 +27,7 @@ def with_candidate(
     *,
     seed: int = 0,
     token: CancelToken | None = None,
-    siblings: Siblings | None = None,
+    siblings: Sequence[Case] = (),
 ) -> CaseRun:
     """`run` with the likeliest candidate as its third stage. Unchanged if it has a repair, or gets none."""
     if run.case.reference_stage:
@@ -70,7 +39,7 @@ def with_candidate(
 def run_candidate(runner: Runner, run: CaseRun, repair: Repair, token: CancelToken | None = None) -> CaseRun:
     """`run` with a candidate's `repair` run on all that `broken` was run on."""
     case = replace(run.case, candidate=repair)
-    runs = [each for each in run.runs if each.stage is not Stage.FIXED]
+    runs = [other for other in run.runs if other.stage is not Stage.FIXED]
     for broken in run.of(Stage.BROKEN):
         if broken.variant is None:
             added = [Fixture(c.label, c.call, c.expected, c.group) for c in broken.checks if c.call]
@@ -86,29 +55,53 @@ def find_candidates(
     *,
     seed: int = 0,
     token: CancelToken | None = None,
-    siblings: Siblings | None = None,
+    siblings: Sequence[Case] = (),
     decided: Sequence[Fixture] = (),
     ask: bool = True,
 ) -> CandidateSearch:
-    """Searches from `broken`, `attempt` and the fixtures, and tries the repairs that `siblings` publish.
+    """Searches from `broken`, `attempt`, the fixtures and the code of `siblings`. `run` may have no runs.
 
-    A candidate must also pass the `decided` fixtures. With `ask`, finds inputs on which they differ.
+    A candidate must also pass the `decided` fixtures, and those of the siblings that have the case's
+    contract. With `ask`, finds inputs on which the candidates differ.
     """
     case = run.case
     if Stage.BROKEN not in case.runnable:
         return CandidateSearch(seed, why_none="The case has no broken stage to start from.")
-    run = replace(run, runs=(*run.runs, *_missing_variants(runner, run, token)))
-    borrowed = siblings.repairs_for(case) if siblings else {}
-    edits = _try_edits(runner, run, decided, token)
-    found, tried = [*(Found(0, code) for code in borrowed), *edits.found], len(borrowed) + edits.tried
+    others = (other for other in run.runs if other.stage is not Stage.BROKEN)
+    run = replace(run, runs=(*run_broken(runner, case, token, run.of(Stage.BROKEN)), *others))
+
+    @cache
+    def passes(code: str) -> bool:
+        return _passes(runner, case, code, decided, token)
+
+    edits = try_edits(runner, run, decided, siblings, token)
+    published = code_by_owner(siblings, Stage.FIXED)
+    found = [*(Found(0, code, owner) for code, owner in published.items() if passes(code)), *edits.found]
+    tried = len(published) + edits.tried
+
+    own = [*fixtures_in(run.of(Stage.BROKEN)), *decided]
+    lent = LentFixtures(runner, case, own, siblings if found else (), token)
+    if found and all(lent.missed_by(program.code) for program in found):
+        again = try_edits(runner, run, [*decided, *lent.missed_by(found[0].code)], siblings, token)
+        found, tried = [*found, *again.found], tried + again.tried
+        lent.drop_unrelated([program.code for program in found])
 
     behaviours = Behaviours(runner, run, edits.steps, seed, token)
-    codes = behaviours.one_of_each(found, lambda code: _passes(runner, case, code, decided, token))
-    if not codes:
-        in_vain = f"None of {counted(tried, 'edit')} passes every fixture. Tried: {_TRIED}."
-        return CandidateSearch(seed, tried, why_none=edits.obstacle or in_vain)
-    candidates = tuple(_candidate(case, code, borrowed.get(code)) for code in codes)
-    return CandidateSearch(seed, tried, candidates, tuple(behaviours.undecided(candidates) if ask else ()))
+    suggested: list[Found] = []
+    rejected: list[Found] = []
+    for alike in behaviours.ranked(found):
+        eligible = (program for program in alike if not lent.missed_by(program.code))
+        if len(suggested) < _MOST_CANDIDATES and (first_few := list(islice(eligible, _MOST_CONFIRMED))):
+            suggested += islice((program for program in first_few if passes(program.code)), 1)
+        else:
+            rejected.append(alike[0])
+    candidates = tuple(as_candidate(case, program, siblings) for program in suggested)
+    others_found = tuple(as_candidate(case, program, siblings) for program in rejected[:_MOST_REJECTED])
+    if not candidates:
+        why_none = _why_rejected(others_found[0], lent) if others_found else edits.summary
+        return CandidateSearch(seed, tried, why_none=why_none, rejected=others_found)
+    undecided = tuple(behaviours.undecided(candidates)) if ask else ()
+    return CandidateSearch(seed, tried, candidates, undecided, rejected=others_found)
 
 
 def narrow_candidates(
@@ -119,100 +112,19 @@ def narrow_candidates(
     token: CancelToken | None = None,
 ) -> CandidateSearch:
     """`search` less the candidates that miss a `decided` fixture, or differ only outside the contract."""
-    by_code = {each.repair.code: each for each in search.candidates}
+    by_code = {candidate.repair.code: candidate for candidate in search.candidates}
     passing = [code for code in by_code if _passes_decided(runner, run.case, code, decided, token)]
     behaviours = Behaviours(runner, run, 0, search.seed, token)
     candidates = tuple(by_code[code] for code in behaviours.first_of_each(passing))
     return replace(search, candidates=candidates, undecided=tuple(behaviours.undecided(candidates)))
 
 
-@dataclass
-class _TriedEdits:
-    """What the worker's search reported."""
-
-    found: list[Found] = field(default_factory=list)
-    tried: int = 0
-    steps: int = 0  # the most lines that it let one call run
-    obstacle: str = ""  # why it could not start, or ended early
-
-
-def _try_edits(
-    runner: Runner, run: CaseRun, decided: Sequence[Fixture], token: CancelToken | None
-) -> _TriedEdits:
-    case, examples = run.case, _examples(run, decided)
-    request = {
-        **loading_request(case),
-        "broken": _code(case, Stage.BROKEN),
-        "attempt": _code(case, Stage.ATTEMPT),
-        "fixtures": [(packed(call), pack(expected), passed) for call, expected, passed in examples],
-    }
-    edits = _TriedEdits(obstacle=_obstacle(run, examples))
-    if edits.obstacle:
-        return edits
-    result = runner.run_job("repair", request, token, turns=_TURNS)
-    for message in result.messages:
-        match message:
-            case ["found", float(cost) | int(cost), str(code)] if cost >= 0:
-                edits.found.append(Found(cost, code))
-            case ["tried", int(count)]:
-                edits.tried = count
-            case ["steps", int(count)]:
-                edits.steps = count
-    if ["done"] not in result.messages[-1:]:
-        _log.info("The search for a repair of %s ended early: %s", case.id, result.cause)
-        edits.obstacle = (
-            f"The search ended early, after {counted(edits.tried, 'edit')}: {result.cause.message}"
-        )
-    return edits
-
-
-def _candidate(case: Case, code: str, sibling: str | None) -> Candidate:
-    broken = _code(case, Stage.BROKEN)
-    edit, line = describe_edit(broken, _code(case, Stage.ATTEMPT), code)
-    edit += f", as in the repair that {sibling} publishes" if sibling else ""
-    lines_above = study_lines(case, Stage.BROKEN).stop - 1 - len(broken.splitlines())
-    return Candidate(_as_repair(case, code, edit), edit, lines_above + line)
-
-
-def _code(case: Case, stage: Stage) -> str:
-    text = code_under_study(case, stage) if case.sources[stage].present else ""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _missing_variants(runner: Runner, run: CaseRun, token: CancelToken | None) -> list[StageRun]:
-    missing = set(run.case.variants) - {each.variant for each in run.of(Stage.BROKEN)}
-    return [runner.run_stage(run.case, Stage.BROKEN, variant, token) for variant in sorted(missing)]
-
-
-def _examples(run: CaseRun, decided: Sequence[Fixture]) -> list[tuple[Call, Value, bool | None]]:
-    """The smallest distinct fixtures, each with whether `broken` passed it, where that is known."""
-    rows = build_rows(each for each in run.of(Stage.BROKEN) if each.variant is not None)
-    distinct = {row.call.key: (row.call, row.expected, not row.missed_by) for row in rows if row.call}
-    ordered = [distinct[key] for key in sorted(distinct, key=lambda key: (len(key), key))]
-    failing = [example for example in ordered if not example[2]][:_MOST_EXAMPLES]
-    passing = [example for example in ordered if example[2]][:_MOST_EXAMPLES]
-    return [*failing, *passing, *((fixture.call, fixture.expected, None) for fixture in decided)]
-
-
-def _obstacle(run: CaseRun, examples: Sequence[tuple[Call, Value, bool | None]]) -> str:
-    """Why no edit can be tried, if so."""
-    runs = [each for each in run.of(Stage.BROKEN) if each.variant is not None]
-    if all(each.outcome is Outcome.PASSED for each in runs):
-        return "The broken stage passes every fixture, so nothing shows what to repair."
-    if not any(each.checks for each in runs):
-        return "The broken stage reports no check, so there is nothing to test an edit on."
-    if all(passed is not False for *_, passed in examples):
-        return "The input of no failing fixture could be captured, so there is nothing to test an edit on."
-    if len(_code(run.case, Stage.BROKEN)) > _LONGEST_CODE:
-        return f"The code is longer than the {_LONGEST_CODE:,} characters that the search takes on."
-    return ""
-
-
-def _as_repair(case: Case, code: str, edit: str = "") -> Repair:
-    repair = with_repair(case, code).local_repair
-    assert repair
-    note = f"A {UNPROVEN}. It is fmgui's, not the archive's: {edit}."
-    return replace(repair, source=replace(repair.source, origin=Origin.CANDIDATE, note=note))
+def _why_rejected(likeliest: Candidate, lent: LentFixtures) -> str:
+    missed = lent.missed_by(likeliest.repair.code)[0]
+    return (
+        f"Each edit that passes this case's fixtures fails a sibling's. The likeliest, {likeliest.edit} on "
+        f"line {likeliest.line}, fails “{missed.label}” of {missed.group}, which has the same contract."
+    )
 
 
 def _passes(
@@ -221,12 +133,12 @@ def _passes(
     """In the case's real harness, on every variant."""
     if not _passes_decided(runner, case, code, decided, token):
         return False
-    case = replace(case, local_repair=_as_repair(case, code))
-    stage = case.repair_stage
-    variants = sorted({case.variant, *case.variants})
-    return all(
-        runner.run_stage(case, stage, variant, token).outcome is Outcome.PASSED for variant in variants
+    case = with_repair(case, code)
+    runs = (
+        runner.run_stage(case, case.repair_stage, variant, token)
+        for variant in sorted({case.variant, *case.variants})
     )
+    return all(run.outcome is Outcome.PASSED for run in runs)
 
 
 def _passes_decided(
@@ -234,5 +146,5 @@ def _passes_decided(
 ) -> bool:
     if not decided:
         return True
-    case = replace(case, local_repair=_as_repair(case, code))
+    case = with_repair(case, code)
     return runner.run_fixtures(case, case.repair_stage, decided, token).outcome is Outcome.PASSED

@@ -82,11 +82,12 @@ class Runner:
         token: CancelToken | None = None,
         *,
         hash_seed: int = 0,
+        steps: int | None = None,
     ) -> StageRun:
-        """Runs a stage's whole program, harness and all."""
+        """Runs a stage's whole program, harness and all. `steps` is a budget of lines for each call."""
         if stage not in case.runnable:
             return StageRun(stage, variant, Outcome.NOT_RUN)
-        job = stage_job(case, stage, variant)
+        job = stage_job(case, stage, variant).asking(steps=steps)
 
         def run_child(skip: list[int], catch: list[str]) -> ObservedCalls:
             return ObservedCalls(

@@ -8,8 +8,7 @@ import marshal
 import sys
 from collections.abc import Callable
 from functools import partial
-from types import FrameType
-from typing import Any
+from typing import Any, NoReturn
 
 from fmgui.model.fixture import Comparison
 from fmgui.model.values import TooLarge, Value, untag
@@ -19,6 +18,7 @@ from fmgui.worker.child import Request, leave
 from fmgui.worker.harness.caller import EntryCaller
 from fmgui.worker.harness.definitions import definitions
 from fmgui.worker.program import FILENAME, REHEARSAL, Program, give_headroom
+from fmgui.worker.steps import step_counter
 from fmgui.worker.trace.recorder import HEADROOM, Recorder
 
 _ANSWER_DEPTH = 3  # the calls through which `answer_of` reaches the entry function
@@ -41,7 +41,7 @@ def run(request: Request, program: Program, channel: Channel) -> int:
         matches = False
         try:
             if request["steps"] is not None:
-                sys.settrace(_step_counter(request["steps"], program, channel))
+                sys.settrace(step_counter(request["steps"], program, partial(_stop, channel)))
             try:
                 value = comparison.answer_of(partial(entry, *args, **kwargs))
             finally:
@@ -71,6 +71,12 @@ def rehearse(channel: Channel) -> None:
     run({**request, "calls": ["[[[[1], [2]]], {}]"]}, Program(REHEARSAL, []), channel)
 
 
+def _stop(channel: Channel, fault: faults.FaultData) -> NoReturn:
+    channel.send("failed", fault)
+    channel.send("done")
+    leave(0)
+
+
 def _stop_tracing(channel: Channel, trace: dict[str, Any]) -> None:
     channel.send("failed", ("limit", "stopped at the end of its trace", "", None))
     channel.send("trace", json.dumps(trace))
@@ -98,20 +104,3 @@ def load(program: Program, name: str, recorder: Recorder | None = None) -> Calla
 
 def unpack(packed: bytes | str) -> Value:
     return marshal.loads(packed) if isinstance(packed, bytes) else json.loads(packed, object_hook=untag)
-
-
-def _step_counter(budget: int, program: Program, channel: Channel) -> Callable[..., Any]:
-    left = budget
-
-    def count(frame: FrameType, event: str, _argument: Any) -> Any:
-        nonlocal left
-        if event == "line":
-            left -= 1
-            if left < 0:
-                # An exception would end the tracing, and the code could catch it and loop on.
-                channel.send("failed", faults.of_stack("limit", f"ran past {budget:,} steps", frame, program))
-                channel.send("done")
-                leave(0)
-        return count
-
-    return lambda frame, _event, _argument: count if frame.f_code.co_filename == FILENAME else None

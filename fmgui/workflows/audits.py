@@ -4,7 +4,7 @@ Each is stored under a digest of all that it depends on: the program, what the r
 case, the options, and fmgui's own code. When one of those changes, the stored one is simply not found.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -26,7 +26,7 @@ from fmgui.model.candidates import Candidate, CandidateSearch
 from fmgui.model.case import Case, Repair, Stage
 from fmgui.model.findings import Audit
 from fmgui.model.run import CaseRun, Verdict
-from fmgui.repair import Siblings, find_candidates, run_candidate
+from fmgui.repair import find_candidates, run_candidate
 from fmgui.running import CancelToken, Runner
 
 AuditCallback = Callable[[Audit], None]
@@ -51,11 +51,11 @@ class StoredAudits:
         catalog: Catalog,
         runner: Runner,
         options: AuditOptions | None = None,
-        siblings: Siblings | None = None,
+        siblings_of: Callable[[Case], Sequence[Case]] = lambda _: (),
         *,
         reuse: bool = True,
     ) -> None:
-        self.runner, self.siblings = runner, siblings or Siblings()
+        self.runner, self.siblings_of = runner, siblings_of
         self._catalog, self._options, self._reuse = catalog, options or AuditOptions(), reuse
         self._made: set[str] = set()
 
@@ -70,10 +70,8 @@ class StoredAudits:
         """Audits a run on all variants. A case with no repair gets its likeliest candidate, really run."""
         if not run.case.reference_stage:
             if not (search := self.find_search(run.case)):
-                seed = self._options.seed
-                search = find_candidates(
-                    self.runner, run, seed=seed, token=token, siblings=self.siblings, ask=False
-                )
+                seed, siblings = self._options.seed, self.siblings_of(run.case)
+                search = find_candidates(self.runner, run, seed=seed, token=token, siblings=siblings)
                 self.save_search(run.case, search)
             if search.candidates:
                 run = run_candidate(self.runner, run, search.candidates[0].repair, token)
@@ -120,7 +118,8 @@ class StoredAudits:
     def search_key(self, case: Case) -> str:
         """Equal for the records that can share one search and one audit."""
         has_repair = case.local_repair or case.sources[Stage.FIXED].present
-        return digest(self._program_key(case), [] if has_repair else sorted(self.siblings.repairs_for(case)))
+        siblings = () if has_repair else self.siblings_of(case)
+        return digest(self._program_key(case), [[sibling.id, program_key(sibling)] for sibling in siblings])
 
     def _audit_key(self, case: Case, candidate: Repair | None) -> str:
         code = candidate.code if candidate and not case.local_repair else None

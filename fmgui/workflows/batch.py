@@ -14,6 +14,7 @@ from fmgui.catalog.digests import run_with
 from fmgui.catalog.entry import Entry, StoredResult
 from fmgui.catalog.library import Library, Listing
 from fmgui.catalog.results import result_of
+from fmgui.catalog.siblings import Siblings
 from fmgui.model.case import Case
 from fmgui.reviews.store import open_case
 from fmgui.running import Cancelled, CancelToken, Runner, RunnerError, verify_many
@@ -65,13 +66,10 @@ def audit_all(
 ) -> BatchOutcome:
     """Run on all its variants, and audit, each open case that has no current audit."""
     # The audit's modules would slow the window's start.
-    from fmgui.repair import Siblings
     from fmgui.workflows.audit_many import audit_many
     from fmgui.workflows.audits import StoredAudits
 
-    withheld = (entry for entry in listing.snapshot if entry.withheld)
-    siblings = Siblings(lambda: listing.snapshot.load_publishing(withheld, token))
-    audits = StoredAudits(library.catalog, runner, siblings=siblings)
+    audits = StoredAudits(library.catalog, runner, siblings_of=Siblings(listing.snapshot, token).of)
 
     def work(cases: Iterator[Case]) -> Generator[tuple[Case, StoredResult | LoadError]]:
         with closing(audit_many(audits, (open_case(library.store, case) for case in cases), token)) as begun:

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from fmgui.catalog.entry import StoredResult
 from fmgui.catalog.library import ListedOrigins
 from fmgui.catalog.query import MY_QUEUE, NOT_AUDITED, Grouping, Order, Query
+from fmgui.catalog.siblings import Siblings
 from fmgui.model.review import Decision
 from fmgui.running import CancelToken
 from tests.catalog.helpers import ids, numbered, read, sign, variants, write_lines
@@ -195,7 +196,7 @@ def test_a_filter_by_severity_or_code(library, audited, finding, found):
     assert ids(library, audited, finding=finding) == found
 
 
-def test_variants_differ_only_in_n_and_only_publishing_siblings_are_loaded(library, tmp_path):
+def test_variants_differ_only_in_n_and_are_one_sibling(library, tmp_path):
     other = {"broken": "def solve(n):\n    return 0\n", "family": "other"}
     records = [
         *variants(3, fixed=None, family="signs", evaluation_group="g", member_only={"stages": ["fixed"]}),
@@ -212,4 +213,4 @@ def test_variants_differ_only_in_n_and_only_publishing_siblings_are_loaded(libra
     snapshot, _ = read(library, write_lines(tmp_path / "all.jsonl", records))
     case = snapshot.load(snapshot.by_id["T-2"])
     assert [each.id for each in snapshot.load_variants(case, CancelToken())] == ["T-1", "T-3"]
-    assert [each.id for each in snapshot.load_publishing([case], CancelToken())] == ["S-1", "S-2"]
+    assert [sibling.id for sibling in Siblings(snapshot).of(case)] == ["S-2", "T-reworded"]

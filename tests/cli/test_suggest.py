@@ -6,7 +6,12 @@ def test_the_written_candidate_is_taken_as_a_repair(tmp_path):
     done = fmgui("suggest", record, "--json", "--seed", 4, "-o", repair)
     [result] = json_lines(done)
     assert (done.returncode, result["id"], result["seed"]) == (0, "T-1", 4)
-    assert result["candidates"][0] == {"source": repair.read_text(), "edit": "`n` to `abs(n)`", "line": 5}
+    assert result["candidates"][0] == {
+        "source": repair.read_text(),
+        "edit": "`n` to `abs(n)`",
+        "line": 5,
+        "from": None,
+    }
     assert all(len(each["answers"]) == len(result["candidates"]) for each in result["undecided"])
     [verified] = json_lines(fmgui("verify", record, "--repair", repair, "--all-variants", "--json"))
     assert verified["stages"]["fixed"]["outcome"] == "passed"
@@ -32,3 +37,12 @@ def test_a_sibling_in_the_paths_counts_whatever_the_id(tmp_path):
     write_record(tmp_path / "b.json", fixed=fixed, checks=checks, evaluation_group="bits", id="T-2")
     [result] = json_lines(fmgui("suggest", tmp_path, "--id", "T-1", "--json"))
     assert result["candidates"][0]["source"] == fixed
+    assert result["candidates"][0]["from"] == "T-2"
+
+
+def test_a_program_that_never_returns_is_stopped_by_steps_and_not_by_the_timeout(tmp_path):
+    broken = "def solve(n):\n    while n != 0:\n        n -= 2\n    return n\n"
+    checks = "check('even', solve(2 * N), 0)\ncheck('odd', solve(2 * N + 1), -1)\n"
+    record = write_record(tmp_path / "case.json", broken=broken, attempt=None, fixed=None, checks=checks)
+    [result] = json_lines(fmgui("suggest", record, "--json", "--timeout", 3600))
+    assert "while n > 0" in result["candidates"][0]["source"]

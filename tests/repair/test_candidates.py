@@ -1,5 +1,4 @@
 from dataclasses import replace
-from itertools import product
 from textwrap import dedent
 
 import pytest
@@ -8,32 +7,11 @@ from fmgui.casefiles import discover
 from fmgui.model.case import Origin, Stage
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.run import Outcome
-from fmgui.repair import Siblings, find_candidates, with_candidate
+from fmgui.repair import with_candidate
 from fmgui.repair.describe import describe_edit
 from fmgui.running import verify_case
+from tests.repair.helpers import lists, search, solver, withheld
 from tests.support import RECORDS, make_case, needs_shared, program
-
-
-def solver(code):
-    namespace = {}
-    exec(code, namespace)
-    return namespace["solve"]
-
-
-def withheld(right, broken, attempt, inputs, **fields):
-    """A case with no repair, whose expected values come from `right`."""
-    solve = solver(right)
-    checks = "".join(f"check('#{n}', solve(*{args!r}), {solve(*args)!r})\n" for n, args in enumerate(inputs))
-    return make_case(broken, attempt, None, checks, variants=(1,), **fields)
-
-
-def search(runner, case, **options):
-    return find_candidates(runner, verify_case(runner, case), **options)
-
-
-def lists(values, longest):
-    return [[list(items)] for size in range(longest + 1) for items in product(values, repeat=size)]
-
 
 RUNS = """\
 def solve(items):
@@ -134,10 +112,6 @@ OTHER_END    return x
     ("code", "piece", "right", "inputs"),
     [
         pytest.param(
-            "def solve(a, t, b):\n    return a <= t < b\n", "a <= t < b",
-            "a <= t < b if a <= b else t >= a or t < b", list(product([0, 3, 7, 9], repeat=3)), id="idiom",
-        ),
-        pytest.param(
             "def solve(n):\n    return f'{n // 60}:{n % 60}'\n", "% 60}", "% 60:02d}",
             [[5], [75], [600]], id="format",
         ),
@@ -210,16 +184,6 @@ def test_a_decided_fixture_drops_the_candidates_that_fail_it(runner):
 
 def test_the_same_seed_gives_the_same_result(runner):
     assert search(runner, open_case(), seed=3) == search(runner, open_case(), seed=3)
-
-
-def test_a_siblings_published_repair_is_tried(runner):
-    right = "def solve(n):\n    return bin(n).count('1')\n"
-    case = withheld(right, "def solve(n):\n    return [n]\n", None, [[0], [7], [12], [255]], family="bits")
-    sibling = make_case(fixed=right, id="T-2", family="bits")
-    stranger = make_case(fixed=right.replace("'1'", '"1"'), id="T-3", family="other")
-    [candidate] = search(runner, case, siblings=Siblings(lambda: [stranger, sibling])).candidates
-    assert candidate.repair.code == right
-    assert "T-2" in candidate.edit
 
 
 def test_an_edit_that_the_real_harness_fails_is_no_candidate(runner):

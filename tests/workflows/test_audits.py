@@ -13,12 +13,12 @@ from fmgui.casefiles import from_text, with_repair
 from fmgui.catalog import results
 from fmgui.catalog.pickling import from_bytes, to_bytes
 from fmgui.catalog.query import NOT_AUDITED, Query, Verified
+from fmgui.catalog.siblings import Siblings
 from fmgui.model.case import Origin, Stage
 from fmgui.model.findings import Witness
 from fmgui.model.fixture import Call
 from fmgui.model.run import Answer
 from fmgui.model.values import Opaque, instance_type
-from fmgui.repair import Siblings
 from fmgui.reviews.work import REPAIRS, WorkEdit
 from fmgui.running import Cancelled, CancelToken, verify_case
 from fmgui.workflows import audits
@@ -109,8 +109,7 @@ def test_a_resumed_audit_runs_no_case_code(library, runner, monkeypatch):
 def test_audit_all_tries_the_repair_that_a_sibling_publishes(library, runner, tmp_path):
     snapshot, _ = audit(library, write_lines(tmp_path / "all.jsonl", needing_a_sibling()), runner)
     case = snapshot.load(snapshot.by_id["T-1"])
-    siblings = Siblings(lambda: snapshot.load_publishing([case], CancelToken()))
-    candidate, found = StoredAudits(library.catalog, runner, siblings=siblings).find(case)
+    candidate, found = StoredAudits(library.catalog, runner, siblings_of=Siblings(snapshot).of).find(case)
     assert "the repair that S-1 publishes" in candidate.source.note
     assert found.reference is Origin.CANDIDATE
     assert StoredAudits(library.catalog, runner).find(case) is None

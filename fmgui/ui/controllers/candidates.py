@@ -102,7 +102,7 @@ class CandidateController(QObject):
 
             stored = self._library.stored_audits(run.case, task)
             found = find_candidates(
-                self._runner, run, token=task.token, siblings=stored.siblings, decided=decided
+                self._runner, run, token=task.token, siblings=stored.siblings_of(run.case), decided=decided
             )
             if not decided:
                 stored.save_search(run.case, found)

@@ -18,6 +18,7 @@ from fmgui.catalog.indexing import IndexProgress, index
 from fmgui.catalog.library import Library, ListedOrigins, Listing
 from fmgui.catalog.query import CaseFilter, Grouping, Order, Query
 from fmgui.catalog.results import result_of
+from fmgui.catalog.siblings import Siblings
 from fmgui.catalog.snapshot import CatalogSnapshot
 from fmgui.folders import CASES
 from fmgui.model.case import Case
@@ -122,14 +123,11 @@ class LibraryController(QObject):
         self, case: Case | None, task: Task, oracle: SuppliedCode | bool = True, *, reuse: bool = True
     ) -> StoredAudits:
         """For one case, or any that is open. For a job's thread, as its modules would slow the start."""
-        from fmgui.repair import Siblings
         from fmgui.workflows.audits import AuditOptions, StoredAudits
 
-        siblings = Siblings(
-            lambda: self.snapshot.load_publishing([case] if case else self.snapshot, task.token)
-        )
+        siblings_of = Siblings(self.snapshot, task.token).of
         options = AuditOptions(oracle=oracle)
-        return StoredAudits(self.library.catalog, self._context.runner, options, siblings, reuse=reuse)
+        return StoredAudits(self.library.catalog, self._context.runner, options, siblings_of, reuse=reuse)
 
     def close(self) -> None:
         self.library.catalog.close()

@@ -7,11 +7,12 @@ from _thread import get_ident
 from bisect import bisect_right
 from collections.abc import Callable, Container, Iterator
 from types import FrameType, GeneratorType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from fmgui.model.values import show
 from fmgui.worker import faults
 from fmgui.worker.channel import Channel
+from fmgui.worker.child import leave
 from fmgui.worker.harness.events import (
     Link,
     NoResult,
@@ -23,6 +24,7 @@ from fmgui.worker.harness.events import (
     lines_in_shared_frame,
 )
 from fmgui.worker.program import FILENAME, Program
+from fmgui.worker.steps import step_counter
 
 if TYPE_CHECKING:
     from fmgui.worker.harness.flow import Flow
@@ -40,15 +42,19 @@ class CallRecorder:
     """Is told by the hooks what the harness does, and sends it on.
 
     `skip` (numbers of calls) and `catch` (kinds of exception) are what killed earlier runs of the program.
-    In this one, such a call gets a NoResult, and the harness goes on.
+    In this one, such a call gets a NoResult, and the harness goes on. A call that runs more lines than
+    `steps` ends the program.
     """
 
-    def __init__(self, program: Program, channel: Channel, skip: list[int], catch: list[str]) -> None:
+    def __init__(
+        self, program: Program, channel: Channel, skip: list[int], catch: list[str], steps: int | None = None
+    ) -> None:
         self.inside = False  # the entry function is running
         self._program = program
         self._channel = channel
         self._skip = set(skip)
         self._catch = catch
+        self._steps = steps
         self._thread = get_ident()
         self._calls: list[SeenCall] = []
         self._checks: list[SeenCheck] = []
@@ -81,7 +87,13 @@ class CallRecorder:
         self._channel.send_call(packed_input)
         if call.index in self._skip:
             call.faulted, call.result = True, NoResult()
+        elif self._steps:
+            sys.settrace(step_counter(self._steps, self._program, self._die))
         return call
+
+    def _die(self, fault: faults.FaultData) -> NoReturn:
+        self._channel.send("died", fault, "")
+        leave(1)
 
     def run(
         self, call: SeenCall, real: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]

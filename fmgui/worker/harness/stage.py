@@ -28,7 +28,7 @@ _recorder: CallRecorder | None = None
 
 
 def run(request: Request, program: Program, channel: Channel) -> int:
-    recorder = CallRecorder(program, channel, request["skip"], request["catch"])
+    recorder = CallRecorder(program, channel, request["skip"], request["catch"], request.get("steps"))
     status = _execute(request, program, channel, recorder)
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()

@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 
 from fmgui.worker.repair.code import Code, Edit
-from fmgui.worker.repair.idioms import idioms
 
 _Change = tuple[float, str]  # a cost, and the expression's new source
 
@@ -72,7 +71,7 @@ def expression_edits(code: Code, node: ast.expr) -> Iterator[Edit]:
     yield from _operator_edits(code, node)
     yield from _format_edits(code, node)
     families = _names, _constants, _arithmetic, _directions, _calls, _helpers, _collections, _conditions
-    for changes in (*families, idioms):
+    for changes in families:
         for cost, new in changes(code, node):
             yield Edit(cost, code.replaced(node, new))
 

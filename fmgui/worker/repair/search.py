@@ -7,8 +7,7 @@ import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from difflib import SequenceMatcher
-from itertools import combinations, count
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from fmgui.worker.channel import Channel
@@ -16,11 +15,12 @@ from fmgui.worker.child import Request
 from fmgui.worker.direct import unpack
 from fmgui.worker.mutants import Slip, mutants_of
 from fmgui.worker.program import Program
-from fmgui.worker.repair.code import Code, Edit, tidied
+from fmgui.worker.repair.code import Code, Edit, tidied, token_changes, tokens_of
 from fmgui.worker.repair.expressions import expression_edits
 from fmgui.worker.repair.holes import Holes, Later
 from fmgui.worker.repair.probe import Version
 from fmgui.worker.repair.sites import Sites
+from fmgui.worker.repair.splices import fine_splices, is_alike, splices
 from fmgui.worker.repair.statements import gap_edits, statement_edits
 from fmgui.worker.repair.trials import Example, Trials, prepare_trials
 
@@ -33,11 +33,11 @@ _WORK_OF_AN_EDIT = 25
 _WORK_OF_A_PARSED_CHARACTER = 12
 _MOST_FOUND = 24
 _MOST_STEPS = 300_000
-_MOST_HUNKS = 4
 _MOST_PARTIAL_REPAIRS = 6
 
 _COST_OF_ATTEMPT = 0.4
 _COST_OF_A_SPLICE = 0.8
+_COST_OF_A_FINE_SPLICE = 0.2
 _CHEAP = 1.45  # an edit up to this cost gets a second one beside it, even if it mends nothing alone
 _COST_OF_A_BLIND_SECOND_EDIT = 1.3
 _COST_OF_AN_UNUSED_VARIABLE = 0.7
@@ -45,13 +45,15 @@ _MUTATION_COSTS = {Slip.DIVISION: 1, Slip.BOUNDARY: 1, Slip.OPERATOR: 1.4, Slip.
 
 
 def run(request: Request, program: Program, channel: Channel) -> int:
-    """Sends ("found", cost, text) for each program that passes, and ("tried", count) now and then."""
+    """Sends ("found", cost, text, sibling) for each program that passes, and now and then ("tried", n)."""
     trials = prepare_trials(request, program)
     examples = _usable_examples(trials, request["broken"], request["fixtures"])
     channel.send("steps", max((example.steps for example in examples), default=0))
     search = Search(trials, examples, request["broken"], request["attempt"])
+    for (cost, text), sibling in search.borrow(request["donors"]):
+        channel.send("found", cost, text, sibling)
     for cost, text in search.run(lambda: channel.send("tried", trials.tried)):
-        channel.send("found", cost, text)
+        channel.send("found", cost, text, None)
     channel.send("tried", trials.tried)
     channel.send("done")
     return 0
@@ -95,6 +97,7 @@ class Search:
         self._queue: list[tuple[float, int, Edit | Later | _Start, Version | None]] = []
         self._order = count()
         self._seen: set[str] = set()
+        self._has_borrowed = False
         self._partial_repairs: set[tuple[bool, ...]] = set()
         self._stages = [Code(broken)]
         with suppress(SyntaxError, ValueError):
@@ -102,12 +105,32 @@ class Search:
         starts = [_Start(0, broken, self._stages[-1].text)]
         if len(self._stages) > 1:
             starts.append(_Start(_COST_OF_ATTEMPT, attempt, broken))
-            starts += [_Start(_COST_OF_A_SPLICE, text, broken) for text in _splices(broken, attempt)]
+            starts += [
+                _Start(_COST_OF_A_SPLICE, text, broken) for text in islice(splices(broken, attempt), 14)
+            ]
         self._add(0, starts, None)
+
+    def borrow(self, donors: dict[str, str]) -> Iterator[tuple[Edit, str]]:
+        """For each donor, the programs that pass with the least of its code, and the id of its case."""
+        verdicts = {self._broken: False}
+        for donor, sibling in donors.items():
+            if self._trials.work > _MOST_WORK / 2 or not is_alike(self._broken, donor):
+                continue
+            for cost, make in ((0, splices), (_COST_OF_A_FINE_SPLICE, fine_splices)):
+                texts = list(dict.fromkeys(make(self._broken, donor)))
+                for text in texts:
+                    if text not in verdicts:
+                        self._trials.tried += 1
+                        verdicts[text] = self._passes(text)
+                if passing := [text for text in texts if verdicts[text]]:
+                    self._has_borrowed = True
+                    yield Edit(cost, min(passing, key=lambda text: _distance(self._broken, text))), sibling
 
     def run(self, report_progress: Callable[[], None]) -> Iterator[Edit]:
         """The programs that pass every example."""
         most_work, most_cost, found, next_report = float(_MOST_WORK), math.inf, 0, 0.0
+        if self._has_borrowed:
+            most_work, most_cost = self._trials.work + _WORK_FOR_RIVALS, _COST_FOR_RIVALS + 1
         while self._queue and self._trials.work < most_work and found < _MOST_FOUND:
             cost, _, item, version = heapq.heappop(self._queue)
             if cost > most_cost:
@@ -215,16 +238,10 @@ def _mutations(code: Code, sites: Sites) -> Iterator[Edit]:
         yield Edit(cost, mutant.applied_to(code.text))
 
 
-def _splices(broken: str, attempt: str) -> Iterator[str]:
-    """`broken` with some, but not all, of the runs of lines that `attempt` changes."""
-    old, new = broken.splitlines(keepends=True), attempt.splitlines(keepends=True)
-    runs = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    hunks = [run for run in runs if run[0] != "equal"][:_MOST_HUNKS]
-    for size in range(1, len(hunks)):
-        for taken in combinations(hunks, size):
-            yield "".join(
-                "".join(new[run[3] : run[4]] if run in taken else old[run[1] : run[2]]) for run in runs
-            )
+def _distance(old: str, new: str) -> int:
+    """How many tokens differ."""
+    changes = token_changes(tokens_of(old), tokens_of(new))
+    return sum(run.stop - run.start for change in changes for run in change)
 
 
 def _plainer(text: str, broken: str) -> Iterator[str]:

@@ -1,0 +1,122 @@
+"""Has a child process make edits of a case's code and try them on its fixtures."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from fmgui.casefiles import code_under_study
+from fmgui.compare.grid import build_rows
+from fmgui.model.case import Case, Stage
+from fmgui.model.fixture import Call, Fixture
+from fmgui.model.prose import counted
+from fmgui.model.run import CaseRun, Outcome
+from fmgui.model.values import Value
+from fmgui.repair.behaviours import Found, loading_request, packed
+from fmgui.running import CancelToken, Runner, pack
+
+_log = logging.getLogger(__name__)
+
+_MOST_EXAMPLES = 30  # of those that `broken` fails, and again of those that it passes
+_LONGEST_CODE = 20_000  # characters
+_TIMEOUTS = 40  # the search has a budget of its own, which a short timeout must not cut
+_TRIED = "operators, names and constants; pieces of the attempt; statements, guards and small new expressions"
+
+
+class _Example(NamedTuple):
+    call: Call
+    expected: Value
+    passed: bool | None  # by `broken`, where that is known
+
+
+@dataclass
+class TriedEdits:
+    """What the child reported."""
+
+    found: list[Found] = field(default_factory=list)
+    tried: int = 0
+    steps: int = 0  # the most lines that it let one call run
+    obstacle: str = ""  # why it could not start, or ended early
+
+    @property
+    def summary(self) -> str:
+        """For a search that gave no candidate."""
+        return (
+            self.obstacle or f"None of {counted(self.tried, 'edit')} passes every fixture. Tried: {_TRIED}."
+        )
+
+
+def try_edits(
+    runner: Runner,
+    run: CaseRun,
+    added: Sequence[Fixture],
+    siblings: Sequence[Case],
+    token: CancelToken | None,
+) -> TriedEdits:
+    """Finds programs that pass the fixtures of `run` and the `added` ones, called without their harness."""
+    case, examples = run.case, _examples(run, added)
+    edits = TriedEdits(obstacle=_obstacle(run, examples))
+    if edits.obstacle:
+        return edits
+    request = {
+        **loading_request(case),
+        "broken": code_of(case, Stage.BROKEN),
+        "attempt": code_of(case, Stage.ATTEMPT),
+        "donors": code_by_owner(siblings, Stage.FIXED, Stage.BROKEN, Stage.ATTEMPT),
+        "fixtures": [(packed(call), pack(expected), passed) for call, expected, passed in examples],
+    }
+    result = runner.run_job("repair", request, token, turns=_TIMEOUTS)
+    for message in result.messages:
+        match message:
+            case ["found", float(cost) | int(cost), str(code), (str() | None) as sibling] if cost >= 0:
+                edits.found.append(Found(cost, code, sibling))
+            case ["tried", int(count)]:
+                edits.tried = count
+            case ["steps", int(count)]:
+                edits.steps = count
+    if ["done"] not in result.messages[-1:]:
+        _log.info("The search for a repair of %s ended early: %s", case.id, result.cause)
+        edits.obstacle = (
+            f"The search ended early, after {counted(edits.tried, 'edit')}: {result.cause.message}"
+        )
+    return edits
+
+
+def code_of(case: Case, stage: Stage) -> str:
+    """The code under study of a stage that the case publishes, and otherwise ""."""
+    text = code_under_study(case, stage) if case.sources[stage].present else ""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def code_by_owner(cases: Sequence[Case], *stages: Stage) -> dict[str, str]:
+    """Each distinct code of these stages, with the id of the first case that has it."""
+    owners: dict[str, str] = {}
+    for stage in stages:
+        for case in cases:
+            if 0 < len(code := code_of(case, stage)) <= _LONGEST_CODE:
+                owners.setdefault(code, case.id)
+    return owners
+
+
+def _examples(run: CaseRun, added: Sequence[Fixture]) -> list[_Example]:
+    """The smallest distinct fixtures."""
+    rows = build_rows(broken for broken in run.of(Stage.BROKEN) if broken.variant is not None)
+    distinct = {row.call.key: _Example(row.call, row.expected, not row.missed_by) for row in rows if row.call}
+    ordered = [distinct[key] for key in sorted(distinct, key=lambda key: (len(key), key))]
+    failing = [example for example in ordered if not example.passed][:_MOST_EXAMPLES]
+    passing = [example for example in ordered if example.passed][:_MOST_EXAMPLES]
+    return [*failing, *passing, *(_Example(fixture.call, fixture.expected, None) for fixture in added)]
+
+
+def _obstacle(run: CaseRun, examples: Sequence[_Example]) -> str:
+    """Why no edit can be tried, if so."""
+    runs = [broken for broken in run.of(Stage.BROKEN) if broken.variant is not None]
+    if all(broken.outcome is Outcome.PASSED for broken in runs):
+        return "The broken stage passes every fixture, so nothing shows what to repair."
+    if not any(broken.checks for broken in runs):
+        return "The broken stage reports no check, so there is nothing to test an edit on."
+    if all(example.passed is not False for example in examples):
+        return "The input of no failing fixture could be captured, so there is nothing to test an edit on."
+    if len(code_of(run.case, Stage.BROKEN)) > _LONGEST_CODE:
+        return f"The code is longer than the {_LONGEST_CODE:,} characters that the search takes on."
+    return ""
