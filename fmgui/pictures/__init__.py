@@ -87,9 +87,9 @@ class Examples:
     @cached_property
     def usual(self) -> str:
         """The name of the picture that suits the inputs as a whole. The larger ones say the most."""
-        subjects = sorted(self._subjects, key=lambda it: -len(it.call.key))
-        inputs = [(it.call, it.expected) for it in subjects[:_SAMPLE]] or _inputs(self._checks)
-        return _vote(self.subject(*it) for it in inputs)
+        subjects = sorted(self._subjects, key=lambda subject: -len(subject.call.key))
+        inputs = [(subject.call, subject.expected) for subject in subjects[:_SAMPLE]] or _inputs(self._checks)
+        return _vote(self.subject(*given) for given in inputs)
 
     @cached_property
     def _blank(self) -> Subject:
@@ -101,9 +101,9 @@ class Examples:
     @cached_property
     def _subjects(self) -> list[Subject]:
         small = {
-            it.call.key: (it.call, it.expected)
-            for it in self._checks
-            if it.call and len(it.call.key) < _LONGEST_EXAMPLE
+            check.call.key: (check.call, check.expected)
+            for check in self._checks
+            if check.call and len(check.call.key) < _LONGEST_EXAMPLE
         }
         return [
             replace(self._blank, call=call, expected=expected)

@@ -133,7 +133,10 @@ def written(value: Value, limit: int) -> str:
         return brief(value, limit)
     if not value or value in ("None", "True", "False"):
         return repr(value)
-    text = "".join(it if unicodedata.combining(it) else spelled(it) for it in value[: limit + 1])
+    text = "".join(
+        character if unicodedata.combining(character) else spelled(character)
+        for character in value[: limit + 1]
+    )
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fmgui.model.fixture import Call
 from fmgui.pictures.subject import Subject
-from fmgui.pictures.usage import read_usage
+from fmgui.pictures.usage.reader import read_usage
 
 POLYGON = "gis polygon: is the point inside the rings, holes aside?"
 GRAPH = "a planar graph of nodes and arcs, as [arc_id, from, to]"

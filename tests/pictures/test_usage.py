@@ -2,7 +2,8 @@ import textwrap
 
 import pytest
 
-from fmgui.pictures.usage import EACH, read_usage
+from fmgui.pictures.usage import EACH
+from fmgui.pictures.usage.reader import read_usage
 from tests.pictures.oddities import subject
 
 

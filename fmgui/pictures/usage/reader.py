@@ -1,92 +1,44 @@
-"""How a program uses each part of its arguments, found by reading its code and never by running it.
+"""Finds a program's `Usage` by reading its code, and never by running it.
 
-Shape alone cannot tell `[[0, 1], [4, 2]]` as points from the same as edges, spans or a matrix. The code can:
-it unpacks a row into `x, y`, looks its fields up in a dict, or compares them. The reader follows the
-arguments through assignments, loops, local collections and helper functions, and notes what it meets.
-What it cannot follow it forgets, so a missing fact proves nothing.
+The reader follows the arguments through assignments, loops, local collections and helper functions, and notes
+what it meets. What it cannot follow it forgets, so a missing fact proves nothing.
 """
 
 import ast
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
 from functools import lru_cache
 
 from fmgui.casefiles.outline import top_statements
 from fmgui.model.fixture import Part
+from fmgui.pictures.usage import EACH, Usage, Use
+from fmgui.pictures.usage.origins import (
+    UNKNOWN,
+    BuiltCollection,
+    BuiltTuple,
+    InputPart,
+    Origins,
+    collection_of,
+    input_part,
+    parts_among,
+    positions_in,
+    tuple_of,
+)
 
 _log = logging.getLogger(__name__)
 
-EACH = ...  # in a part, stands for every index or key
-_DEEPEST = 7
 _MOST_STEPS = 20_000
+_Scope = dict[str, Origins]
+_Function = ast.FunctionDef | ast.Lambda
 
-
-@dataclass
-class Use:
-    """What the code does with one part of its arguments."""
-
-    names: list[str] = field(default_factory=list)  # variables that hold it, in the order met
-    # Its members:
-    has_fields: bool = False  # it is unpacked, or subscripted by a constant
-    iterated: bool = False
-    indices: list[str] = field(default_factory=list)  # variables that subscript it or count through it
-    reordered: bool = False  # it is sorted, shortened or the like in place, so those indices shift
-    # Itself:
-    key_of: list[str] = field(default_factory=list)  # the collections in which it is looked up
-    groups: bool = False  # it picks the list that something is added to
-    summed: bool = False  # or used in any other arithmetic
-    ordered: bool = False  # by `<`, `max`, `sorted` or the like
-    matched: bool = False  # it is tested for being one of some fixed texts
-    measured_against: list[Part] = field(default_factory=list)  # compared with it, or subtracted
-    recursed: bool = False  # a function that is given it calls itself on a part of it
-
-
-class Usage:
-    """The uses of all the parts of an entry function's arguments. Empty where its code cannot be read."""
-
-    def __init__(self, uses: Iterable[tuple[Part, Use]] = (), parameters: Sequence[str] = ()) -> None:
-        self._uses = list(uses)
-        self._parameters = parameters
-
-    def __bool__(self) -> bool:
-        return bool(self._uses)
-
-    def of(self, *part: object) -> Use:
-        """All that is done with `part`, which may hold EACH."""
-        merged = Use()
-        for pattern, use in self._uses:
-            if self._matches(pattern, part):
-                for name in (each.name for each in fields(Use)):
-                    old, new = getattr(merged, name), getattr(use, name)
-                    setattr(merged, name, old or new if isinstance(new, bool) else [*old, *new])
-        return merged
-
-    def first_names(self, part: Part) -> set[str]:
-        """The variable that first holds `part`, and the same for each of its fields."""
-        return {
-            use.names[0]
-            for pattern, use in self._uses
-            if use.names and (self._matches(pattern, part) or self._matches(pattern[:-1], part))
-        }
-
-    def relates(self, one: Part, other: Part) -> bool:
-        """Whether the code compares the two, or subtracts one from the other."""
-        return any(self._matches(pattern, other) for pattern in self.of(*one).measured_against)
-
-    def _matches(self, pattern: Part, part: Sequence[object]) -> bool:
-        """What is done to every member is not said of one field, so the last keys must be equal."""
-        root = self._parameters.index(part[0]) if part[0] in self._parameters else part[0]
-        part = (root, *part[1:])
-        return (
-            len(pattern) == len(part)
-            and pattern[-1] == part[-1]
-            and all(
-                ours == theirs or EACH in (ours, theirs) for ours, theirs in zip(pattern, part, strict=True)
-            )
-        )
+_SAME_VALUE = {"list", "tuple", "dict", "copy", "deepcopy", "int", "float", "str", "abs", "round", "Fraction"}
+_SAME_VALUE |= {"Decimal", "strip", "lower", "upper", "fromisoformat"}
+_SAME_MEMBERS = {"sorted", "reversed", "set", "frozenset", "deque", "iter", "Counter", "values", "islice"}
+_ONE_MEMBER = {"next", "pop", "popleft", "heappop"}
+_ADDS_ONE = {"append", "appendleft", "add", "insert", "heappush", "insort"}
+_REORDERS = {"sort", "reverse", "pop", "insert", "remove", "heapify"}
 
 
 @lru_cache(maxsize=16)
@@ -104,68 +56,16 @@ def read_usage(sources: tuple[str, ...], entry: str) -> Usage:
         parameters = parameters or names
         with suppress(RecursionError):
             _Reader(uses, functions).call(
-                functions[entry], [_part((index,)) for index in range(len(names))], {}
+                functions[entry], [input_part((index,)) for index in range(len(names))], {}
             )
     return Usage(uses.items(), parameters)
 
 
-@dataclass(frozen=True)
-class _Argument:
-    """A part of the arguments or, with `is_index`, a position in that part."""
-
-    part: Part
-    is_index: bool = False
-
-
-@dataclass(frozen=True)
-class _Collection:
-    """A list, set or dict that the code built."""
-
-    iterated: "_Origins"
-    subscripted: "_Origins"
-
-
-@dataclass(frozen=True)
-class _Tuple:
-    members: tuple["_Origins", ...]
-
-
-# All that an expression may be. Empty for a value that owes nothing to the arguments, or that was lost.
-_Origins = frozenset[_Argument | _Collection | _Tuple]
-_Scope = dict[str, _Origins]
-_Function = ast.FunctionDef | ast.Lambda
-_UNKNOWN: _Origins = frozenset()
-
-_SAME_VALUE = {"list", "tuple", "dict", "copy", "deepcopy", "int", "float", "str", "abs", "round", "Fraction"}
-_SAME_VALUE |= {"Decimal", "strip", "lower", "upper", "fromisoformat"}
-_SAME_MEMBERS = {"sorted", "reversed", "set", "frozenset", "deque", "iter", "Counter", "values", "islice"}
-_ONE_MEMBER = {"next", "pop", "popleft", "heappop"}
-_ADDS_ONE = {"append", "appendleft", "add", "insert", "heappush", "insort"}
-_REORDERS = {"sort", "reverse", "pop", "insert", "remove", "heapify"}
-
-
-def _part(part: Part) -> _Origins:
-    return frozenset({_Argument(part)}) if len(part) <= _DEEPEST else _UNKNOWN
-
-
-def _collection(members: _Origins) -> _Origins:
-    return frozenset({_Collection(members, members)})
-
-
-def _tuple(*members: _Origins) -> _Origins:
-    return frozenset({_Tuple(members)})
-
-
-def _parts(origins: _Origins) -> list[Part]:
-    return [it.part for it in origins if isinstance(it, _Argument) and not it.is_index]
-
-
-def _positions(origins: _Origins) -> _Origins:
-    return frozenset(_Argument(part, is_index=True) for part in _parts(origins))
-
-
 def _parameters(function: _Function) -> list[str]:
-    return [it.arg for it in (*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs)]
+    return [
+        parameter.arg
+        for parameter in (*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs)
+    ]
 
 
 class _Reader:
@@ -177,13 +77,13 @@ class _Reader:
         self._calls: dict[_Function, list[Part]] = {}  # those under way, with the parts that each was given
         self._steps = 0
 
-    def call(self, function: _Function, arguments: Sequence[_Origins], outer: _Scope) -> _Origins:
-        given = _parts(_UNKNOWN.union(*arguments))
+    def call(self, function: _Function, arguments: Sequence[Origins], outer: _Scope) -> Origins:
+        given = parts_among(UNKNOWN.union(*arguments))
         if function in self._calls:
             for whole in self._calls[function]:
                 self._uses[whole].recursed |= any(part[:-1][: len(whole)] == whole for part in given)
-            return _UNKNOWN
-        scope = {**outer, **dict.fromkeys(_parameters(function), _UNKNOWN), "return": _UNKNOWN}
+            return UNKNOWN
+        scope = {**outer, **dict.fromkeys(_parameters(function), UNKNOWN), "return": UNKNOWN}
         for name, origins in zip(_parameters(function), arguments, strict=False):
             scope[name] = origins
             if not self._calls:  # a helper's `value` or `other` says nothing of what it is given
@@ -197,17 +97,17 @@ class _Reader:
         del self._calls[function]
         return scope["return"]
 
-    def _uses_of(self, *values: _Origins) -> list[Use]:
-        return [self._uses[part] for origins in values for part in _parts(origins)]
+    def _uses_of(self, *values: Origins) -> list[Use]:
+        return [self._uses[part] for origins in values for part in parts_among(origins)]
 
-    def _read(self, node: ast.AST | None, scope: _Scope, *, certain: bool = False) -> _Origins:
+    def _read(self, node: ast.AST | None, scope: _Scope, *, certain: bool = False) -> Origins:
         """The origins of an expression. A `certain` statement always runs, so what it assigns replaces."""
         self._steps += 1
         if node is None or self._steps > _MOST_STEPS:
-            return _UNKNOWN
+            return UNKNOWN
         match node:
             case ast.Name(name):
-                return scope.get(name, _UNKNOWN)
+                return scope.get(name, UNKNOWN)
             case ast.FunctionDef(name):
                 self._functions[name] = node
             case ast.Return(value):
@@ -222,7 +122,7 @@ class _Reader:
                 return origins
             case ast.For(target, iterable, body) | ast.comprehension(target, iterable, body):
                 self._bind(target, self._members(self._read(iterable, scope)), scope)
-                for inner in body * 2:  # the second turn sees what the first one stored
+                for inner in body * 2:  # the second iteration sees what the first one stored
                     self._read(inner, scope)
             case ast.While(test, body):
                 for child in list[ast.AST]([test, *body]) * 2:
@@ -230,7 +130,7 @@ class _Reader:
             case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
                 return self._comprehension(node, dict(scope))
             case ast.Tuple(members) | ast.List(members):
-                return _tuple(*(self._read(member, scope) for member in members))
+                return tuple_of(*(self._read(member, scope) for member in members))
             case ast.Subscript(container, key):
                 return self._subscript(container, key, scope)
             case ast.Attribute(owner, name):
@@ -242,59 +142,59 @@ class _Reader:
             case ast.BinOp(left, operator, right) | ast.AugAssign(left, operator, right):
                 return self._arithmetic(left, operator, right, scope)
             case ast.IfExp() | ast.BoolOp() | ast.UnaryOp():
-                return _UNKNOWN.union(*(self._read(it, scope) for it in ast.iter_child_nodes(node)))
+                return UNKNOWN.union(*(self._read(operand, scope) for operand in ast.iter_child_nodes(node)))
             case _:
                 for child in ast.iter_child_nodes(node):
                     self._read(child, scope)
-        return _UNKNOWN
+        return UNKNOWN
 
-    def _bind(self, target: ast.expr, origins: _Origins, scope: _Scope, *, replaces: bool = True) -> None:
+    def _bind(self, target: ast.expr, origins: Origins, scope: _Scope, *, replaces: bool = True) -> None:
         match target:
             case ast.Name(name):
-                scope[name] = origins if replaces else origins | scope.get(name, _UNKNOWN)
-                for it in origins:
-                    if isinstance(it, _Argument) and name != "_":
-                        use = self._uses[it.part]
-                        (use.indices if it.is_index else use.names).append(name)
+                scope[name] = origins if replaces else origins | scope.get(name, UNKNOWN)
+                for origin in origins:
+                    if isinstance(origin, InputPart) and name != "_":
+                        use = self._uses[origin.part]
+                        (use.indices if origin.is_index else use.names).append(name)
             case ast.Tuple(targets) | ast.List(targets):
                 for index, inner in enumerate(targets):
                     if isinstance(inner, ast.Starred):
-                        self._bind(inner.value, _collection(self._members(origins)), scope)
+                        self._bind(inner.value, collection_of(self._members(origins)), scope)
                         break
                     self._bind(inner, self._member(origins, index), scope, replaces=replaces)
             case ast.Subscript(container, key):
                 self._subscript(container, key, scope)
-                self._store(container, _Collection(self._read(key, scope), origins), scope)
+                self._store(container, BuiltCollection(self._read(key, scope), origins), scope)
 
-    def _store(self, container: ast.expr, content: _Collection, scope: _Scope) -> None:
+    def _store(self, container: ast.expr, content: BuiltCollection, scope: _Scope) -> None:
         """Notes that a local collection, or one inside it, now holds `content`."""
         match container:
             case ast.Name(name):
-                scope[name] = scope.get(name, _UNKNOWN) | {content}
+                scope[name] = scope.get(name, UNKNOWN) | {content}
             case ast.Subscript(outer, key) | ast.Call(ast.Attribute(outer, "setdefault"), [key, *_]):
-                self._store(outer, _Collection(self._read(key, scope), frozenset({content})), scope)
+                self._store(outer, BuiltCollection(self._read(key, scope), frozenset({content})), scope)
 
-    def _members(self, origins: _Origins) -> _Origins:
+    def _members(self, origins: Origins) -> Origins:
         """What a loop over `origins` yields."""
         self._note("iterated", origins)
-        return _UNKNOWN.union(
-            *(it.iterated for it in origins if isinstance(it, _Collection)),
-            *(member for it in origins if isinstance(it, _Tuple) for member in it.members),
-            *(_part((*part, EACH)) for part in _parts(origins)),
+        return UNKNOWN.union(
+            *(origin.iterated for origin in origins if isinstance(origin, BuiltCollection)),
+            *(member for origin in origins if isinstance(origin, BuiltTuple) for member in origin.members),
+            *(input_part((*part, EACH)) for part in parts_among(origins)),
         )
 
-    def _member(self, origins: _Origins, key: object) -> _Origins:
+    def _member(self, origins: Origins, key: object) -> Origins:
         """What `origins[key]` is."""
         if key is not EACH:
             self._note("has_fields", origins)
-        tuples = (it.members for it in origins if isinstance(it, _Tuple))
-        return _UNKNOWN.union(
-            *(it.subscripted for it in origins if isinstance(it, _Collection)),
+        tuples = (origin.members for origin in origins if isinstance(origin, BuiltTuple))
+        return UNKNOWN.union(
+            *(origin.subscripted for origin in origins if isinstance(origin, BuiltCollection)),
             *(member for members in tuples for index, member in enumerate(members) if key in (index, EACH)),
-            *(_part((*part, key)) for part in _parts(origins)),
+            *(input_part((*part, key)) for part in parts_among(origins)),
         )
 
-    def _subscript(self, container: ast.expr, key: ast.expr, scope: _Scope) -> _Origins:
+    def _subscript(self, container: ast.expr, key: ast.expr, scope: _Scope) -> Origins:
         origins = self._read(container, scope)
         if isinstance(key, ast.Constant):
             return self._member(origins, key.value)
@@ -302,21 +202,23 @@ class _Reader:
             use.indices += _index_names(key)
         self._look_up(self._read(key, scope), container)
         return (
-            _collection(self._members(origins)) if isinstance(key, ast.Slice) else self._member(origins, EACH)
+            collection_of(self._members(origins))
+            if isinstance(key, ast.Slice)
+            else self._member(origins, EACH)
         )
 
-    def _look_up(self, key: _Origins, container: ast.expr) -> None:
+    def _look_up(self, key: Origins, container: ast.expr) -> None:
         for use in self._uses_of(key):
             use.key_of.append(ast.unparse(container))
 
     def _comprehension(
         self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp, scope: _Scope
-    ) -> _Origins:
+    ) -> Origins:
         for clause in node.generators:
             self._read(clause, scope)
         if isinstance(node, ast.DictComp):
-            return frozenset({_Collection(self._read(node.key, scope), self._read(node.value, scope))})
-        return _collection(self._read(node.elt, scope))
+            return frozenset({BuiltCollection(self._read(node.key, scope), self._read(node.value, scope))})
+        return collection_of(self._read(node.elt, scope))
 
     def _compare(self, node: ast.Compare, scope: _Scope) -> None:
         left = self._read(node.left, scope)
@@ -329,46 +231,48 @@ class _Reader:
                 self._relate(left, right)
             elif isinstance(operand, ast.Constant) and isinstance(operand.value, str):
                 self._note("matched", left)
-            elif _parts(left) and _parts(right) and left != right:
+            elif parts_among(left) and parts_among(right) and left != right:
                 self._look_up(left | right, node)  # a search by `==` is a look-up too
             left = right
 
-    def _note(self, fact: str, *values: _Origins) -> None:
+    def _note(self, fact: str, *values: Origins) -> None:
         """Sets the field `fact` of the use of each part that `values` may be."""
         for use in self._uses_of(*values):
             setattr(use, fact, True)
 
-    def _relate(self, one: _Origins, other: _Origins) -> None:
+    def _relate(self, one: Origins, other: Origins) -> None:
         for ours, theirs in ((one, other), (other, one)):
             for use in self._uses_of(ours):
-                use.measured_against += [it for it in _parts(theirs) if it not in use.measured_against]
+                use.measured_against += [
+                    part for part in parts_among(theirs) if part not in use.measured_against
+                ]
 
-    def _arithmetic(self, left: ast.expr, operator: ast.operator, right: ast.expr, scope: _Scope) -> _Origins:
+    def _arithmetic(self, left: ast.expr, operator: ast.operator, right: ast.expr, scope: _Scope) -> Origins:
         first, second = self._read(left, scope), self._read(right, scope)
-        if collections := frozenset(it for it in first | second if not isinstance(it, _Argument)):
-            return _collection(self._members(collections))  # lists joined or repeated
+        if collections := frozenset(origin for origin in first | second if not isinstance(origin, InputPart)):
+            return collection_of(self._members(collections))  # lists joined or repeated
         if isinstance(operator, ast.Add | ast.Sub) and isinstance(right, ast.Constant):
             return first  # `end + 1` is still an end
         self._note("summed", first, second)
         if isinstance(operator, ast.Sub):
             self._relate(first, second)
-        return _UNKNOWN
+        return UNKNOWN
 
-    def _call(self, node: ast.Call, scope: _Scope) -> _Origins:
+    def _call(self, node: ast.Call, scope: _Scope) -> Origins:
         """A method's object counts as its first argument, as does that of `heappush`."""
         name, operands = _name_and_operands(node, scope)
         if name == "zip" and len(operands) == 1 and isinstance(operands[0], ast.Starred):
-            return _collection(
-                _collection(self._members(self._members(self._read(operands[0].value, scope))))
+            return collection_of(
+                collection_of(self._members(self._members(self._read(operands[0].value, scope))))
             )
         values = [self._read(operand, scope) for operand in operands]
         if name in self._functions:
             return self.call(self._functions[name], values, scope)
         if not values:
-            return _UNKNOWN
+            return UNKNOWN
         for keyword in node.keywords:
             self._note(
-                "ordered", self._apply(keyword.value, values[0], scope) if keyword.arg == "key" else _UNKNOWN
+                "ordered", self._apply(keyword.value, values[0], scope) if keyword.arg == "key" else UNKNOWN
             )
         if name in _REORDERS:
             self._note("reordered", values[0])
@@ -378,39 +282,39 @@ class _Reader:
             case "index" | "count" | "remove" | "discard", [container, _]:
                 self._look_up(values[1], container)
             case "map", [function, _]:
-                return _collection(self._apply(function, values[1], scope))
+                return collection_of(self._apply(function, values[1], scope))
             case _, [container, _, *_] if name in _ADDS_ONE:
                 self._add(container, values[-1], scope)
             case "extend" | "update", [container, _]:
                 self._add(container, self._members(values[1]), scope)
         return self._built_in(name, values)
 
-    def _apply(self, function: ast.expr, collection: _Origins, scope: _Scope) -> _Origins:
+    def _apply(self, function: ast.expr, collection: Origins, scope: _Scope) -> Origins:
         """What `function` makes of the members of `collection`."""
         members = self._members(collection)
         if isinstance(function, ast.Lambda):
             return self.call(function, [members], scope)
         return self._call(ast.Call(function, [ast.Name("<member>")], []), {**scope, "<member>": members})
 
-    def _add(self, container: ast.expr, member: _Origins, scope: _Scope) -> None:
-        self._store(container, _Collection(member, member), scope)
+    def _add(self, container: ast.expr, member: Origins, scope: _Scope) -> None:
+        self._store(container, BuiltCollection(member, member), scope)
         match container:
             case ast.Subscript(_, key) | ast.Call(ast.Attribute(_, "setdefault"), [key, *_]):
                 self._note("groups", self._read(key, scope))
 
-    def _built_in(self, name: str, values: list[_Origins]) -> _Origins:
+    def _built_in(self, name: str, values: list[Origins]) -> Origins:
         first = values[0]
         match name:
             case "enumerate":
-                return _collection(_tuple(_positions(first), self._members(first)))
+                return collection_of(tuple_of(positions_in(first), self._members(first)))
             case "items":
-                return _collection(_tuple(_positions(first), self._member(first, EACH)))
+                return collection_of(tuple_of(positions_in(first), self._member(first, EACH)))
             case "zip":
-                return _collection(_tuple(*map(self._members, values)))
+                return collection_of(tuple_of(*map(self._members, values)))
             case "pairwise" | "combinations" | "permutations":
-                return _collection(_collection(self._members(first)))
+                return collection_of(collection_of(self._members(first)))
             case "min" | "max":
-                members = _UNKNOWN.union(*values) if values[1:] else self._members(first)
+                members = UNKNOWN.union(*values) if values[1:] else self._members(first)
                 self._note("ordered", members)
                 return members
             case "sum" | "fsum" | "mean":
@@ -418,10 +322,10 @@ class _Reader:
             case "range" if values[1:]:
                 self._relate(first, values[1])
         if name in _SAME_MEMBERS:
-            return _collection(self._members(first))
+            return collection_of(self._members(first))
         if name in _ONE_MEMBER:
             return self._members(first)
-        return first if name in _SAME_VALUE else _UNKNOWN
+        return first if name in _SAME_VALUE else UNKNOWN
 
 
 def _name_and_operands(node: ast.Call, scope: _Scope) -> tuple[str, list[ast.expr]]:
