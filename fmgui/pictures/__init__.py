@@ -16,7 +16,7 @@ from fmgui.model.run import Check
 from fmgui.model.values import Value
 from fmgui.pictures.picture import Picture
 from fmgui.pictures.subject import Subject
-from fmgui.pictures.usage import read_usage
+from fmgui.pictures.usage.reader import read_usage
 
 NO_PICTURE = "values"  # what `picture_name` gives
 # A view that fits less well than this is offered, but chosen only if it is the case's usual picture.

@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from collections import deque
 from collections.abc import Hashable, Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -16,6 +17,7 @@ EXPECTED: Part = (None,)
 SEQUENCES = (list, tuple)
 _NUMBERS = frozenset({int, float, Fraction})
 CONTAINERS = (list, tuple, dict)
+COLLECTIONS = (list, tuple, set, frozenset, deque)
 # Data to draw sits near the top of a call, and recognising must stay cheap.
 _MOST_CONTAINERS = 24
 _MOST_MEMBERS = 8
@@ -38,8 +40,22 @@ def is_name(value: Value) -> bool:
     return type(value) in (int, str)
 
 
+def is_plain(value: Value) -> bool:
+    """Whether `value` holds no other values."""
+    return not isinstance(value, (*COLLECTIONS, dict))
+
+
+def frozen(value: Value) -> Hashable:
+    """A form of `value` to look it up by, in which a list equals a tuple, and NaN equals NaN."""
+    if isinstance(value, dict):
+        return frozenset((key, frozen(member)) for key, member in value.items())
+    if isinstance(value, COLLECTIONS):
+        return (frozenset if isinstance(value, set | frozenset) else tuple)(map(frozen, value))
+    return show(value) if isinstance(value, float | Decimal) and not is_real(value) else value
+
+
 def holds(container: Value, kinds: type | tuple[type, ...]) -> bool:
-    """Whether any member of a list or dict is of one of `pictures`. Quick however long it is."""
+    """Whether any member of a list or dict is of one of `kinds`. Quick however long it is."""
     inside = container.values() if isinstance(container, dict) else container
     return any(issubclass(kind, kinds) for kind in set(map(type, inside)))
 
@@ -105,11 +121,11 @@ def name_of(part: Part) -> str:
 
 
 def brief(value: Value, limit: int = 14) -> str:
-    """A name or number, short enough for a label."""
+    """A name or number, short enough for a label. A number that had to be rounded says so."""
     if type(value) is int and -999 < value < 10**limit:
         return str(value)
     if isinstance(value, float) and len(repr(value)) > limit:
-        return f"{value:.6g}"
+        return f"≈{value:.{min(max(limit - 4, 2), 15)}g}"
     if isinstance(value, Fraction):
         return f"{brief(value.numerator, limit)}/{brief(value.denominator, limit)}".removesuffix("/1")
     if isinstance(value, int) and len(digits := show(value, 5000)) > limit:

@@ -93,7 +93,7 @@ class Picture:
     how_to_edit = ""
     has_wkt = False
     mappable = False  # it has probes for a disagreement map
-    node_points: Mapping[Value, Point] = {}  # for the picture of an edited input to keep
+    node_points: Mapping[Value, Point] = {}  # of nodes or candidates, for other pictures to keep
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
@@ -101,6 +101,17 @@ class Picture:
     def overlay(self, result: Result) -> Overlay:
         """What one stage answered and did, drawn on the input."""
         return Overlay()
+
+    def marks_showing(self, value: Value) -> list[tuple[int, Mark]]:
+        """The marks for the thing in the input that `value` is or names, each with the index of its scene."""
+        return []
+
+    def draw_over(self, name: str, value: Value, other: Value, ink: Role = Role.BAD) -> Overlay | None:
+        """A variable laid over the input, with `ink` on all that is unlike `other`.
+
+        None where the variable is not made of the input's points, nodes or arcs.
+        """
+        return None
 
     def dragged(self, mark: Mark, to: Point, onto: Mark | None) -> Call | None:
         """The input after `mark` was dragged to a point, and perhaps onto another mark."""

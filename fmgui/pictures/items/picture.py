@@ -1,6 +1,7 @@
 """What pictures of items share: the answer, the trace and the other arguments, drawn on and around them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -22,7 +23,16 @@ from fmgui.pictures.items.answers import (
     notes_on,
 )
 from fmgui.pictures.items.chips import Block, answer_block, caption_block
-from fmgui.pictures.parts import CONTAINERS, brief, is_number, is_real, members, value_at, with_containers
+from fmgui.pictures.parts import (
+    CONTAINERS,
+    brief,
+    frozen,
+    is_number,
+    is_real,
+    members,
+    value_at,
+    with_containers,
+)
 from fmgui.pictures.picture import InputEdit, Overlay, Picture, Result
 from fmgui.pictures.scene import Bounds, Mark, Point, Role, bounds_around
 from fmgui.pictures.subject import Subject
@@ -167,6 +177,19 @@ class ItemPicture(Picture):
         use = self.subject.usage.of(*part)
         positional = not (use.reordered or isinstance(value_at(self.subject.call, part), dict))
         return activity.index_lanes(use.indices, self.index_sign) if positional else []
+
+    def marks_showing(self, value: Value) -> list[tuple[int, Mark]]:
+        """A lone number is not looked for, since it would match by chance."""
+        found = self._boxes_by_name.get(frozen(value), []) if not is_number(value) else []
+        return [(0, tint(box, Role.MUTED, 0)) for box in found]
+
+    @cached_property
+    def _boxes_by_name(self) -> dict[Hashable, list[Bounds]]:
+        boxes = defaultdict(list)
+        for item, box in zip(self.items, self.boxes, strict=False):
+            for name in {frozen(name) for way, name in item.names.items() if way != "position"}:
+                boxes[name].append(box)
+        return boxes
 
     def edits(self, mark: Mark | None, at: Point) -> list[InputEdit]:
         holders = with_containers([mark.part]) if mark and mark.part else set()
