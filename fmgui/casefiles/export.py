@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from fmgui.casefiles.folder import watched_files
-from fmgui.casefiles.record import OURS, RUN_FIELDS, TEXTS, Record, format_for, is_withheld
+from fmgui.casefiles.record import FORMAT, OURS, RUN_FIELDS, TEXTS, Record, is_withheld
 from fmgui.casefiles.summary import CLASH
 from fmgui.casefiles.syntax import lines_of, terminated
 from fmgui.casefiles.text import python_encodings, text_and_encoding
@@ -38,7 +38,8 @@ def export_patch(case: Case, path: Path) -> str:
     old, new = _LINE.findall(before), _LINE.findall(after)
     lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/broken.py", b"b/broken.py")
     ended = (line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
-    heading = f"A local repair of {' '.join(case.id.split())}. It is not the archive's.\n\n"
+    doubt = " It was found by search, and is unproven." if case.local_repair.source.is_unproven else ""
+    heading = f"A local repair of {' '.join(case.id.split())}. It is not the archive's.{doubt}\n\n"
     _write(case, path, heading.encode() + b"".join(ended))
     return f"Wrote {path}. Apply it with git apply, in the folder that holds broken.py."
 
@@ -123,6 +124,7 @@ def _results(recording: Recording) -> Record:
 def _ours(case: Case) -> Record:
     usual_variants = variants_of(case.sources[Stage.BROKEN].program)
     unusual = {
+        "uid": case.uid,
         "entry": case.entry != "solve" and not case.entry_inferred and case.entry,
         "tolerance": case.comparison.tolerance,
         "sequences_alike": case.comparison.sequences_alike,
@@ -131,7 +133,7 @@ def _ours(case: Case) -> Record:
         "notices": [notice for notice in case.notices if notice != CLASH],
     }
     settings = {name: value for name, value in unusual.items() if value}
-    return settings and {"format": format_for(case.comparison), **settings}
+    return settings and {"format": FORMAT, **settings}
 
 
 def _merged(known: Record, unknown: Record) -> Record:

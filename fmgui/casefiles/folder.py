@@ -15,7 +15,8 @@ from fmgui.casefiles.errors import LoadError, NotACase, Unreadable, errors_named
 from fmgui.casefiles.fixtures import parse_fixtures
 from fmgui.casefiles.harness import write_harness
 from fmgui.casefiles.outline import entry_fields
-from fmgui.casefiles.record import OURS, TEXTS, check_format, read_comparison, read_entry
+from fmgui.casefiles.record import OURS, TEXTS, check_format, read_comparison, read_entry, read_uid
+from fmgui.casefiles.suggestions import is_suggestion
 from fmgui.casefiles.syntax import bound_names, statements, terminated, without_main_block, words
 from fmgui.casefiles.text import as_typed, decode, decode_code, storable
 from fmgui.casefiles.variants import own_variant, variants_of
@@ -29,7 +30,7 @@ REQUIRES_FILE = "requires.py"
 CASE_FILES = (SETTINGS_FILE, *STAGE_FILES.values(), *FIXTURE_FILES, REQUIRES_FILE)
 
 T = TypeVar("T")
-_SETTINGS = {"format", "id", "entry", "tolerance", "sequences_alike", "provenance", *TEXTS.values()}
+_SETTINGS = {"format", "id", "uid", "entry", "tolerance", "sequences_alike", "provenance", *TEXTS.values()}
 _NOT_SETTINGS = {"implementations", "verification", "variant", "variants", OURS}
 
 
@@ -55,7 +56,7 @@ def parse_settings(data: bytes) -> dict[str, Any]:
         raise Unreadable(f"not valid TOML: {error}") from error
     limits.check_nesting([settings])
     check_format(settings)
-    for name in ("id", *TEXTS.values()):
+    for name in ("id", "uid", *TEXTS.values()):
         if not isinstance(settings.get(name, ""), str):
             raise Unreadable(f"{name} must be text in quotes, not {show(settings[name], 40)}")
     if not isinstance(settings.get("provenance", {}), dict):
@@ -153,6 +154,8 @@ def _described(settings: Mapping[str, Any], location: Location) -> Case:
         id=settings.get("id", "").strip() or _folder_name(location),
         sources=dict.fromkeys(CASE_STAGES, Source(Origin.ABSENT)),
         location=location,
+        uid=read_uid(settings),
+        id_inferred=not settings.get("id", "").strip(),
         provenance=settings.get("provenance", {}),
         notices=tuple(notices),
         extra=unknown,
@@ -161,7 +164,8 @@ def _described(settings: Mapping[str, Any], location: Location) -> Case:
 
 
 def _stage_file(data: bytes) -> Source:
-    return Source(Origin.PUBLISHED, decode_code(data), file_bytes=data)
+    code = decode_code(data)
+    return Source(Origin.PUBLISHED, code, file_bytes=data, suggested=is_suggestion(code))
 
 
 def _with_harness(file: Source, harness: str) -> Source:

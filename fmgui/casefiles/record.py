@@ -41,7 +41,7 @@ RUN_FIELDS: dict[str, tuple[type, ...]] = {
     "elapsed_ms": (int, float),
 }
 _SHA256 = re.compile(r"[0-9a-f]{64}")
-_NEWEST_FORMAT = 2  # of case.toml, and of the settings under OURS
+FORMAT = 3  # of case.toml, and of the settings under OURS
 
 
 def is_record(data: Value) -> bool:
@@ -133,6 +133,7 @@ def case_from_record(record: Record, location: Location | None, fallback_id: str
         id=record_id(record) or fallback_id,
         sources={stage: published.get(stage) or _missing(record, stage) for stage in CASE_STAGES},
         location=location,
+        uid=read_uid(ours),
         provenance=_section(record, "provenance"),
         variant=variant,
         variants=variants,
@@ -153,15 +154,15 @@ def check_format(settings: Mapping[str, Value]) -> None:
     version = _whole(settings.get("format", 1))
     if type(version) is not int or version < 1:
         raise Unreadable(f"format must be a whole number such as 1, not {show(version, 40)}")
-    if version > _NEWEST_FORMAT:
-        raise Unreadable(
-            f"format {version} is from a newer fmgui; this one reads up to format {_NEWEST_FORMAT}"
-        )
+    if version > FORMAT:
+        raise Unreadable(f"format {version} is from a newer fmgui; this one reads up to format {FORMAT}")
 
 
-def format_for(comparison: Comparison) -> int:
-    """The oldest format that can hold `comparison`, so that an older fmgui reads all that it can judge."""
-    return 2 if comparison.exceptions else 1
+def read_uid(settings: Mapping[str, Value]) -> str:
+    uid = settings.get("uid", "")
+    if not isinstance(uid, str):
+        raise Unreadable(f"uid must be text in quotes, not {show(uid, 40)}")
+    return storable(uid.strip())
 
 
 def read_entry(settings: Mapping[str, Value]) -> str | None:

@@ -10,6 +10,7 @@ from fmgui.casefiles.errors import Unreadable, errors_named
 from fmgui.casefiles.folder import has_harness
 from fmgui.casefiles.harness import BANNER, clear_of
 from fmgui.casefiles.outline import ProgramOutline, TopStatement, bare_code, outline, top_statements
+from fmgui.casefiles.suggestions import is_suggestion, without_mark
 from fmgui.casefiles.syntax import (
     IMPORTS,
     bound_names,
@@ -23,6 +24,7 @@ from fmgui.casefiles.text import unix_lines
 from fmgui.model.case import Case, Origin, Repair, Source, Stage
 
 _LOCAL = "A local repair, not the archive's."
+_SUGGESTED = "An unedited suggested repair: unproven, and not the archive's."
 
 
 def with_repair(case: Case, code: str, note: str = "") -> Case:
@@ -37,7 +39,9 @@ def with_repair(case: Case, code: str, note: str = "") -> Case:
         whole = outline(broken.text, case.entry)
         note += _warning_of_clashes(whole, text)
         text, harness = _spliced(whole, text, case.entry), ""
-    source = Source(Origin.LOCAL, text, harness, note=f"{_LOCAL} {note.strip()}".strip())
+    suggested = is_suggestion(code)
+    note = f"{_SUGGESTED if suggested else _LOCAL} {note.strip()}".strip()
+    source = Source(Origin.LOCAL, text, harness, note=note, suggested=suggested)
     return replace(case, local_repair=Repair(code, source))
 
 
@@ -50,7 +54,7 @@ def check_solver(path: Path, code: str, entry: str) -> None:
 
 
 def _prepared(code: str, entry: str) -> str:
-    code = terminated(unix_lines(code))
+    code = terminated(without_mark(unix_lines(code)))
     if has_harness(code):
         code = bare_code(code, entry)
     code = without_main_block(code)

@@ -7,7 +7,15 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from fmgui.casefiles.errors import LoadError, Unreadable, errors_named
-from fmgui.casefiles.record import Record, case_from_record, is_withheld, programs_of, record_id
+from fmgui.casefiles.record import (
+    OURS,
+    Record,
+    case_from_record,
+    is_withheld,
+    programs_of,
+    read_uid,
+    record_id,
+)
 from fmgui.casefiles.text import storable
 from fmgui.model.case import Case, Location, Origin, Source, Stage, sha256_of
 from fmgui.model.values import Value
@@ -73,7 +81,7 @@ def content_key(case: Case) -> str:
     seen = [(each.label, each.actual, each.expected) for one in recordings for each in one.observations]
     of_page = any(recording.rendered for recording in recordings)
     values = [str(cell).translate(_CELL_LAYOUT) for row in seen for cell in row] if of_page else seen
-    stem = _stem(case.id, (case.title, case.contract, case.root_cause), stages)
+    stem = _stem(case.id + case.uid, (case.title, case.contract, case.root_cause), stages)
     return _key(stem, _OF_PAGE if of_page else _OF_RECORD, values)
 
 
@@ -116,7 +124,8 @@ def _summary_of_record(record: Record, location: Location) -> Summary:
         storable(given) if type(given) is str else "" for given in map(record.get, _SHOWN)
     )
     stages, values = _sound_stages(record)
-    key = _key(_stem(name, (title, contract, cause), stages), _OF_RECORD, values)
+    uid = read_uid(record.get(OURS) or {})
+    key = _key(_stem(name + uid, (title, contract, cause), stages), _OF_RECORD, values)
     withheld = Stage.FIXED not in stages and is_withheld(record, Stage.FIXED)
     return Summary(location, name, title, category, family, group, contract, cause, withheld, key)
 

@@ -7,6 +7,7 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import Any
 
+from fmgui.casefiles.suggestions import as_suggestion
 from fmgui.cli import options
 from fmgui.cli.progress import progress_bar
 from fmgui.cli.status import Status, emit, emit_json, say
@@ -41,7 +42,7 @@ def run(args: Namespace) -> Status:
             else:
                 emit("\n".join(_as_lines(case, search)))
             if args.output and search.candidates:
-                write_file(args.output, search.candidates[0].repair.code.encode())
+                write_file(args.output, as_suggestion(search.candidates[0].repair.code).encode())
                 say(f"wrote {args.output} ({UNPROVEN})")
             elif args.output:
                 say(f"{args.output} was not written: there is no candidate")
@@ -57,7 +58,7 @@ def _as_json(case: Case, search: CandidateSearch) -> dict[str, Any]:
         "tried": search.tried,
         "candidates": [
             {
-                "source": candidate.repair.code,
+                "source": as_suggestion(candidate.repair.code),
                 "edit": candidate.edit,
                 "line": candidate.line,
                 "from": candidate.sibling,

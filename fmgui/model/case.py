@@ -11,6 +11,7 @@ from fmgui.model.fixture import Call, Comparison, Fixture
 from fmgui.model.values import Value
 
 UNPROVEN = "candidate: passes the fixtures, unproven"
+LOCAL_REPAIR = "local repair"
 
 
 class Stage(StrEnum):
@@ -82,6 +83,7 @@ class Source:
     recording: Recording | None = None
     note: str = ""  # for people: what was recovered, why it is unconfirmed, where a local repair is from
     file_bytes: bytes = field(default=b"", compare=False, repr=False)  # a case folder's file, as it was saved
+    suggested: bool = False  # its file says that it is a suggested repair, and it has not been edited since
 
     @property
     def present(self) -> bool:
@@ -91,6 +93,11 @@ class Source:
     def is_ours(self) -> bool:
         """A local or candidate repair, which has no say in whether the case holds."""
         return self.origin in (Origin.LOCAL, Origin.CANDIDATE)
+
+    @property
+    def is_unproven(self) -> bool:
+        """Whether it is just what the search found, wherever it has been saved since."""
+        return self.origin is Origin.CANDIDATE or self.suggested
 
     @property
     def program(self) -> str:
@@ -143,6 +150,8 @@ class Case:
     id: str
     sources: Mapping[Stage, Source]  # always the three CASE_STAGES, and never a local one
     location: Location | None = None  # None for pasted text
+    uid: str = ""  # random, from `fmgui new`: it tells this case from any other that has its id
+    id_inferred: bool = False  # it is only the name of its folder
     title: str = ""
     category: str = ""
     abstract: str = ""
@@ -168,6 +177,12 @@ class Case:
     requirements: Requirements = field(default_factory=Requirements)
     local_repair: Repair | None = None
     candidate: Repair | None = None  # counts only where there is no published or local repair
+    history: tuple[str, ...] = ()  # its lines in the review export that it was read from
+
+    @property
+    def key(self) -> tuple[str, str, Location | None]:
+        """Equal for a case and its reloaded self, and not for another that has the same id."""
+        return self.id, self.uid, self.location
 
     @property
     def repair_stage(self) -> Stage:
@@ -195,5 +210,5 @@ class Case:
 
     def stage_name(self, stage: Stage) -> str:
         """What people see. A repair of ours never goes by the name of the published one."""
-        names = {Origin.LOCAL: "local repair", Origin.CANDIDATE: "candidate"}
+        names = {Origin.LOCAL: LOCAL_REPAIR, Origin.CANDIDATE: "candidate"}
         return names.get(self.lineup[stage].origin, stage.value)

@@ -3,6 +3,7 @@
 import ast
 import json
 import sys
+import uuid
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from fmgui.casefiles.errors import Unreadable, errors_named
 from fmgui.casefiles.fixtures import parse_fixtures
 from fmgui.casefiles.folder import CASE_FILES, SETTINGS_FILE, STAGE_FILES, case_from_folder, find_entry
-from fmgui.casefiles.record import format_for
+from fmgui.casefiles.record import FORMAT
 from fmgui.casefiles.syntax import statements
 from fmgui.casefiles.text import decode_code, read_bytes
 from fmgui.model.case import Location, Stage
@@ -21,6 +22,8 @@ from fmgui.workflows.from_tests import ImportedTests
 _SETTINGS = """\
 format = {format}
 id = {id}
+# Reviews follow this wherever the folder goes. Change it in a copy that is to be another case.
+uid = "{uid}"
 title = {title}
 category = "My cases"
 
@@ -82,7 +85,8 @@ def start_case(
         entry = entry or find_entry(codes, stages[Stage.BROKEN].stem if stages else name)
         texts = {"title": f"A bug in {entry}()", "contract": _contract(codes[0], entry), "root_cause": ""}
         settings = _SETTINGS.format(
-            format=format_for(comparison),
+            format=FORMAT,
+            uid=uuid.uuid4().hex,
             entry=entry,
             tolerance=comparison.tolerance if tolerance is None else tolerance,
             sequences_alike=json.dumps(comparison.sequences_alike),

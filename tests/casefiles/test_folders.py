@@ -57,7 +57,7 @@ def test_the_sample_of_format_2_expects_exceptions_in_every_way_that_it_is_run(r
     outcomes = {("broken", 1): ["p", "e", "f", "p"], ("fixed", 1): ["p"] * 4}
     record = to_record(case)
     (again,) = from_text(json.dumps(record), "paste")
-    assert (record["fmgui"]["format"], again.comparison) == (2, case.comparison)
+    assert (record["fmgui"]["format"], again.comparison) == (3, case.comparison)
     assert grid(runner, case) == grid(runner, again) == outcomes
     for run in verify_case(runner, case).runs:
         assert [check.call for check in run.checks] == [fixture.call for fixture in case.fixtures]
@@ -192,7 +192,7 @@ def test_a_misspelt_setting_is_pointed_out(tmp_path):
 @pytest.mark.parametrize(
     ("files", "file", "cause"),
     [
-        ({"case_toml": "format = 3"}, "case.toml", "newer fmgui"),
+        ({"case_toml": "format = 4"}, "case.toml", "newer fmgui"),
         ({"case_toml": "format = 2\nexceptions = 'KeyError'"}, "case.toml", "list of class names"),
         ({"case_toml": "title = "}, "case.toml", "not valid TOML"),
         ({"case_toml": "title = 3"}, "case.toml", "title must be text"),

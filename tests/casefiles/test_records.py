@@ -114,7 +114,7 @@ def test_the_programs_own_variant_counts():
             "verification.broken.observations",
         ),
         ({"id": ["a"]}, "id must be text"),
-        ({"fmgui": {"format": 3}}, "newer fmgui"),
+        ({"fmgui": {"format": 4}}, "newer fmgui"),
         ({"deep": json.loads("[" * 80 + "]" * 80)}, "limit of 64 levels"),
     ],
 )
@@ -141,7 +141,7 @@ def places(value, path=()):
 
 
 def full_record():
-    ours = {"format": 1, "entry": "solve", "variants": [1], "tolerance": 0.5, "notices": ["x"]}
+    ours = {"format": 3, "uid": "u", "entry": "solve", "variants": [1], "tolerance": 0.5, "notices": ["x"]}
     return make_record(
         verification={"broken": results()}, member_only={"stages": []}, provenance={}, fmgui=ours
     )

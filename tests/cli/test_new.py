@@ -51,5 +51,5 @@ def test_new_takes_the_tests_that_came_with_a_bug_and_lists_the_rest(tmp_path):
     assert (
         "Left out: line 3: it checks a part" in done.stdout and "Took 2 fixtures for first()" in done.stdout
     )
-    assert "format = 2" in (tmp_path / "bug/case.toml").read_text()
+    assert "format = 3" in (tmp_path / "bug/case.toml").read_text()
     assert fmgui("verify", tmp_path / "bug").returncode == 0

@@ -295,5 +295,5 @@ def test_the_folder_holds_the_fixtures_without_loss(runner, tmp_path, value, fil
         "Gives x back.",
         eval(value, {"Fraction": Fraction}),
     )
-    assert "format = 1" in (tmp_path / "case/case.toml").read_text()
+    assert "exceptions" not in (tmp_path / "case/case.toml").read_text()
     assert verify_case(runner, case).verdict.holds
