@@ -58,7 +58,7 @@ def _as_json(case: Case, search: CandidateSearch) -> dict[str, Any]:
         "tried": search.tried,
         "candidates": [
             {
-                "source": as_suggestion(candidate.repair.code),
+                "source": candidate.repair.code,
                 "edit": candidate.edit,
                 "line": candidate.line,
                 "from": candidate.sibling,

@@ -6,8 +6,10 @@ def test_the_written_candidate_is_taken_as_a_repair(tmp_path):
     done = fmgui("suggest", record, "--json", "--seed", 4, "-o", repair)
     [result] = json_lines(done)
     assert (done.returncode, result["id"], result["seed"]) == (0, "T-1", 4)
+    source, mark = repair.read_text().split("# fmgui")
+    assert "unproven" in mark
     assert result["candidates"][0] == {
-        "source": repair.read_text(),
+        "source": source,
         "edit": "`n` to `abs(n)`",
         "line": 5,
         "from": None,
