@@ -21,7 +21,7 @@ def main(target):
         window.resize(1360, 800)
         window.reset_layout()
         state = window.context.state
-        while not (state.audit and state.audit.complete and window.context.jobs.idle):
+        while not (state.audit and state.audit.complete and window.context.tasks.idle):
             pause(200)
         saved = window.grab().save(target)
         window.close()

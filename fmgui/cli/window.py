@@ -30,14 +30,12 @@ def run(args: Namespace) -> int:
         check_display()
     except MissingLibrary as error:
         raise CommandError(str(error)) from error
+    # Only now, since importing Qt without its system libraries gives no useful message.
     from fmgui.ui.app import application
     from fmgui.ui.context import Context, open_settings, stored_run_settings
+    from fmgui.ui.launch import Request, run_window
 
     application()
     settings = run_settings(args, stored_run_settings(open_settings()))
     context = Context.open(settings, allow_uncontained=args.allow_uncontained)
-    context.jobs.start(lambda task: context.runner.warm_up(task.token))
-    # Imported last, so that the workers start and test themselves meanwhile.
-    from fmgui.ui.launch import Request, run_window
-
     return run_window(context, Request(tuple(args.paths), args.repair, args.fixtures, args.id))

@@ -29,12 +29,11 @@ class CancelToken:
         if self.cancelled:
             raise Cancelled
 
-    def sleep(self, seconds: float) -> None:
-        """Raises Cancelled as soon as it is."""
-        woken = threading.Event()
-        self.watch(woken.set)
-        woken.wait(seconds)
-        self.unwatch(woken.set)
+    def wait(self, event: threading.Event, seconds: float | None = None) -> None:
+        """Blocks until `event` is set or the time is up. Raises Cancelled as soon as it is."""
+        self.watch(event.set)
+        event.wait(seconds)
+        self.unwatch(event.set)
         self.check()
 
     def watch(self, callback: Callable[[], None]) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from fmgui import __version__
 from fmgui.folders import RESOURCES
 
-# The GUI thread gives up the GIL between events and in some calls, and must get it back from a job quickly.
+# The GUI thread gives up the GIL between events and in some calls, and must get it back from a task quickly.
 _SWITCH_SECONDS = 0.0001
 
 
@@ -27,7 +27,7 @@ def application(*options: str) -> QApplication:
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("fmgui")
     app.setWindowIcon(QIcon(str(RESOURCES / "fmgui.svg")))
-    # A collection that happened to start on a job's thread would free Qt objects there, and crash.
+    # A collection that happened to start on a task's thread would free Qt objects there, and crash.
     # `fmgui.ui.garbage` collects instead.
     gc.disable()
     sys.setswitchinterval(_SWITCH_SECONDS)

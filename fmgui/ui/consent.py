@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from fmgui.folders import CASES
 from fmgui.model.case import Case
 from fmgui.running import Protections, Runner, RunnerError, RunSettings
-from fmgui.ui.jobs import Jobs, LatestJob, Task
+from fmgui.ui.tasks import LatestTask, Task, Tasks, in_thread
 
 
 class Consent(QObject):
@@ -17,13 +17,13 @@ class Consent(QObject):
     checked = Signal()  # the self-test has ended
     question_asked = Signal(str, object)  # the question for the user, and what to call on a yes
 
-    def __init__(self, jobs: Jobs, runner: Runner, *, allow_all: bool = False) -> None:
-        super().__init__(jobs)
+    def __init__(self, tasks: Tasks, runner: Runner, *, allow_all: bool = False) -> None:
+        super().__init__(tasks)
         self.protections: Protections | None = None  # None until the self-test has ended
         self.python = ""
         self.problem = ""  # why nothing can run
         self._runner = runner
-        self._self_test = LatestJob(jobs)
+        self._self_test = LatestTask(tasks)
         self._all_allowed = allow_all
         self._allowed: set[object] = set()
         self._waiting: dict[str, Callable[[], object]] = {}  # for the self-test: the last request of a kind
@@ -31,14 +31,8 @@ class Consent(QObject):
 
     def check(self, settings: RunSettings | None = None) -> None:
         """Run the self-test, after changing to `settings`: another interpreter may be less contained."""
-
-        def work(_: Task) -> tuple[Protections, str]:
-            if settings:
-                self._runner.configure(settings)
-            return self._runner.protections(), self._runner.python_version()
-
         self.protections, self.python, self.problem = None, "", ""
-        self._self_test.start(work, self._test_ended, failed=self._test_failed)
+        self._self_test.spawn(self._test(settings))
 
     def allows(self, case: Case) -> bool:
         bundled = case.location is not None and case.location.path.is_relative_to(CASES)
@@ -81,18 +75,19 @@ class Consent(QObject):
         )
         self.question_asked.emit(question, grant)
 
-    def _test_ended(self, facts: tuple[Protections, str]) -> None:
-        self.protections, self.python = facts
-        self.checked.emit()
-        waiting, self._waiting = self._waiting, {}
-        for request in waiting.values():
-            request()
+    async def _test(self, settings: RunSettings | None) -> None:
+        def work(_: Task) -> tuple[Protections, str]:
+            if settings:
+                self._runner.configure(settings)
+            return self._runner.protections(), self._runner.python_version()
 
-    def _test_failed(self, error: Exception) -> None:
-        if not isinstance(error, RunnerError):
-            raise error
-        self.problem = str(error)
+        try:
+            self.protections, self.python = await in_thread(work)
+        except RunnerError as error:
+            self.problem = str(error)
         self.checked.emit()
+        while self.protections and self._waiting:
+            self._waiting.popitem()[1]()
 
 
 def _key(case: Case) -> object:

@@ -11,8 +11,8 @@ from fmgui.folders import home
 from fmgui.reviews.store import Store
 from fmgui.running import Runner, RunSettings
 from fmgui.ui.consent import Consent
-from fmgui.ui.jobs import Jobs
 from fmgui.ui.state import State
+from fmgui.ui.tasks import Tasks
 from fmgui.ui.theme import Theme
 
 _SETTINGS_FORMAT = 1
@@ -23,24 +23,26 @@ class Context:
     """The services that the window's controllers and panels share."""
 
     state: State
-    jobs: Jobs
+    tasks: Tasks
     theme: Theme
     settings: QSettings
     consent: Consent
-    # These two block, so they are called only from a job.
+    # These two block, so they are called only from a task.
     runner: Runner
     store: Store
 
     @classmethod
     def open(cls, run_settings: RunSettings | None = None, *, allow_uncontained: bool = False) -> "Context":
-        settings, jobs = open_settings(), Jobs()
+        settings, tasks = open_settings(), Tasks()
         runner = Runner(run_settings or stored_run_settings(settings))
-        consent = Consent(jobs, runner, allow_all=allow_uncontained)
-        theme = Theme(str(settings.value("theme", "system")), jobs)
-        return cls(State(jobs), jobs, theme, settings, consent, runner, Store())
+        consent = Consent(tasks, runner, allow_all=allow_uncontained)
+        theme = Theme(str(settings.value("theme", "system")), tasks)
+        state = State(tasks)
+        tasks.failed.connect(state.report_problem)
+        return cls(state, tasks, theme, settings, consent, runner, Store())
 
     def close(self) -> None:
-        self.jobs.close()
+        self.tasks.close()
         self.runner.close()
         self.store.close()
         self.settings.sync()

@@ -6,17 +6,18 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from fmgui.casefiles import LoadError, export_case, from_text, watched_files
-from fmgui.files import FileError
+from fmgui.casefiles import export_case, from_text, watched_files
 from fmgui.folders import CASES
-from fmgui.model.case import Case
+from fmgui.model.case import Case, Location
 from fmgui.reviews.store import open_case
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context, store_paths, stored_paths
+from fmgui.ui.controllers.library import LibraryController
 from fmgui.ui.controllers.new_case import NewCaseController
+from fmgui.ui.controllers.open_case import OpenCaseController
 from fmgui.ui.file_dialogs import ask_files, ask_folder, ask_target
-from fmgui.ui.jobs import LatestJob
 from fmgui.ui.panels.new_case import NewCaseDialog
+from fmgui.ui.tasks import LatestTask, in_thread, writing
 from fmgui.ui.watcher import Watcher
 from fmgui.ui.widgets.document import TextDialog
 from fmgui.workflows.from_tests import ImportedTests
@@ -27,12 +28,14 @@ _RECENT = 10
 class FileCommands(QObject):
     """The window's commands that open, paste, reload, start and export a case."""
 
-    def __init__(self, context: Context, window: QWidget) -> None:
+    def __init__(
+        self, context: Context, cases: LibraryController, open_case: OpenCaseController, window: QWidget
+    ) -> None:
         super().__init__(window)
         self._context = context
-        self._window = window
+        self._cases, self._open_case, self._window = cases, open_case, window
         self._state = context.state
-        self._reloading = LatestJob(context.jobs)
+        self._reloading = LatestTask(context.tasks)
         self._watcher = Watcher(self)
         self.new_case = NewCaseController(context, self)
         self.new_case.created.connect(self._started)
@@ -71,11 +74,11 @@ class FileCommands(QObject):
         paths = [path.absolute() for path in paths]
         recent = dict.fromkeys([*paths, *stored_paths(self._context.settings, "recent")])
         store_paths(self._context.settings, "recent", [path for path in recent if path != CASES][:_RECENT])
-        self._state.open_requested.emit(paths)
+        self._cases.open(paths)
 
     def paste(self) -> None:
         if not self.take(QApplication.clipboard().mimeData()):
-            self._state.status_message.emit("The clipboard holds no text or file to open.")
+            self._state.announce("The clipboard holds no text or file to open.")
 
     def can_take(self, data: QMimeData | None) -> bool:
         """Whether `take` could open what is being dragged or pasted."""
@@ -88,24 +91,29 @@ class FileCommands(QObject):
         if paths := _local_paths(data):
             self.open(paths)
         else:
-            text = data.text()
-            self._context.jobs.start(
-                lambda _: from_text(text, "the pasted text"), self._offer, failed=self._failed
-            )
+            self._context.tasks.spawn(self._open_text(data.text()))
         return True
 
     def reload(self) -> None:
         if self._state.case and (location := self._state.case.location):
-            store = self._context.store
-            self._reloading.start(lambda _: open_case(store, location), self._reloaded, failed=self._failed)
+            self._reloading.spawn(self._reload(location))
 
     def export(self, path: Path) -> None:
         if case := self._state.case:
-            self._context.jobs.start(
-                lambda _: export_case(case, path),
-                lambda _: self._state.status_message.emit(f"Wrote {path}."),
-                failed=self._failed,
-            )
+            self._context.tasks.spawn(self._export(case, path))
+
+    async def _open_text(self, text: str) -> None:
+        for case in await in_thread(lambda _: from_text(text, "the pasted text")):
+            self._open_case.open_pasted(case)
+
+    async def _reload(self, location: Location) -> None:
+        case = await in_thread(lambda _: open_case(self._context.store, location))
+        self._state.set_case(case)
+        self._state.announce(f"Reloaded {case.id}.")
+
+    async def _export(self, case: Case, path: Path) -> None:
+        await writing(lambda: export_case(case, path))
+        self._state.announce(f"Wrote {path}.")
 
     def _ask_new(self) -> None:
         NewCaseDialog(self._window, self.new_case).open()
@@ -119,18 +127,10 @@ class FileCommands(QObject):
     def _started(self, folder: Path, imported: ImportedTests | None) -> None:
         self.open([folder])
         advice = f"Edit the files in {folder}: the case runs again whenever you save one."
-        self._state.status_message.emit(f"{imported.summary()} {advice}" if imported else advice)
+        self._state.announce(f"{imported.summary()} {advice}" if imported else advice)
         if imported and imported.left_out:
             lead = f"{imported.summary()} These did not become fixtures:"
             TextDialog(self._window, "Tests left out", lead, "\n".join(imported.left_out_lines())).open()
-
-    def _offer(self, cases: list[Case]) -> None:
-        for case in cases:
-            self._state.case_offered.emit(case)
-
-    def _reloaded(self, case: Case) -> None:
-        self._state.set_case(case)
-        self._state.status_message.emit(f"Reloaded {case.id}.")
 
     def _watch(self) -> None:
         self._reloading.cancel()
@@ -145,11 +145,6 @@ class FileCommands(QObject):
 
     def _open_recent(self, action: QAction) -> None:
         self.open([Path(action.data())])
-
-    def _failed(self, error: Exception) -> None:
-        if not isinstance(error, LoadError | FileError):
-            raise error
-        self._state.error_reported.emit(str(error))
 
 
 def _local_paths(data: QMimeData) -> list[Path]:

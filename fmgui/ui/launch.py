@@ -15,6 +15,7 @@ from fmgui.folders import CASES
 from fmgui.ui.app import application
 from fmgui.ui.context import Context, stored_paths
 from fmgui.ui.main_window import MainWindow
+from fmgui.ui.tasks import in_thread
 
 _log = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ def open_window(context: Context, request: Request) -> MainWindow:
         window.files.open(list(request.paths))
     else:
         last = [path for path in stored_paths(context.settings, "open") if path.exists()]
-        context.state.open_requested.emit(last or [CASES])
+        window.cases.open(last or [CASES])
     window.show()
     return window
 
@@ -58,6 +59,7 @@ def open_window(context: Context, request: Request) -> MainWindow:
 def run_window(context: Context, request: Request) -> int:
     """Show the window until it is closed, and return the exit status."""
     _log.info("Qt %s on %s", qVersion(), application().platformName())
+    context.tasks.spawn(_warm_up(context))
     window = open_window(context, request)
     sys.excepthook = CrashReporter(window).hook
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -65,6 +67,10 @@ def run_window(context: Context, request: Request) -> int:
     # What start-up made lives to the end; leaving it out keeps a full collection short.
     gc.freeze()
     return application().exec()
+
+
+async def _warm_up(context: Context) -> None:
+    await in_thread(lambda task: context.runner.warm_up(task.token))
 
 
 class CrashReporter(QObject):
@@ -90,6 +96,6 @@ class CrashReporter(QObject):
     def _report(self, name: str) -> None:
         unsaved = self._window.save_work()
         work = f"Some work could not be saved: {unsaved[0]}." if unsaved else "Your work is saved."
-        self._window.context.state.error_reported.emit(
+        self._window.context.state.report_problem(
             f"A fault in fmgui, not in the case ({name}). {work} For a bug report: Help ▸ Show the log."
         )

@@ -16,6 +16,7 @@ from fmgui.ui.context import Context, store_paths
 from fmgui.ui.controllers.audit import AuditController
 from fmgui.ui.controllers.batch import BatchController
 from fmgui.ui.controllers.candidates import CandidateController
+from fmgui.ui.controllers.case_flow import CaseFlow
 from fmgui.ui.controllers.handback import HandbackController
 from fmgui.ui.controllers.library import LibraryController
 from fmgui.ui.controllers.open_case import OpenCaseController
@@ -57,20 +58,19 @@ _HEIGHTS = (5200, 4800)
 
 
 class MainWindow(QMainWindow):
-    """Builds the controllers, which hold state and run jobs, and hands them to the panels that show them."""
+    """Builds the controllers, which hold state and run tasks, and hands them to the panels that show them."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context
-        context.jobs.setParent(self)  # and so the state and the theme, which are freed with the window
+        context.tasks.setParent(self)  # and so the state and the theme, which are freed with the window
         self._closed = False
         self._warned_of_loss = False
-        # The runner listens first, so that the stages start before any panel redraws.
-        self.case_runner = RunController(context, self)
+        # Slots are called in the order of connecting: what is outdated must go before `flow` starts anew.
+        self.runs = RunController(context, self)
         self.scratch = ScratchController(context, self)
         self.proposals = ProposalController(context, self)
         self.repairs = RepairController(context, self)
-        self.files = FileCommands(context, self)
         self.cases = LibraryController(context, self)
         self.reviewing = ReviewController(context, self.cases, self)
         self.sharing = SharingController(context, self.cases, self)
@@ -78,22 +78,31 @@ class MainWindow(QMainWindow):
         self.open_case = OpenCaseController(context, self.cases, self)
         self.batch = BatchController(context, self.cases, self)
         self.candidates = CandidateController(context, self.cases, self.proposals, self.repairs, self)
+        self.tracing = TraceController(context, self)
+        self.questions = QuestionController(context, self.proposals, self)
+        self.flow = CaseFlow(context, self.runs, self.candidates, self.tracing, self.auditing, self)
+        self.files = FileCommands(context, self.cases, self.open_case, self)
         self.banner = Banner(context)
         self.library = LibraryPanel(context, self.cases, self.open_case, self.batch)
-        self.candidate_bar = CandidateBar(context, self.candidates)
+        self.candidate_bar = CandidateBar(context, self.candidates, self.flow, self.questions)
         self.grid = GridPanel(context)
         self.header = Header(context, self.grid.variants)
-        self.tracing = TraceController(context, self)
         self.trace = TracePanel(context, self.tracing)
-        self.pictures = PicturePanel(context, PictureController(context, self.tracing, self), self.scratch)
+        self.pictures = PicturePanel(
+            context, PictureController(context, self.tracing, self), self.scratch, self.proposals
+        )
         self.summary = SummaryPanel(context, self.tracing, self.pictures)
         self.code = CodePanel(context, SourceController(context, self), self.tracing, self.candidate_bar)
-        self.findings = FindingsPanel(context, self.auditing, QuestionController(context, self))
+        self.findings = FindingsPanel(
+            context, self.flow, self.auditing, self.questions, self.proposals, self.reviewing
+        )
         self.repair = RepairPanel(context, self.repairs)
         self.details = DetailsPanel(context)
         self.output = OutputPanel(context)
         handback = HandbackController(context, self.proposals, self.repairs, self)
-        self.reviews = ReviewPanel(context, self.reviewing, self.proposals, self.sharing, handback)
+        self.reviews = ReviewPanel(
+            context, self.reviewing, self.proposals, self.sharing, handback, self.open_case
+        )
         self.run_status = RunStatus(context)
         self._arrange()
         self._panels: list[Panel] = list(self.findChildren(Panel))
@@ -136,13 +145,12 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         state = self.context.state
-        state.status_message.connect(self._say)
-        self.context.jobs.cannot_run.connect(state.error_reported)
+        state.announced.connect(self._say)
         state.case_changed.connect(self._show_title)
-        state.panel_requested.connect(self.tabs.bring_forward)
-        self.proposals.changed.connect(self.case_runner.set_added)
-        self.run_status.reconfigured.connect(self.case_runner.run)
-        self.header.run_button.clicked.connect(self.case_runner.run_or_cancel)
+        self.cases.opening.connect(self.banner.dismiss)
+        self.proposals.changed.connect(self.flow.set_added_fixtures)
+        self.run_status.reconfigured.connect(self.flow.run_again)
+        self.header.run_button.clicked.connect(self._run_or_stop)
         self.header.sign_button.clicked.connect(self.commands.find("Sign off…").trigger)
         # Once, after every listener has caught up with the change.
         stale = QTimer(self, singleShot=True, interval=0)
@@ -154,6 +162,7 @@ class MainWindow(QMainWindow):
             state.activities_changed,
             state.audit_changed,
             state.reviews_changed,
+            self.flow.busy_changed,
             *(panel.commands_changed for panel in self._panels),
         ):
             signal.connect(stale.start)
@@ -172,7 +181,7 @@ class MainWindow(QMainWindow):
         return [
             Command("File", "Quit", self.close, "Ctrl+Q", section=10, role=QAction.MenuRole.QuitRole),
             Command("Run", "Reload and run", self._reload, "Ctrl+R; F5", section=1),
-            Command("Run", "Stop", self._stop, "Ctrl+.", self._is_working, section=1),
+            Command("Run", "Stop", self.flow.stop, "Ctrl+.", self._is_working, section=1),
             *(mac_only if sys.platform == "darwin" else ()),
             *(
                 theme(it.capitalize(), partial(self.set_theme, it), checked=partial(in_mode, it))
@@ -206,7 +215,7 @@ class MainWindow(QMainWindow):
     def save_work(self) -> list[str]:
         """Write what is unsaved, and wait for the writes that have begun. Returns what stood in the way."""
         self.repairs.save_typed()
-        problems = [str(error) for error in self.context.jobs.finish_writes()]
+        problems = [str(error) for error in self.context.tasks.finish_writes()]
         try:
             self.context.store.flush()
         except StoreError as error:
@@ -226,7 +235,7 @@ class MainWindow(QMainWindow):
         if (problems := self.save_work()) and not self._warned_of_loss:
             self._warned_of_loss = True
             advice = "Some of your work is not saved. Mend the cause, or close again to leave without it."
-            self.context.state.error_reported.emit(f"{advice} {problems[0]}")
+            self.context.state.report_problem(f"{advice} {problems[0]}")
             event.ignore()
             return
         self._closed = True
@@ -261,17 +270,17 @@ class MainWindow(QMainWindow):
         if self.context.state.case and self.context.state.case.location:
             self.files.reload()
         else:
-            self.case_runner.run()
+            self.flow.run_again()
         self.cases.reload()
 
     def _is_working(self) -> bool:
-        return self.context.state.running or self.context.state.searching or self.auditing.busy
+        return self.flow.busy or self.auditing.comparing
 
-    def _stop(self) -> None:
+    def _run_or_stop(self) -> None:
         if self.context.state.running:
-            self.case_runner.cancel()
-        self.candidates.stop()
-        self.auditing.stop()
+            self.flow.stop()
+        else:
+            self.flow.run_again()
 
     def _lower_is_large(self) -> bool:
         upper, lower = self._splitters["down"].sizes()

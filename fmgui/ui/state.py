@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from fmgui.compare.grid import Row, RowKey, build_rows, telling_first
 from fmgui.model.activity import Activity
@@ -14,8 +14,6 @@ from fmgui.model.fixture import Call
 from fmgui.model.review import Dismissal, ReviewState, Standing
 from fmgui.model.run import Answer, CaseRun, StageRun
 from fmgui.model.values import Value
-
-_FREE_AFTER_MS = 500
 
 
 @dataclass(frozen=True)
@@ -45,18 +43,9 @@ class State(QObject):
     standing_changed = Signal()  # `review_state` or `dismissed`
     requirements_changed = Signal()  # the same case, with other inputs marked as outside its contract
     reviews_changed = Signal()  # the store has new sign-offs
-
-    # Requests, which whoever can serve them listens to.
-    open_requested = Signal(object)  # list[Path]
-    case_offered = Signal(object)  # a Case with no file, such as pasted text, for the library to list
-    next_unsigned_requested = Signal(str)  # what to say first, if there is no case to open
-    propose_requested = Signal(object)  # list[Fixture], to keep as proposed fixtures
-    question_requested = Signal(object, object, str)  # Call, answers by name, a note: ask which is right
-    dismissal_requested = Signal(str)  # a finding's code: ask why to dismiss it, or to restore it
-    line_requested = Signal(object, int)  # Stage, line: show it in the code pane
-    panel_requested = Signal(object)  # a panel that wants to be in front
-    status_message = Signal(str)  # for the status bar
-    error_reported = Signal(str)  # a problem that stays on screen until it is dismissed
+    line_picked = Signal(object, int)  # Stage, line: `code_cursor` was set from outside the code pane
+    announced = Signal(str)
+    problem_reported = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -77,7 +66,7 @@ class State(QObject):
         self.reviewer = ""
         self.approvals: int | None = None  # reviewers that a case needs; None for everyone
         self.code_cursor: tuple[Stage, int] | None = None  # the line last picked in the code pane
-        # What the library lists now, in order: a snapshot that a job may read. A Case is a pasted one.
+        # What the library lists now, in order: a snapshot that a task may read. A Case is a pasted one.
         self.listed: Callable[[], Sequence[Location | Case]] = tuple
         self.library_ids: Callable[[], set[str]] = set  # of all the open cases, listed or not
         self.review_state = ReviewState.UNSIGNED
@@ -92,8 +81,13 @@ class State(QObject):
         return self._scratch_row or self._grid_row
 
     @property
+    def constrained_case(self) -> Case | None:
+        """`case` with today's `requirements`, for whatever generates inputs."""
+        return self.case and replace(self.case, requirements=self.requirements)
+
+    @property
     def constrained_result(self) -> CaseRun | None:
-        """`result` with today's `requirements`, for whatever generates inputs."""
+        """`result`, likewise."""
         result = self.result
         return result and replace(result, case=replace(result.case, requirements=self.requirements))
 
@@ -109,9 +103,11 @@ class State(QObject):
         if not (witness and kept):
             return False
         findings = self.audit.findings if self.audit else ()
-        others = (it.witness for each in findings for it in (each, *each.alike))
+        others = (finding.witness for lead in findings for finding in (lead, *lead.alike))
         # The same edit on two lines has one name, and then a label does not say which was kept.
-        is_shared = any(it and it.label == witness.label and it.call.key != witness.call.key for it in others)
+        is_shared = any(
+            other and other.label == witness.label and other.call.key != witness.call.key for other in others
+        )
         return any(
             call == witness.call.key or (label == witness.label and not is_shared) for label, call, _ in kept
         )
@@ -121,9 +117,6 @@ class State(QObject):
         if not reloaded:
             self._selected = self.picked_stage = None
             self.variant = case.variant if case else None
-        # Freeing large values takes a while, and need not add to the time that showing a case takes.
-        old = [self.runs]
-        QTimer.singleShot(_FREE_AFTER_MS, self, lambda: old.clear())
         self.case = case
         self.requirements = case.requirements if case else Requirements()
         self.runs, self.rows, self.result, self.running = (), [], None, False
@@ -167,6 +160,19 @@ class State(QObject):
         if stage is not self.picked_stage:
             self.picked_stage = stage
             self.picked_stage_changed.emit()
+
+    def pick_line(self, stage: Stage, number: int) -> None:
+        """The code pane then comes forward, and shows it."""
+        self.code_cursor = stage, number
+        self.line_picked.emit(stage, number)
+
+    def announce(self, message: str) -> None:
+        """Says it in the status bar, for a few seconds."""
+        self.announced.emit(message)
+
+    def report_problem(self, problem: str) -> None:
+        """Says it in the banner, until it is dismissed."""
+        self.problem_reported.emit(problem)
 
     def set_scratch(self, scratch: Scratch | None) -> None:
         """Every stage then runs on it, and `row` follows."""

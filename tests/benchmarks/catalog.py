@@ -150,21 +150,21 @@ def open_panel(driver):
     from fmgui.ui.panels.library import LibraryPanel
 
     context = Context.open()
-    cases = LibraryController(context, context.jobs)
-    batch = BatchController(context, cases, context.jobs)
-    panel = LibraryPanel(context, cases, OpenCaseController(context, cases, context.jobs), batch)
+    cases = LibraryController(context, context.tasks)
+    batch = BatchController(context, cases, context.tasks)
+    panel = LibraryPanel(context, cases, OpenCaseController(context, cases, context.tasks), batch)
     panel.cases, panel.batch = cases, batch
     panel.setParent(driver.window)
     panel.resize(250, 670)
     panel.show()
-    driver.until(lambda: panel.context.jobs.idle)
+    driver.until(lambda: panel.context.tasks.idle)
     gc.freeze()  # as the window does once it has started
     driver.take_stall()
     return panel
 
 
 def close_panel(panel):
-    panel.context.jobs.close()
+    panel.context.tasks.close()
     panel.cases.close()
     panel.context.close()
     panel.close()
@@ -176,7 +176,7 @@ def measure_opening(driver, path, count):
     def listed():
         return len(panel.cases.listing.snapshot)
 
-    first = driver.until(listed, lambda: panel.state.open_requested.emit([path]))
+    first = driver.until(listed, lambda: panel._cases.open([path]))
     whole = first + (listed() < count and driver.until(lambda: listed() == count))
     checked = whole + driver.until(lambda: not panel.cases.progress)
     assert not panel.cases.problems, panel.cases.problems[0]

@@ -59,7 +59,7 @@ def use(window, path):
 
     window.files.open([path])
     until(lambda: state.case and state.case.location.path == path and shown())
-    for is_working in (lambda: state.searching, lambda: window.auditing.busy):
+    for is_working in (lambda: state.searching, lambda: window.flow.busy):
         state.select(next(row.key for row in state.rows if row.key != state.row.key))
         for panel in reversed(window.tabs.panels):
             until(shown)

@@ -64,7 +64,7 @@ def open_case(window, path):
     state = window.context.state
     window.files.open([path])
     until(lambda: state.result and state.case.location.path.is_relative_to(path) and state.audit)
-    until(lambda: window.context.jobs.idle)
+    until(lambda: window.context.tasks.idle)
     return state
 
 

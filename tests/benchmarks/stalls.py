@@ -24,7 +24,7 @@ from tests.benchmarks.verify import write_cases
 
 def settle(window):
     pause(2000)
-    while not window.context.jobs.idle:
+    while not window.context.tasks.idle:
         pause(200)
 
 

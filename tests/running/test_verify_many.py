@@ -1,6 +1,7 @@
 """Many cases at once."""
 
 from itertools import count
+from threading import Event
 
 import pytest
 
@@ -27,4 +28,6 @@ def test_items_are_read_as_needed_and_closing_stops_the_work():
 def test_cancelling_reaches_work_that_is_under_way():
     token = CancelToken()
     with pytest.raises(Cancelled):
-        list(in_order(lambda number, own: own.sleep(600) if number else token.cancel(), range(3), token, 3))
+        list(
+            in_order(lambda number, own: own.wait(Event()) if number else token.cancel(), range(3), token, 3)
+        )

@@ -10,7 +10,7 @@ from fmgui.ui.context import Context
 
 @pytest.fixture(autouse=True)
 def collect_on_the_gui_thread(qapp):
-    """As the application does: a collection on a job's thread would free Qt objects there."""
+    """As the application does: a collection on a task's thread would free Qt objects there."""
     gc.disable()
     yield
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -23,7 +23,7 @@ def context(qapp, home):
     context = Context.open(allow_uncontained=sys.platform != "linux")
     yield context
     context.close()
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("fmgui-job")]
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("fmgui-task")]
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A case with no repair gets a candidate in its third column."""
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from fmgui.model.case import UNPROVEN, Origin, Stage
@@ -107,7 +108,7 @@ def test_an_input_outside_the_contract_is_not_asked_about_again(qtbot, window, o
     dialog = asked(qtbot, window)
     dialog.outside.click()
     dialog.ok.click()
-    wait(qtbot, lambda: state.requirements.excluded and not state.searching)
+    wait(qtbot, lambda: state.requirements.excluded and not window.flow.busy)
     assert call not in [each.call for each in window.candidates.search.undecided]
     assert window.proposals.fixtures == []
 
@@ -116,10 +117,11 @@ def test_the_search_can_be_stopped_and_started_again(qtbot, window, tmp_path):
     state = window.context.state
 
     def stop_the_first_search():
-        state.finished.disconnect(stop_the_first_search)
-        window.candidate_bar.search.click()
+        if state.searching:
+            state.searching_changed.disconnect(stop_the_first_search)
+            QTimer.singleShot(0, window.candidate_bar.search.click)
 
-    state.finished.connect(stop_the_first_search)
+    state.searching_changed.connect(stop_the_first_search)
     open_case(qtbot, window, write_record(tmp_path / "case.json", **WITHHELD))
     wait(qtbot, lambda: state.audit and state.audit.complete)
     assert (state.case.candidate, state.audit.reference) == (None, None)

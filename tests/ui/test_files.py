@@ -76,7 +76,7 @@ def test_new_case_takes_tests_and_stays_open_on_a_refusal(qtbot, window, tmp_pat
 
 def test_export_writes_a_record_that_loads(qtbot, window, tmp_path):
     state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
-    with qtbot.waitSignal(state.status_message, timeout=30_000, check_params_cb=lambda text: "Wrote" in text):
+    with qtbot.waitSignal(state.announced, timeout=30_000, check_params_cb=lambda text: "Wrote" in text):
         window.files.export(tmp_path / "out.json")
     (case,) = discover([tmp_path / "out.json"])
     assert case.sources == state.case.sources

@@ -44,7 +44,7 @@ def added(state):
     return [row.call.args for row in state.rows if not row.variants]
 
 
-def test_one_click_draws_a_witness_and_one_more_keeps_it(panel, audit, qtbot):
+def test_one_click_draws_a_witness_and_one_more_keeps_it(window, panel, audit, qtbot):
     state = panel.state
     first = audit(case_of(WINNER, MATRICES, WINNER_CONTRACT))
     assert "most wins, None if tied" in lines(panel)[0]
@@ -62,7 +62,8 @@ def test_one_click_draws_a_witness_and_one_more_keeps_it(panel, audit, qtbot):
     qtbot.mouseClick(panel.keep_button, Qt.MouseButton.LeftButton)
     qtbot.waitUntil(lambda: added(state) == [(matrix,)] and state.result is not None, timeout=PATIENCE)
     assert not panel.keep_button.isEnabled()
-    assert (state.audit is first, panel.auditing.busy) == (True, False)
+    qtbot.waitUntil(lambda: not window.flow.busy, timeout=PATIENCE)
+    assert state.audit is first
 
 
 def asked(panel, qtbot):
@@ -75,10 +76,10 @@ def asked(panel, qtbot):
     return showing()[0]
 
 
-def test_fixtures_that_an_oracle_confirms_are_offered_for_keeping(panel, audit, qtbot):
+def test_fixtures_that_an_oracle_confirms_are_offered_for_keeping(window, panel, audit, qtbot):
     proposals = audit(case_of(WINNER, MATRICES, WINNER_CONTRACT)).proposals
     assert panel.keep_all_button.text().startswith(f"Keep {len(proposals)}")
-    with qtbot.waitSignal(panel.state.propose_requested) as request:
+    with qtbot.waitSignal(window.proposals.preview_needed) as request:
         panel.keep_all_button.click()
     assert request.args == [list(proposals)]
 
@@ -110,18 +111,16 @@ def test_an_answer_becomes_the_selected_row_and_the_header_counts_it(window, pan
     assert "1 warning (1 answered)" in facts(window)[-1]
 
 
-def test_a_typed_answer_must_be_a_value(panel, audit, qtbot):
+def test_a_typed_answer_must_be_a_value(window, panel, audit, qtbot):
     audit(case_of(FEE, [(4,), (40,)]))
-    panel.state.question_requested.emit(
-        Call((7,)), {"one": Answer(1), "same": Answer(1), "other": Answer("a&b")}, ""
-    )
+    panel.questions.ask([Question(Call((7,)), {"one": Answer(1), "same": Answer(1), "other": Answer("a&b")})])
     dialog = asked(panel, qtbot)
     assert (list(dialog.choices.values()), dialog.ok.isEnabled()) == ([1, "a&b"], False)
     qtbot.keyClicks(dialog.typed, "[3")
     dialog.ok.click()
     assert dialog.isVisible() and dialog.problem.text()
     qtbot.keyClicks(dialog.typed, "]")
-    with qtbot.waitSignal(panel.state.propose_requested) as request:
+    with qtbot.waitSignal(window.proposals.changed) as request:
         dialog.ok.click()
     assert [(each.call.args, each.expected, each.confirmed) for each in request.args[0]] == [
         ((7,), [3], True)
@@ -168,12 +167,13 @@ def test_the_oracle_is_named_and_can_be_switched_off_or_replaced(window, panel, 
 def test_a_stopped_audit_stays_stopped_until_it_is_asked_for(window, panel, audit, qtbot):
     with qtbot.waitSignal(panel.state.finished, timeout=PATIENCE):
         panel.state.set_case(case_of(FEE, [(4,), (40,)]))
-    panel.auditing.start()
+    window.flow.audit_again()
     assert panel.run_button.text() == "Stop"
     panel.run_button.click()
     with qtbot.waitSignal(panel.state.finished, timeout=PATIENCE):
         window.proposals.keep([Fixture("mine", Call((1,)), 5)])
-    assert (panel.auditing.busy, panel.state.audit) == (False, None)
+    qtbot.waitUntil(lambda: not window.flow.busy, timeout=PATIENCE)
+    assert panel.state.audit is None
     assert "stopped" in panel.status.text()
     panel.run_button.click()
     assert audit().findings

@@ -74,11 +74,11 @@ def test_export_and_discard(qtbot, window, tmp_path):
     state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
     window.repairs.start_from(Stage.ATTEMPT)
     wait(qtbot, lambda: repaired(state, "-n"))
-    with qtbot.waitSignal(state.status_message, timeout=30_000, check_params_cb=lambda text: "Wrote" in text):
+    with qtbot.waitSignal(state.announced, timeout=30_000, check_params_cb=lambda text: "Wrote" in text):
         window.repairs.export_patch(tmp_path / "mine.patch")
     assert "-    return n\n+    return -n\n" in (tmp_path / "mine.patch").read_text()
     window.repairs.discard()
-    wait(qtbot, lambda: state.result and window.context.jobs.idle)
+    wait(qtbot, lambda: state.result and window.context.tasks.idle)
     assert (state.case.local_repair, window.context.store.repair(state.case)) == (None, None)
     assert len(titles(window.grid.model)) == 6
     window.repair.editor.undo()

@@ -31,7 +31,7 @@ def test_results_arrive_while_one_stage_hangs_and_cancel_stops_it(qtbot, window,
     qtbot.mouseClick(window.header.run_button, Qt.MouseButton.LeftButton)
     assert (state.running, state.result) == (False, None)
     assert facts(window)[0] == "– Not finished (10 of 15 runs)"
-    wait(qtbot, lambda: window.context.jobs.idle)
+    wait(qtbot, lambda: window.context.tasks.idle)
 
 
 def test_a_late_result_never_lands_on_another_case(qtbot, window, tmp_path):
@@ -40,7 +40,7 @@ def test_a_late_result_never_lands_on_another_case(qtbot, window, tmp_path):
     window.files.open([write_record(tmp_path / "slow.json", broken=slow, id="T-slow")])
     wait(qtbot, lambda: state.running)
     open_case(qtbot, window, write_record(tmp_path / "quick.json"))
-    wait(qtbot, lambda: window.context.jobs.idle)
+    wait(qtbot, lambda: window.context.tasks.idle)
     assert {type(check.actual) for run in state.runs for check in run.checks} == {int}
 
 

@@ -59,7 +59,7 @@ def test_two_windows_keep_both_repairs_and_say_so(qtbot, window, state, other_wi
     window.repair.editor.replace_text(first)
     assert window.save_work() == []
     other_window.repair.editor.replace_text(second)
-    wait(qtbot, lambda: other_window.repairs.other_versions and other_window.context.jobs.idle)
+    wait(qtbot, lambda: other_window.repairs.other_versions and other_window.context.tasks.idle)
     assert "Another window saved a different local repair" in other_window.banner.message.text()
     other_window.repair.switch_button.click()
     assert (other_window.repair.editor.toPlainText(), other_window.repairs.other_versions) == (
@@ -127,7 +127,7 @@ def test_an_export_shows_what_will_leave_and_leaves_other_cases_out(qtbot, windo
 def test_unseen_fixtures_are_previewed_and_can_be_undone_or_removed_together(qtbot, window, state):
     witness = Witness(FIXTURES[0].call, 10, {}, departure="`n` is negative")
     state.set_audit(Audit(0, trials=(Trial("a mutant", 1, witness=witness),)))
-    state.propose_requested.emit(FIXTURES)
+    window.proposals.propose(FIXTURES)
     dialog = dialog_of(qtbot, window, FixtureChooser)
     assert window.proposals.fixtures == [] and "outside" in dialog.table.topLevelItem(0).text(3)
     dialog.confirm()
@@ -148,7 +148,7 @@ def test_unseen_fixtures_are_previewed_and_can_be_undone_or_removed_together(qtb
 def test_a_fixture_that_was_just_kept_takes_a_note(qtbot, window, state):
     fixture = FIXTURES[0]
     state.set_scratch(Scratch("typed", fixture.call))
-    state.propose_requested.emit([fixture])
+    window.proposals.propose([fixture])
     press(window, "Ctrl+Shift+N")
     dialog = dialog_of(qtbot, window, NoteDialog)
     qtbot.keyClicks(dialog.text, "why")

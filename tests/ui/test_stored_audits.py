@@ -36,14 +36,14 @@ def test_an_audited_case_opens_with_its_findings_and_candidates(qtbot, window, t
     records = [make_record(id="A-1"), make_record(id="B-1", **WITHHELD)]
     state = open_case(qtbot, window, write_lines(tmp_path / "all.jsonl", records))
     window.batch.audit_all()
-    wait(qtbot, lambda: window.context.jobs.idle and not window.auditing.busy)
+    wait(qtbot, lambda: window.context.tasks.idle and not window.flow.busy)
     monkeypatch.setattr(audits, "audit_case", None)
-    monkeypatch.setattr("fmgui.repair.find_candidates", None)
+    monkeypatch.setattr("fmgui.ui.controllers.candidates.find_candidates", None)
     shown = []
     state.audit_changed.connect(lambda: shown.append(state.audit))
 
     choose(window, "B-1")
-    wait(qtbot, lambda: window.candidates.question and state.result and not window.auditing.busy)
+    wait(qtbot, lambda: window.candidates.question and state.result and not window.flow.busy)
     assert state.audit.complete
     assert state.audit.reference is Origin.CANDIDATE
     assert [each for each in shown if each] == [state.audit]

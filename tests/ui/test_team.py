@@ -74,6 +74,7 @@ def test_the_dialog_shows_the_others_verdicts_and_hands_work_back(qtbot, window,
 
 def test_accepting_over_an_error_needs_a_note_unless_it_is_dismissed(qtbot, window, opened, folder):
     state = opened(folder)
+    window.flow.stop()
     error = Finding("expected-disputed", Severity.ERROR, "The oracle gives 3.")
     state.set_audit(Audit(0, (error,), complete=True))
     press(window, "Ctrl+Return")
@@ -81,7 +82,8 @@ def test_accepting_over_an_error_needs_a_note_unless_it_is_dismissed(qtbot, wind
     assert "expected-disputed needs a note" in top.message.text()
     top.reject()
 
-    state.dismissal_requested.emit(error.code)
+    window.tabs.focus(window.findings)
+    window.findings.dismiss()
     keys(top := dialog(qtbot), "Ctrl+Return")
     assert "needs a written reason" in top.message.text()
     QTest.keyClicks(top.reason, "The oracle is for another contract.")

@@ -101,7 +101,7 @@ def test_an_unknown_id_opens_no_case_and_gives_no_other_its_repair(qtbot, launch
     path = write_record(tmp_path / "case.json", fixed=None)
     window = launch(Request((path,), tmp_path / "mine.py", id="T-gone"))
     state = window.context.state
-    with qtbot.waitSignal(state.error_reported, timeout=30_000) as reported:
+    with qtbot.waitSignal(state.problem_reported, timeout=30_000) as reported:
         pass
     assert (reported.args, state.case) == (["None of the listed cases has the id T-gone."], None)
     wait(qtbot, lambda: window.cases.listing.entries)
@@ -132,10 +132,10 @@ def test_uncontained_code_runs_only_after_a_yes(qtbot, launch, tmp_path, monkeyp
         next(button for button in box.buttons() if button.text() == text).click()
 
     answer("&Do not run")
-    wait(qtbot, lambda: window.context.jobs.idle)
+    wait(qtbot, lambda: window.context.tasks.idle)
     assert not mark.exists()
     assert window.run_status.protection.text() == "⚠ Code is not contained"
-    window.case_runner.run()
+    window.flow.run_again()
     answer("&Run it")
     wait(qtbot, lambda: window.context.state.result)
     assert mark.exists()

@@ -1,1 +1,1 @@
-"""State and background jobs, with no widgets. Panels show them."""
+"""State and background tasks, with no widgets. Panels show them."""

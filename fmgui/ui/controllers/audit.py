@@ -1,15 +1,13 @@
-"""Keeps an audit of the open case going in the background, and searches for differences on request."""
-
-from __future__ import annotations
+"""Audits the open case, and searches for differences between implementations on request."""
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
+from fmgui.audit import SuppliedCode, compare_implementations
 from fmgui.casefiles import LoadError, read_code
-from fmgui.model.case import Case, Repair, Stage
+from fmgui.model.case import Stage
 from fmgui.model.findings import Audit, Difference, Witness
 from fmgui.model.fixture import Fixture
 from fmgui.model.run import CaseRun
@@ -17,21 +15,15 @@ from fmgui.model.values import identity
 from fmgui.running import RunnerError
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.library import LibraryController
-from fmgui.ui.jobs import LatestJob, Task, in_thread
 from fmgui.ui.state import Scratch
-
-if TYPE_CHECKING:
-    from fmgui.audit import SuppliedCode
-
-# Long enough for the first picture to be drawn, and for someone who is leafing through cases to move on.
-_SETTLE_MS = 150
-_TYPING_MS = 800
+from fmgui.ui.tasks import LatestTask, Task, in_thread
 
 
 class AuditController(QObject):
-    """Audits the open case whenever it has run anew. The audit so far is in `State.audit`."""
+    """Makes `State.audit`, and drops it when what it rests on changes."""
 
-    changed = Signal()  # `busy`, `problem`, `oracle` or `difference`
+    changed = Signal()  # `comparing`, `problem` or `difference`
+    oracle_changed = Signal()
     compared = Signal()  # a search has just set `difference`
 
     def __init__(self, context: Context, cases: LibraryController, parent: QObject) -> None:
@@ -39,23 +31,20 @@ class AuditController(QObject):
         self.problem = ""  # why the audit could not go on
         self.difference: Difference | None = None  # from the last search that the user asked for
         self._runner, self._state, self._cases = context.runner, context.state, cases
-        self._audit_job = LatestJob(context.jobs, urgent=False)
-        self._search_job = LatestJob(context.jobs)
+        self._comparing = LatestTask(context.tasks)
         self._oracles: dict[str, Path | bool] = {}  # by case id
-        self._due = True  # the open case, with its present repair, has had no audit begun
-        self._awaited: Repair | None = None  # the candidate of a stored audit, until it is on show
-        self._delay = QTimer(self, singleShot=True)
-        self._delay.timeout.connect(lambda: self.start(reuse=True))
-        self._state.case_changed.connect(self._case_changed)
-        self._state.repair_changed.connect(self._repair_changed)
-        self._state.requirements_changed.connect(lambda: self._outdated(_SETTLE_MS))
-        self._state.finished.connect(self._start_if_due)
-        self._state.searching_changed.connect(self._searching_changed)
+        self._use_stored = True
+        self._is_stopped = False  # by the user, until the audit is asked for or outdated
+        for signal in (
+            self._state.case_changed,
+            self._state.repair_changed,
+            self._state.requirements_changed,
+        ):
+            signal.connect(self._outdated)
 
     @property
-    def busy(self) -> bool:
-        waiting = self._delay.isActive() or (self._due and self._state.searching)
-        return waiting or self._audit_job.busy or self._search_job.busy
+    def comparing(self) -> bool:
+        return self._comparing.busy
 
     @property
     def oracle(self) -> Path | bool:
@@ -65,27 +54,48 @@ class AuditController(QObject):
     def set_oracle(self, oracle: Path | bool) -> None:
         if self._state.case:
             self._oracles[self._state.case.id] = oracle
-            self.start()
+            self.oracle_changed.emit()
 
-    def start(self, *, reuse: bool = False) -> None:
-        """With `reuse`, a stored audit will do."""
-        self._forget()
-        if result := self._state.constrained_result:
-            self._due = False
-            self._audit_job.spawn(self._audit(result, self.oracle, reuse))
+    async def recall(self) -> None:
+        """Shows the stored audit, if there is one. The case need not have run."""
+        case = self._state.constrained_case
+        if case and self._use_stored and self.oracle is True and not self._state.audit:
+            stored = await in_thread(lambda task: self._cases.stored_audits(case, task).find(case))
+            if stored and stored[0] == case.candidate:
+                self._state.set_audit(stored[1])
+
+    async def audit(self) -> None:
+        """Audits the case, which has run, unless a complete audit is on show."""
+        result, oracle, use_stored = self._state.constrained_result, self.oracle, self._use_stored
+        if result is None or self._is_stopped or (self._state.audit and self._state.audit.complete):
+            return
+
+        def work(task: Task) -> Audit:
+            choice = _read(oracle) if isinstance(oracle, Path) else oracle
+            audits = self._cases.stored_audits(result.case, task, choice, reuse=use_stored)
+            return audits.audit_as_it_is(result, task.token, task.report)
+
+        try:
+            self._state.set_audit(await in_thread(work, self._state.set_audit, urgent=False))
+        except (LoadError, RunnerError) as error:
+            self.problem = str(error)
+            self.changed.emit()
+
+    def forget(self, *, use_stored: bool) -> None:
+        self._use_stored, self._is_stopped, self.problem = use_stored, False, ""
+        if self._state.audit:
+            self._state.set_audit(None)
         self.changed.emit()
 
     def stop(self) -> None:
-        self._due = False
-        self._delay.stop()
-        self._audit_job.cancel()
-        self._search_job.cancel()
+        self._is_stopped = True
+        self._comparing.cancel()
         self.changed.emit()
 
     def compare(self, one: Stage, other: Stage | Path) -> None:
         """Searches for an input on which the two differ."""
         if result := self._state.constrained_result:
-            self._search_job.spawn(self._compare(result, one, other))
+            self._comparing.spawn(self._compare(result, one, other))
             self.changed.emit()
 
     def show_witness(self, witness: Witness) -> None:
@@ -108,50 +118,20 @@ class AuditController(QObject):
     def proposals(self) -> list[Fixture]:
         """The audit's proposed fixtures that an oracle confirms, and that have not been kept yet."""
         proposed = self._state.audit.proposals if self._state.audit else ()
-        return self._new(each for each in proposed if each.confirmed)
+        return self._new(fixture for fixture in proposed if fixture.confirmed)
 
     @property
     def open_witnesses(self) -> list[Witness]:
         """The witnesses of the other proposed fixtures, while the grid has no answer for them."""
         if not (audit := self._state.audit):
             return []
-        shown = [each.witness for each in audit.trials] + [each.witness for each in audit.findings]
+        shown = [trial.witness for trial in audit.trials] + [finding.witness for finding in audit.findings]
         witnesses = {witness.call.key: witness for witness in shown if witness}
-        keys = [each.call.key for each in audit.proposals if not each.confirmed]
+        keys = [fixture.call.key for fixture in audit.proposals if not fixture.confirmed]
         return [witnesses[key] for key in keys if not self._state.is_answered(witnesses[key])]
-
-    def keep(self, fixtures: list[Fixture]) -> None:
-        if fixtures:
-            self._state.propose_requested.emit(fixtures)
-
-    async def _show_stored(self, case: Case) -> None:
-        """Before the case has even run."""
-        try:
-            stored = await in_thread(lambda task: self._cases.stored_audits(case, task).find(case))
-        except RunnerError:
-            return  # the run will say so
-        if stored:
-            self._delay.stop()
-            self._due, self._awaited = False, stored[0]
-            self._state.set_audit(stored[1])
-        self.changed.emit()
-
-    async def _audit(self, result: CaseRun, oracle: Path | bool, reuse: bool) -> None:
-        def work(task: Task) -> Audit:
-            choice = _read(oracle) if isinstance(oracle, Path) else oracle
-            audits = self._cases.stored_audits(result.case, task, choice, reuse=reuse)
-            return audits.audit_as_it_is(result, task.token, task.report)
-
-        try:
-            self._state.set_audit(await in_thread(work, self._state.set_audit))
-        except (LoadError, RunnerError) as error:
-            self.problem = str(error)
-        self.changed.emit()
 
     async def _compare(self, result: CaseRun, one: Stage, other: Stage | Path) -> None:
         def work(task: Task) -> Difference:
-            from fmgui.audit import compare_implementations
-
             second = _read(other) if isinstance(other, Path) else other
             return compare_implementations(self._runner, result, one, second, task.token)
 
@@ -164,52 +144,16 @@ class AuditController(QObject):
 
     def _new(self, fixtures: Iterable[Fixture]) -> list[Fixture]:
         """Those that the grid does not hold already."""
-        wanted = {(each.call.key, identity(each.expected)): each for each in fixtures}
+        wanted = {(fixture.call.key, identity(fixture.expected)): fixture for fixture in fixtures}
         for check in (check for run in self._state.runs for check in run.checks) if wanted else ():
             wanted.pop(check.key[1:], None)
         return list(wanted.values())
 
-    def _forget(self) -> None:
-        self._delay.stop()
-        self._audit_job.cancel()
-        self._due, self._awaited, self.problem = True, None, ""
-        if self._state.audit:
-            self._state.set_audit(None)
-
-    def _case_changed(self) -> None:
-        self._outdated(_SETTLE_MS)
-        if (case := self._state.case) and self.oracle is True and self._cases.may_be_audited(case):
-            self._audit_job.spawn(self._show_stored(case))
-
-    def _repair_changed(self) -> None:
-        case = self._state.case
-        if case and self._awaited and case.candidate == self._awaited and not case.local_repair:
-            self._awaited = None
-        else:
-            self._outdated(_TYPING_MS if case and case.local_repair else _SETTLE_MS)
-
-    def _searching_changed(self) -> None:
-        if self._awaited and not self._state.searching:  # the search has ended without it
-            self._outdated(_SETTLE_MS)
-        self._start_if_due()
-
-    def _outdated(self, delay_ms: int) -> None:
-        self._search_job.cancel()
+    def _outdated(self) -> None:
+        self._comparing.cancel()
         self.difference = None
-        self._forget()
-        self._delay.setInterval(delay_ms)
-        # Taking a repair away leaves nothing to run, so `finished` may have come already.
-        self._start_if_due()
-
-    def _start_if_due(self) -> None:
-        if self._state.searching:  # the audit would start over with the candidate
-            self._delay.stop()
-        elif self._due and self._state.result and self._state.result.case is self._state.case:
-            self._delay.start()
-        self.changed.emit()
+        self.forget(use_stored=True)
 
 
 def _read(path: Path) -> SuppliedCode:
-    from fmgui.audit import SuppliedCode
-
     return SuppliedCode(path.name, read_code(path))

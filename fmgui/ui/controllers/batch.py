@@ -1,6 +1,5 @@
 """Runs "Verify all" and "Audit all" in the background."""
 
-import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
@@ -11,10 +10,8 @@ from fmgui.model.findings import Severity
 from fmgui.model.prose import counted
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.library import LibraryController
-from fmgui.ui.jobs import LatestJob, in_thread
+from fmgui.ui.tasks import LatestTask, in_thread, until
 from fmgui.workflows.batch import BatchOutcome, BatchProgress, audit_all, verify_all
-
-_WAIT_SECONDS = 0.05
 
 
 class BatchController(QObject):
@@ -27,8 +24,8 @@ class BatchController(QObject):
         self.verb = ""  # "Verify" or "Audit"
         self.progress: BatchProgress | None = None  # while it runs
         self._context, self._state, self._cases = context, context.state, cases
-        self._job = LatestJob(context.jobs, urgent=False)
-        self._state.open_requested.connect(self.cancel)
+        self._task = LatestTask(context.tasks)
+        cases.opening.connect(self.cancel)
 
     def verify_all(self) -> None:
         self._start("Verify", verify_all, _after_verifying)
@@ -38,15 +35,15 @@ class BatchController(QObject):
 
     def cancel(self) -> None:
         if self.progress:
-            self._job.cancel()
+            self._task.cancel()
             self._show_progress(None)
-            self._state.status_message.emit(f"{self.verb}ing stopped. “{self.verb} all” goes on from here.")
+            self._state.announce(f"{self.verb}ing stopped. “{self.verb} all” goes on from here.")
 
     def _start(
         self, verb: str, work: Callable[..., BatchOutcome], summary: Callable[[int, Listing], str]
     ) -> None:
         guarded = self._cases.guarded
-        self._context.consent.ask_for_all(lambda: self._job.spawn(guarded(self._run(verb, work, summary))))
+        self._context.consent.ask_for_all(lambda: self._task.spawn(guarded(self._run(verb, work, summary))))
 
     async def _run(
         self, verb: str, work: Callable[..., BatchOutcome], summary: Callable[[int, Listing], str]
@@ -55,18 +52,20 @@ class BatchController(QObject):
         self.verb = verb
         self._show_progress(BatchProgress())
         try:
-            while cases.progress or cases.listing.snapshot is not cases.snapshot:  # so that "all" is all
-                await in_thread(lambda _: time.sleep(_WAIT_SECONDS))
+            await until(cases.reading_ended, lambda: not cases.progress)  # so that "all" is all
+            await until(cases.listed, lambda: cases.listing.snapshot is cases.snapshot)
             listing = cases.listing
             outcome = await in_thread(
-                lambda task: work(library, listing, runner, task.token, task.report), self._show_progress
+                lambda task: work(library, listing, runner, task.token, task.report),
+                self._show_progress,
+                urgent=False,
             )
             after = await in_thread(lambda _: library.find(listing.snapshot, Query()))
         except Exception:
             self._show_progress(None)
             raise
         self._show_progress(None)
-        self._state.status_message.emit(summary(outcome.done, after))
+        self._state.announce(summary(outcome.done, after))
         cases.add_problems(outcome.problems)
 
     def _show_progress(self, progress: BatchProgress | None) -> None:

@@ -7,16 +7,16 @@ from PySide6.QtCore import QObject, Signal
 from fmgui.model.candidates import Candidate, CandidateSearch, Undecided
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Fixture
-from fmgui.model.run import CaseRun
+from fmgui.repair import find_candidates, narrow_candidates
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.library import LibraryController
 from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.repair import RepairController
-from fmgui.ui.jobs import LatestJob, Task, in_thread
+from fmgui.ui.tasks import Task, in_thread
 
 
 class CandidateController(QObject):
-    """Searches once the case has run. An answer drops candidates; with none left, it searches anew."""
+    """Finds the suggested repairs. An answer drops candidates; with none left, it searches anew."""
 
     changed = Signal()  # `search`, `chosen` or `State.searching`
 
@@ -33,18 +33,20 @@ class CandidateController(QObject):
         self._whole_search: CandidateSearch | None = None  # before it was narrowed, so that undo can widen it
         self._runner, self._state = context.runner, context.state
         self._library, self._proposals, self._repairs = library, proposals, repairs
-        self._job = LatestJob(context.jobs)
-        self._searched_with: object = None  # what the reviewer had settled when the last search began
+        self._searched_with: object = None  # what the reviewer had settled for the last search
         self._state.case_changed.connect(self._forget)
-        self._state.repair_changed.connect(self._repair_changed)
-        self._state.finished.connect(self._start_if_due)
-        self._state.requirements_changed.connect(self._start_if_due)
+        self._state.repair_changed.connect(self.changed)
 
     @property
     def is_wanted(self) -> bool:
         """Whether the open case has neither a published nor a local repair."""
         case = self._state.case
         return bool(case and not (case.sources[Stage.FIXED].present or case.local_repair))
+
+    @property
+    def is_due(self) -> bool:
+        """Whether `find` has anything to do."""
+        return self.is_wanted and self._settled() != self._searched_with
 
     @property
     def candidates(self) -> tuple[Candidate, ...]:
@@ -54,21 +56,11 @@ class CandidateController(QObject):
     def chosen(self) -> Candidate | None:
         """The candidate that is on show."""
         case = self._state.case
-        return next((each for each in self.candidates if case and each.repair == case.candidate), None)
+        return next((found for found in self.candidates if case and found.repair == case.candidate), None)
 
     @property
     def question(self) -> Undecided | None:
         return self._state.undecided
-
-    def start(self) -> None:
-        if (result := self._state.constrained_result) and self.is_wanted:
-            self._searched_with = self._settled()
-            self._set_searching(True)
-            self._job.spawn(self._search(result))
-
-    def stop(self) -> None:
-        self._job.cancel()
-        self._set_searching(False)
 
     def choose(self, candidate: Candidate | None) -> None:
         case, repair = self._state.case, candidate.repair if candidate else None
@@ -80,27 +72,28 @@ class CandidateController(QObject):
         if self.chosen:
             self._repairs.adopt(self.chosen.repair.code)
 
-    def ask(self) -> None:
-        """Asks the reviewer which candidate's answer is right."""
-        if question := self.question:
-            witness = question.as_witness()
-            self._state.question_requested.emit(witness.call, witness.answers, witness.caveat.strip())
+    async def recall(self) -> None:
+        """Shows what a stored search found, if there is one. The case need not have run."""
+        case = self._state.constrained_case
+        if case and self.is_wanted and not (self._whole_search or self._decided()):
+            stored = await in_thread(lambda task: self._library.stored_audits(case, task).find_search(case))
+            self._whole_search = stored
+            self._show(stored)
 
-    async def _search(self, run: CaseRun) -> None:
-        decided = self._decided()
-
-        def recall(task: Task) -> CandidateSearch | None:
-            return self._library.stored_audits(run.case, task).find_search(run.case)
+    async def find(self) -> None:
+        """Searches, unless the case has a repair or nothing was settled since the last search."""
+        run, settled = self._state.constrained_result, self._settled()
+        if not (run and self.is_due):
+            return
+        whole, decided = self._whole_search, self._decided()
 
         def narrow(task: Task) -> CandidateSearch | None:
-            from fmgui.repair import narrow_candidates
-
             return whole and narrow_candidates(self._runner, run, whole, decided, task.token)
 
-        def find(task: Task) -> CandidateSearch:
-            from fmgui.repair import find_candidates
-
+        def search_anew(task: Task) -> CandidateSearch:
             stored = self._library.stored_audits(run.case, task)
+            if not (decided or (whole and whole.candidates)) and (found := stored.find_search(run.case)):
+                return found
             found = find_candidates(
                 self._runner, run, token=task.token, siblings=stored.siblings_of(run.case), decided=decided
             )
@@ -108,23 +101,23 @@ class CandidateController(QObject):
                 stored.save_search(run.case, found)
             return found
 
+        self._set_searching(True)
         try:
-            recalled = None if self._whole_search else await in_thread(recall)
-            whole = self._whole_search = self._whole_search or recalled
-            if recalled and not decided:
-                self.search = recalled
-                self.choose(next(iter(self.candidates), None))
             search = await in_thread(narrow)
-            if recalled and not (decided or recalled.candidates):
-                search = recalled
-            elif not (search and search.candidates):
-                search = self._whole_search = await in_thread(find)
-        except Exception:
+            if not (search and search.candidates):
+                search = self._whole_search = await in_thread(search_anew)
+            self._searched_with = settled
+            self._show(search)
+        finally:
             self._set_searching(False)
-            raise
+
+    def set_due(self, is_due: bool) -> None:
+        """Whether `find` is to search, with what the reviewer has settled so far."""
+        self._searched_with = None if is_due else self._settled()
+
+    def _show(self, search: CandidateSearch | None) -> None:
         self.search = search
         self.choose(self.chosen or next(iter(self.candidates), None))
-        self._set_searching(False)
 
     def _decided(self) -> list[Fixture]:
         return [fixture for fixture in self._proposals.fixtures if fixture.confirmed]
@@ -132,20 +125,9 @@ class CandidateController(QObject):
     def _settled(self) -> object:
         return [fixture.key for fixture in self._decided()], set(self._state.requirements.excluded)
 
-    def _start_if_due(self) -> None:
-        if self._settled() != self._searched_with:
-            self.start()
-
-    def _repair_changed(self) -> None:
-        if self._state.searching and not self.is_wanted:
-            self._searched_with = None
-            self.stop()
-        self._start_if_due()
-        self.changed.emit()
-
     def _forget(self) -> None:
         self.search = self._whole_search = self._searched_with = None
-        self.stop()
+        self._set_searching(False)
 
     def _set_searching(self, searching: bool) -> None:
         undecided = self.search.undecided if self.search and not searching else ()

@@ -13,7 +13,7 @@ from fmgui.pictures.picture import MapProbe, Overlay, Picture, Span
 from fmgui.pictures.scene import Dot, Mark, Role, Symbol
 from fmgui.running import RunnerError
 from fmgui.ui.context import Context
-from fmgui.ui.jobs import LatestJob, Task, in_thread
+from fmgui.ui.tasks import LatestTask, Task, in_thread
 
 # A stage that loops would otherwise cost a whole time limit at each of a thousand points.
 _STEPS, _STEPS_A_CHARACTER = 20_000, 50
@@ -27,8 +27,8 @@ class DisagreementMap(QObject):
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
         self._context = context
-        self._job = LatestJob(context.jobs)
-        self._mapped: tuple[object, Mapping[Stage, Overlay]] = None, {}  # one value, as jobs read it
+        self._task = LatestTask(context.tasks)
+        self._mapped: tuple[object, Mapping[Stage, Overlay]] = None, {}  # one value, as tasks read it
         self.on = False
 
     def toggle(self) -> None:
@@ -37,7 +37,7 @@ class DisagreementMap(QObject):
         self.changed.emit()
 
     def forget(self) -> None:
-        self._job.cancel()
+        self._task.cancel()
         self._mapped = None, {}
 
     def marks_for(self, case: Case, key: object) -> tuple[Mapping[Stage, Overlay], str]:
@@ -57,14 +57,14 @@ class DisagreementMap(QObject):
         if key != self._mapped[0]:
             self.forget()
             if self.on and picture and key is not None and self._context.consent.allows(case):
-                self._job.spawn(self._map(case, picture, key))
+                self._task.spawn(self._map(case, picture, key))
 
     async def _map(self, case: Case, picture: Picture, key: object) -> None:
         self._mapped = key, {}
         try:
             self._mapped = key, await in_thread(partial(self._run, case, picture))
         except RunnerError as error:
-            self._context.state.error_reported.emit(f"The disagreement map could not be made: {error}")
+            self._context.state.report_problem(f"The disagreement map could not be made: {error}")
             self.on = False
         self.changed.emit()
 

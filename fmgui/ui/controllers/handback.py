@@ -10,7 +10,7 @@ from fmgui.model.review import ChecklistItem, Review
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.repair import RepairController
-from fmgui.ui.jobs import LatestJob, in_thread, writing
+from fmgui.ui.tasks import LatestTask, in_thread, writing
 from fmgui.workflows.handback import FileEdit, folder_edits, handed_fixtures, try_out, write_edits
 
 
@@ -29,23 +29,23 @@ class HandbackController(QObject):
         self.trial: list[ChecklistItem] = []  # how the case did with it
         self._context, self._state = context, context.state
         self._proposals, self._repairs = proposals, repairs
-        self._job = LatestJob(context.jobs)
+        self._task = LatestTask(context.tasks)
         self._state.case_changed.connect(self.stop)
 
     @property
     def running(self) -> bool:
-        return self._job.busy
+        return self._task.busy
 
     def preview(self, review: Review) -> None:
         if self._state.case:
-            self._job.spawn(self._preview(self._state.case, review))
+            self._task.spawn(self._preview(self._state.case, review))
 
     def run(self, review: Review) -> None:
         if case := self._state.case:
             self._context.consent.ask(case, partial(self._start_trial, case, review))
 
     def stop(self) -> None:
-        self._job.cancel()
+        self._task.cancel()
 
     def keep(self, review: Review) -> None:
         """As the local repair and proposed fixtures."""
@@ -53,11 +53,11 @@ class HandbackController(QObject):
             self._proposals.keep(handed_fixtures(review))
         if review.repair:
             self._repairs.adopt(review.repair)
-        self._state.status_message.emit(f"Kept {review.handed_back} from {review.reviewer} as your own.")
+        self._state.announce(f"Kept {review.handed_back} from {review.reviewer} as your own.")
 
     def write(self) -> None:
         """Exactly what was previewed."""
-        self._context.jobs.spawn(self._write(self.edits))
+        self._context.tasks.spawn(self._write(self.edits))
 
     async def _preview(self, case: Case, review: Review) -> None:
         self.edits, self.folder_problem, self.trial = [], "", []
@@ -70,7 +70,7 @@ class HandbackController(QObject):
         self.previewed.emit(review)
 
     def _start_trial(self, case: Case, review: Review) -> None:
-        self._job.spawn(self._try(case, review))
+        self._task.spawn(self._try(case, review))
         self.trial_changed.emit()
 
     async def _try(self, case: Case, review: Review) -> None:
@@ -80,4 +80,4 @@ class HandbackController(QObject):
             self.trial_changed.emit()
 
     async def _write(self, edits: list[FileEdit]) -> None:
-        self._state.status_message.emit(await writing(partial(write_edits, edits)))
+        self._state.announce(await writing(partial(write_edits, edits)))

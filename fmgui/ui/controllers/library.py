@@ -1,14 +1,12 @@
 """Which files are open, and the background work that turns them into a listing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from fmgui.audit import SuppliedCode
 from fmgui.casefiles import LoadError
 from fmgui.casefiles.summary import content_key
 from fmgui.catalog.connection import CatalogReset
@@ -26,11 +24,8 @@ from fmgui.model.findings import Audit
 from fmgui.model.run import CaseRun
 from fmgui.reviews.store import StoreError
 from fmgui.ui.context import Context
-from fmgui.ui.jobs import Flow, LatestJob, Task, in_thread
-
-if TYPE_CHECKING:
-    from fmgui.audit import SuppliedCode
-    from fmgui.workflows.audits import StoredAudits
+from fmgui.ui.tasks import Flow, LatestTask, Task, in_thread
+from fmgui.workflows.audits import AuditOptions, StoredAudits
 
 _PROBLEMS_SHOWN = 3
 
@@ -38,6 +33,7 @@ _PROBLEMS_SHOWN = 3
 class LibraryController(QObject):
     """Reads the open paths into a `snapshot`, and keeps a `listing` of it that answers the `query`."""
 
+    opening = Signal()  # other paths are about to be read
     opened = Signal()  # `snapshot` is the first one of newly opened paths
     listed = Signal()  # there is a new `listing`
     query_changed = Signal()
@@ -63,16 +59,16 @@ class LibraryController(QObject):
         self.problems: list[LoadError] = []
         self._requested = self.paths  # what is being read, which becomes `paths` with its first case
         self._pasted: tuple[Case, ...] = ()
-        self._reading, self._finding, self._updating = (LatestJob(context.jobs) for _ in range(3))
+        self._reading, self._finding, self._updating = (LatestTask(context.tasks) for _ in range(3))
         self._state.listed = lambda: ListedOrigins(self.listing)
         self._state.library_ids = lambda: set(self.snapshot.by_id)
-        self._state.open_requested.connect(self.open)
         self._state.reviews_changed.connect(self.update_marks)
         self._state.finished.connect(self._save_open_case)
         self._state.audit_changed.connect(self._save_open_audit)
 
     def open(self, paths: Sequence[Path]) -> None:
         """Replace the list with the cases in `paths`, unless they hold none."""
+        self.opening.emit()
         self._requested = [path.absolute() for path in paths]
         self.reload()
 
@@ -114,17 +110,10 @@ class LibraryController(QObject):
         """Read the review states again, and see which stored results still count."""
         self._updating.spawn(self.guarded(self._update_marks(self.snapshot)))
 
-    def may_be_audited(self, case: Case) -> bool:
-        """A quick guess, which spares a look for an audit that cannot be there."""
-        entry = self.snapshot.by_id.get(case.id)
-        return bool(entry and (result := self.library.results.by_key.get(entry.key)) and result.audited_with)
-
     def stored_audits(
         self, case: Case | None, task: Task, oracle: SuppliedCode | bool = True, *, reuse: bool = True
     ) -> StoredAudits:
-        """For one case, or any that is open. For a job's thread, as its modules would slow the start."""
-        from fmgui.workflows.audits import AuditOptions, StoredAudits
-
+        """For one case, or any that is open. For a task's thread."""
         siblings_of = Siblings(self.snapshot, task.token).of
         options = AuditOptions(oracle=oracle)
         return StoredAudits(self.library.catalog, self._context.runner, options, siblings_of, reuse=reuse)
@@ -137,14 +126,14 @@ class LibraryController(QObject):
         try:
             await flow
         except CatalogReset as reset:
-            self._state.status_message.emit(str(reset))
+            self._state.announce(str(reset))
             self.reload()
 
     def _save_open_case(self) -> None:
         """Keep the open case's verdict, and the findings of a finished audit, for its row to show."""
         audit = self._state.audit if self._state.audit and self._state.audit.complete else None
         if run := self._state.constrained_result:
-            self._context.jobs.spawn(self.guarded(self._save_result(run, audit)))
+            self._context.tasks.spawn(self.guarded(self._save_result(run, audit)))
 
     def _save_open_audit(self) -> None:
         if self._state.audit and self._state.audit.complete:
@@ -209,10 +198,10 @@ class LibraryController(QObject):
         new = [problem for problem in problems if str(problem) not in known]
         if len(new) > _PROBLEMS_SHOWN:
             rest = f"{len(new) - 1:,} more are under File ▸ Files that could not be read"
-            self._state.error_reported.emit(f"{new[0]} ({rest})")
+            self._state.report_problem(f"{new[0]} ({rest})")
         else:
             for problem in new:
-                self._state.error_reported.emit(str(problem))
+                self._state.report_problem(str(problem))
         return new
 
     async def _find(self, snapshot: CatalogSnapshot, query: Query) -> None:
@@ -228,7 +217,7 @@ class LibraryController(QObject):
                 self.relist()
             await in_thread(lambda task: library.read_reviews(snapshot, task.token))
         except StoreError as error:
-            self._state.status_message.emit(f"The library cannot show review states. {error}")
+            self._state.announce(f"The library cannot show review states. {error}")
         await self._confirm(snapshot, snapshot)
 
     async def _save_result(self, run: CaseRun, audit: Audit | None) -> None:

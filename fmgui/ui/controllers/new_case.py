@@ -9,7 +9,7 @@ from fmgui.casefiles import LoadError, read_fixtures
 from fmgui.model.case import Stage
 from fmgui.running import RunnerError
 from fmgui.ui.context import Context
-from fmgui.ui.jobs import LatestJob, in_thread, writing
+from fmgui.ui.tasks import LatestTask, in_thread, writing
 from fmgui.workflows.from_tests import import_tests
 from fmgui.workflows.new_case import start_case
 
@@ -25,7 +25,7 @@ class NewCaseController(QObject):
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
         self._context = context
-        self._job = LatestJob(context.jobs)
+        self._task = LatestTask(context.tasks)
 
     def create(
         self, folder: Path, stages: Mapping[Stage, Path], checks: Path | None, entry: str | None
@@ -33,7 +33,7 @@ class NewCaseController(QObject):
         """`checks` is a file of tests or of fixtures. With no files, the folder gets a small example."""
 
         def start() -> None:
-            self._job.spawn(self._create(folder, stages, checks, entry))
+            self._task.spawn(self._create(folder, stages, checks, entry))
 
         if checks and checks.suffix not in _FIXTURE_SUFFIXES:
             self._context.consent.ask_for_all(start)
@@ -41,7 +41,7 @@ class NewCaseController(QObject):
             start()
 
     def cancel(self) -> None:
-        self._job.cancel()
+        self._task.cancel()
 
     async def _create(
         self, folder: Path, stages: Mapping[Stage, Path], checks: Path | None, entry: str | None

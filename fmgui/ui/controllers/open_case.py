@@ -12,7 +12,7 @@ from fmgui.model.case import Case, Location
 from fmgui.reviews.store import StoreError, open_case
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.library import LibraryController
-from fmgui.ui.jobs import LatestJob, in_thread
+from fmgui.ui.tasks import LatestTask, in_thread
 
 _LAST_KEY, _LAST_ID = "library/last_key", "library/last_id"
 
@@ -29,12 +29,10 @@ class OpenCaseController(QObject):
         self._id = str(context.settings.value(_LAST_ID, ""))
         self._loaded: Case | None = None
         self._is_required = False  # no other case may open in place of `_id`
-        self._job = LatestJob(context.jobs)
+        self._task = LatestTask(context.tasks)
         cases.opened.connect(self._open_first)
         cases.reading_ended.connect(self._fill_empty_window)
-        self._state.case_offered.connect(self._open_pasted)
         self._state.case_changed.connect(self._case_changed)
-        self._state.next_unsigned_requested.connect(self.open_next_in_queue)
 
     @property
     def entry(self) -> Entry | None:
@@ -48,7 +46,7 @@ class OpenCaseController(QObject):
     def open(self, entry: Entry) -> None:
         self._is_required = False
         self._mark(entry.key, entry.id)
-        self._job.spawn(self._load(self._cases.snapshot.origin(entry)))
+        self._task.spawn(self._load(self._cases.snapshot.origin(entry)))
 
     def step(self, by: int) -> None:
         """Open the listed case after or before this one, in a folded group too."""
@@ -58,26 +56,26 @@ class OpenCaseController(QObject):
             self.open(entries[index])
 
     def open_next_in_queue(self, lead: str = "") -> None:
-        self._job.spawn(self._cases.guarded(self._find_in_queue(lead)))
+        self._task.spawn(self._cases.guarded(self._find_in_queue(lead)))
 
     async def _find_in_queue(self, lead: str) -> None:
         library, listing, current = self._cases.library, self._cases.listing, self.entry
         try:
             entry = await in_thread(lambda _: library.next_in_queue(listing, current))
         except StoreError as error:
-            self._state.error_reported.emit(str(error))
+            self._state.report_problem(str(error))
             return
         scope = "listed case" if listing.query.may_hide_queue else "case"
         if entry is None:
             advice = " Clear the search or the filter for the rest." if listing.query.may_hide_queue else ""
-            self._state.status_message.emit(f"{lead}No {scope} needs you.{advice}")
+            self._state.announce(f"{lead}No {scope} needs you.{advice}")
         elif entry == current and self._state.case:
-            self._state.status_message.emit(f"{lead}This is the only {scope} left in your queue.")
+            self._state.announce(f"{lead}This is the only {scope} left in your queue.")
         else:
             self.open(entry)
 
     def _open_first(self) -> None:
-        self._job.spawn(self._find_first())
+        self._task.spawn(self._find_first())
 
     async def _find_first(self) -> None:
         """Open the case that was open last if it is among these files, else the first of them."""
@@ -85,32 +83,32 @@ class OpenCaseController(QObject):
         entry = snapshot.locate(self._key, self._id)
         if not (entry and entry.file) and not self._is_required:
             listing = await in_thread(lambda _: self._cases.library.find(snapshot, query))
-            entry = next((each for each in listing.entries if each.file), None)
+            entry = next((listed for listed in listing.entries if listed.file), None)
         if entry:
             self.open(entry)
 
     def _fill_empty_window(self) -> None:
         """Once all is read. A required case may have come late, and a chosen one's file may have gone."""
         is_required, self._is_required = self._is_required, False
-        if self._state.case or self._job.busy:
+        if self._state.case or self._task.busy:
             return
         entry = self._cases.snapshot.locate(self._key, self._id)
         if is_required and entry:
             self.open(entry)
         elif is_required:
-            self._state.error_reported.emit(f"None of the listed cases has the id {self._id}.")
+            self._state.report_problem(f"None of the listed cases has the id {self._id}.")
         elif not entry:
             self._open_first()
 
-    def _open_pasted(self, case: Case) -> None:
+    def open_pasted(self, case: Case) -> None:
         self._cases.add_pasted(case)
-        self._job.spawn(self._load(case))
+        self._task.spawn(self._load(case))
 
     async def _load(self, origin: Location | Case) -> None:
         try:
             case = await in_thread(lambda _: _outlined(open_case(self._context.store, origin)))
         except LoadError as error:
-            self._state.error_reported.emit(str(error))
+            self._state.report_problem(str(error))
             await self._follow(self._state.case, files_changed=True)
         else:
             self._loaded = case
@@ -119,8 +117,8 @@ class OpenCaseController(QObject):
 
     def _case_changed(self) -> None:
         """The window reloads the open case by itself when its files change."""
-        if self._state.case is not self._loaded and not self._job.busy:
-            self._job.spawn(self._follow(self._state.case, files_changed=True))
+        if self._state.case is not self._loaded and not self._task.busy:
+            self._task.spawn(self._follow(self._state.case, files_changed=True))
 
     async def _follow(self, case: Case | None, *, files_changed: bool) -> None:
         """Mark `case` in the list, and have the files read again if the list is behind them."""
@@ -139,7 +137,7 @@ class OpenCaseController(QObject):
 
 
 def _outlined(case: Case) -> Case:
-    """Caches each stage's outline now, on the job's thread: a long source takes a while to parse."""
+    """Caches each stage's outline now, on the task's thread: a long source takes a while to parse."""
     for stage in case.runnable:
         code_under_study(case, stage)
     return case

@@ -10,7 +10,7 @@ from fmgui.catalog.query import NOT_AUDITED
 from fmgui.model.review import person
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.library import LibraryController
-from fmgui.ui.jobs import LatestJob, in_thread
+from fmgui.ui.tasks import LatestTask, in_thread
 
 # Cases by Verified, ReviewState and NOT_AUDITED, and all of them by None; findings by Severity.
 Counts = Counter[object]
@@ -28,7 +28,7 @@ class OverviewController(QObject):
         self.categories: dict[str | None, Counts] = {}  # the first, None, is of all cases
         self.reviewers: dict[str, Counts] = {}  # their current verdicts, as states; the busiest first
         self._cases, self._counted = cases, Listing()
-        self._job = LatestJob(context.jobs)
+        self._task = LatestTask(context.tasks)
         self._timer = QTimer(self, interval=_REFRESH_MS)
         self._timer.timeout.connect(self._refresh)
 
@@ -38,12 +38,12 @@ class OverviewController(QObject):
 
     def stop(self) -> None:
         self._timer.stop()
-        self._job.cancel()
+        self._task.cancel()
 
     def _refresh(self) -> None:
-        if self._cases.listing.marks is not self._counted.marks and not self._job.busy:
+        if self._cases.listing.marks is not self._counted.marks and not self._task.busy:
             self._counted = self._cases.listing
-            self._job.spawn(self._count(self._counted))
+            self._task.spawn(self._count(self._counted))
 
     async def _count(self, listing: Listing) -> None:
         self.categories = await in_thread(lambda _: by_category(listing))

@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from fmgui.pictures import Examples, View, import_kinds
+from fmgui.pictures import Examples, View
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.disagreement import DisagreementMap, map_key
 from fmgui.ui.controllers.scratch import SCRATCH_KEY
 from fmgui.ui.controllers.trace import TraceController
-from fmgui.ui.jobs import LatestJob, in_thread
 from fmgui.ui.plots.figure import VALUES, Drawing, Figure, FixtureView, compose, draw_input, examples_of
+from fmgui.ui.tasks import LatestTask, in_thread
 
 # Until then the last picture stays up, so that quick changes do not flicker.
 _SLOW_MS = 200
@@ -24,12 +24,12 @@ class PictureController(QObject):
     def __init__(self, context: Context, tracing: TraceController, parent: QObject) -> None:
         super().__init__(parent)
         self._state = state = context.state
-        self._tracing, self._jobs = tracing, context.jobs
+        self._tracing = tracing
         self.map = DisagreementMap(context, self)
         self.fixture: FixtureView | None = None
         self.figure: Figure | None = None
         self.views: list[View] = []
-        self._job = LatestJob(context.jobs)
+        self._task = LatestTask(context.tasks)
         self._chosen = ""  # the title of the view that the user picked for this case
         self._working_on: object = None
         self._outdated = False
@@ -50,7 +50,7 @@ class PictureController(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._job.busy
+        return self._task.busy
 
     @property
     def drawing(self) -> Drawing | None:
@@ -64,7 +64,6 @@ class PictureController(QObject):
     def _case_changed(self) -> None:
         self._chosen = ""
         self._follow_state()
-        self._jobs.start(lambda _: import_kinds())  # while the stages run
 
     def _results_changed(self) -> None:
         if case := self._state.case:
@@ -81,7 +80,7 @@ class PictureController(QObject):
         """`anew` keeps nothing of the drawing that is on show."""
         fixture = self.fixture
         if fixture is None:
-            self._job.cancel()
+            self._task.cancel()
             self.map.forget()
             self._show([], None)
         elif self.busy and self._working_on == (fixture.row.key, self._chosen):
@@ -91,7 +90,7 @@ class PictureController(QObject):
             self._outdated, self._working_on = False, (fixture.row.key, self._chosen)
             if not (self.figure and self.figure.fixture.row.key == fixture.row.key):
                 self._slow.start()
-            self._job.spawn(self._build(fixture, self._chosen, None if anew else self.drawing))
+            self._task.spawn(self._build(fixture, self._chosen, None if anew else self.drawing))
 
     def _fixture(self) -> FixtureView:
         state, explanation = self._state, self._tracing.explanation
@@ -128,7 +127,7 @@ class PictureController(QObject):
     def _compose(
         self, fixture: FixtureView, chosen: str, previous: Drawing | None
     ) -> tuple[list[View], Figure, object]:
-        """On a job's thread. The last result is the `map_key`, where the map is on."""
+        """On a task's thread. The last result is the `map_key`, where the map is on."""
         editing = fixture.row.key == SCRATCH_KEY and not fixture.others
         views, drawing = draw_input(fixture, chosen, previous, edited=editing)
         if drawing and self.map.on and (key := map_key(fixture.case, drawing.picture)):

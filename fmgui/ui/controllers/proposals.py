@@ -13,7 +13,7 @@ from fmgui.model.values import identity
 from fmgui.reviews.work import PROPOSED
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.saved_items import SavedItems
-from fmgui.ui.jobs import in_thread
+from fmgui.ui.tasks import in_thread
 
 
 class ProposalController(QObject):
@@ -24,12 +24,11 @@ class ProposalController(QObject):
 
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
-        self._jobs, self._state = context.jobs, context.state
+        self._tasks, self._state = context.tasks, context.state
         self._saved = SavedItems(context, PROPOSED, self)
         self._undo: list[tuple[list[Fixture], list[Fixture]]] = []  # what to remove and to add
         self._saved.changed.connect(self._announce)
         self._state.case_changed.connect(self._forget_undo)
-        self._state.propose_requested.connect(self._requested)
 
     @property
     def fixtures(self) -> list[Fixture]:
@@ -61,22 +60,20 @@ class ProposalController(QObject):
     def keep(self, fixtures: Sequence[Fixture]) -> None:
         self._change([], list(fixtures))
         kept = counted(len(fixtures), "proposed fixture")
-        self._state.status_message.emit(
-            f"Kept {kept}, marked + at the end of the grid. Ctrl+Alt+Z undoes it."
-        )
+        self._state.announce(f"Kept {kept}, marked + at the end of the grid. Ctrl+Alt+Z undoes it.")
 
     def remove(self, fixtures: Sequence[Fixture]) -> None:
         self._change(list(fixtures), [])
         removed = counted(len(fixtures), "proposed fixture")
-        self._state.status_message.emit(f"Removed {removed}. Ctrl+Alt+Z undoes it.")
+        self._state.announce(f"Removed {removed}. Ctrl+Alt+Z undoes it.")
 
     def undo(self) -> None:
         self._saved.edit(*self._undo.pop())
-        self._state.status_message.emit("The last change to the proposed fixtures is undone.")
+        self._state.announce("The last change to the proposed fixtures is undone.")
 
     def add_file(self, path: Path) -> None:
         if self._state.case:
-            self._jobs.spawn(self._add_file(self._state.case, path))
+            self._tasks.spawn(self._add_file(self._state.case, path))
 
     async def _add_file(self, case: Case, path: Path) -> None:
         fixtures = await in_thread(lambda task: read_fixtures(path))
@@ -90,7 +87,8 @@ class ProposalController(QObject):
         self._undo.append((added, [each for each in self.fixtures if each.key in keys]))
         self._saved.edit(removed, added)
 
-    def _requested(self, fixtures: list[Fixture]) -> None:
+    def propose(self, fixtures: list[Fixture]) -> None:
+        """Keeps them at once if they are on show, and otherwise after a preview."""
         shown = self._state.scratch or self._state.row
         if shown and shown.call and all(each.call.key == shown.call.key for each in fixtures):
             self.keep(fixtures)

@@ -8,16 +8,18 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from fmgui.compare.grid import Row
 from fmgui.model.case import Case
+from fmgui.model.findings import Witness
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.prose import counted
 from fmgui.model.run import Answer, StageRun
 from fmgui.model.values import Value
 from fmgui.reviews.work import OUTSIDE
 from fmgui.ui.context import Context
+from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.saved_items import SavedItems
-from fmgui.ui.jobs import LatestJob, in_thread
 from fmgui.ui.plots.figure import Figure, FixtureView, draw_input, examples_of, input_alone
 from fmgui.ui.state import Scratch
+from fmgui.ui.tasks import LatestTask, in_thread
 
 
 @dataclass(frozen=True)
@@ -29,16 +31,20 @@ class Question:
     note: str = ""  # about the input
     figure: Figure | None = None  # of the input alone, so that it favours no answer
 
+    @classmethod
+    def about(cls, witness: Witness) -> "Question":
+        return cls(witness.call, witness.answers, witness.caveat.strip())
+
 
 class QuestionController(QObject):
     """An answer becomes a proposed fixture. "Outside the contract" goes to the store and the State."""
 
     question_ready = Signal(object)  # a Question to show
 
-    def __init__(self, context: Context, parent: QObject) -> None:
+    def __init__(self, context: Context, proposals: ProposalController, parent: QObject) -> None:
         super().__init__(parent)
-        self._state = context.state
-        self._job = LatestJob(context.jobs)
+        self._state, self._proposals = context.state, proposals
+        self._task = LatestTask(context.tasks)
         self._waiting: list[Question] = []
         self._labels: set[str] = set()  # given in this case, and perhaps not yet in the grid
         self._kept: Fixture | None = None  # on show as a scratch input until it has a row
@@ -47,14 +53,13 @@ class QuestionController(QObject):
         self._outside.changed.connect(self._outside_changed)
         self._state.case_changed.connect(lambda: self.ask([]))
         self._state.case_changed.connect(lambda: self._labels.clear())
-        self._state.question_requested.connect(lambda *fields: self.ask([Question(*fields)]))
 
     def ask(self, questions: Sequence[Question]) -> None:
         """Asks the first, and each of the others once the one before is answered."""
-        self._job.cancel()
+        self._task.cancel()
         self._waiting = list(questions[1:])
         if questions and self._state.case:
-            self._job.spawn(self._draw(questions[0], self._state.case, self._state.runs))
+            self._task.spawn(self._draw(questions[0], self._state.case, self._state.runs))
 
     def answer(self, call: Call, expected: Value) -> None:
         taken = {row.label for row in self._state.rows} | self._labels
@@ -63,7 +68,7 @@ class QuestionController(QObject):
         fixture = Fixture(label, call, expected)
         self._state.set_scratch(Scratch(fixture.label, call, expected, has_expected=True))
         self._kept = fixture
-        self._state.propose_requested.emit([fixture])
+        self._proposals.propose([fixture])
         self.ask(self._waiting)
 
     def rule_out(self, call: Call) -> None:
@@ -71,16 +76,12 @@ class QuestionController(QObject):
         self.ask(self._waiting)
         self._state.set_scratch(None)
         self._outside.edit(added=[call])
-        self._state.status_message.emit(
-            "Ruled out: the audit starts again without it. The Run menu undoes that."
-        )
+        self._state.announce("Ruled out: the audit starts again without it. The Run menu undoes that.")
 
     def forget_ruled_out(self) -> None:
         marks = self._outside.items
         self._outside.edit(removed=marks)
-        self._state.status_message.emit(
-            f"Forgot {counted(len(marks), 'input')} marked as outside the contract."
-        )
+        self._state.announce(f"Forgot {counted(len(marks), 'input')} marked as outside the contract.")
 
     async def _draw(self, question: Question, case: Case, runs: Sequence[StageRun]) -> None:
         likely = next((answer.value for answer in question.answers.values() if not answer.fault), None)
@@ -91,7 +92,7 @@ class QuestionController(QObject):
 
     def _select_kept(self) -> None:
         kept, state = self._kept, self._state
-        row = next((it for it in state.rows if kept and not it.variants and it.label == kept.label), None)
+        row = next((row for row in state.rows if kept and not row.variants and row.label == kept.label), None)
         if kept and row and state.scratch and state.scratch.call is kept.call:
             self._kept = None
             state.select(row.key)

@@ -15,7 +15,7 @@ from fmgui.model.case import Case, Stage
 from fmgui.reviews.work import REPAIRS
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.saved_items import SavedItems
-from fmgui.ui.jobs import LatestJob, in_thread, writing
+from fmgui.ui.tasks import LatestTask, in_thread, writing
 from fmgui.ui.watcher import Watcher
 
 _PAUSE_MS = 250
@@ -32,12 +32,12 @@ class RepairController(QObject):
         super().__init__(parent)
         self.linked: Path | None = None  # the file that is followed
         self.other_versions: list[str] = []  # saved by other windows
-        self._jobs, self._state = context.jobs, context.state
+        self._tasks, self._state = context.tasks, context.state
         self._saved = SavedItems(context, REPAIRS, self)
         self._case: Case | None = None
         self._code: str | None = None  # this window's version, as it was last saved or opened
         self._typed: str | None = None  # waiting for a pause in the typing
-        self._applying, self._reading = LatestJob(context.jobs), LatestJob(context.jobs)
+        self._applying, self._reading = LatestTask(context.tasks), LatestTask(context.tasks)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._watcher = Watcher(self)
         self._pause.timeout.connect(self._apply_typed)
@@ -86,10 +86,10 @@ class RepairController(QObject):
 
     def export_patch(self, path: Path) -> None:
         if self._state.case and self._state.case.local_repair:
-            self._jobs.spawn(self._export_patch(self._state.case, path))
+            self._tasks.spawn(self._export_patch(self._state.case, path))
 
     async def _export_patch(self, case: Case, path: Path) -> None:
-        self._state.status_message.emit(await writing(lambda: export_patch(case, path)))
+        self._state.announce(await writing(lambda: export_patch(case, path)))
 
     async def _read_linked(self, path: Path) -> None:
         self._replace(await in_thread(lambda task: read_code(path)))
@@ -137,7 +137,7 @@ class RepairController(QObject):
     def _find_other_versions(self) -> None:
         others = [code for code in self._saved.items if code != self._code]
         if others and not self.other_versions:
-            self._state.error_reported.emit(
+            self._state.report_problem(
                 "Another window saved a different local repair. Both are kept: see the Repair tab."
             )
         self.other_versions = others

@@ -24,8 +24,8 @@ from fmgui.running import RunnerError
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.library import LibraryController
 from fmgui.ui.controllers.saved_items import SavedItems
-from fmgui.ui.jobs import LatestJob, Task, in_thread, writing
 from fmgui.ui.state import Scratch
+from fmgui.ui.tasks import LatestTask, Task, in_thread, writing
 
 _NAME_SETTING = "reviews/reviewer"
 _APPROVALS_SETTING = "reviews/approvals"
@@ -49,7 +49,7 @@ class ReviewController(QObject):
         self._context, self._state, self._cases = context, context.state, cases
         self._twice_drafted: set[Anchor | None] = set()
         self._waiting: Callable[[], None] | None = None
-        self._reading, self._finding = LatestJob(context.jobs), LatestJob(context.jobs)
+        self._reading, self._finding = LatestTask(context.tasks), LatestTask(context.tasks)
         self._state.case_changed.connect(self._case_changed)
         self._state.reviews_changed.connect(self._refresh)
         self.drafts.changed.connect(self._drafts_changed)
@@ -58,7 +58,7 @@ class ReviewController(QObject):
         self._state.approvals = int(approvals) or None if approvals.isdecimal() else None
         self._state.reviewer = str(context.settings.value(_NAME_SETTING) or "")
         if not self._state.reviewer:
-            context.jobs.spawn(self._guess_name())
+            context.tasks.spawn(self._guess_name())
 
     @property
     def handback(self) -> Review | None:
@@ -102,7 +102,7 @@ class ReviewController(QObject):
     def sign(self, case: Case, sign_off: SignOff, evidence: Evidence, variants: Sequence[Case] = ()) -> None:
         """Each of `variants` is run first, and gets an entry of its own. All are signed, or none."""
         self._remember_name(sign_off.reviewer)
-        self._context.jobs.spawn(self._sign(case, sign_off, evidence, variants))
+        self._context.tasks.spawn(self._sign(case, sign_off, evidence, variants))
 
     def is_dismissed(self, target: str | Vote) -> bool:
         """Of a finding's code, or a verdict."""
@@ -111,23 +111,23 @@ class ReviewController(QObject):
     def dismiss(self, case: Case, target: str | Vote, reviewer: str, reason: str, undo: bool) -> None:
         self._remember_name(reviewer)
         write = partial(self._context.store.dismiss, case, target, reviewer, reason, undo)
-        self._context.jobs.spawn(self._dismiss(write))
+        self._context.tasks.spawn(self._dismiss(write))
 
     def go_to(self, note: Note) -> None:
         """Show the fixture or the line that `note` is about."""
         if note.fixture:
             self._go_to_fixture(note.fixture)
         elif note.line and self._state.case and (line := find_line(note.line, self._state.case)):
-            self._state.line_requested.emit(*line)
+            self._state.pick_line(*line)
         else:
-            self._state.status_message.emit("That line is no longer in the code.")
+            self._state.announce("That line is no longer in the code.")
 
     async def _find_variants(self, case: Case) -> None:
         self.variants = await in_thread(lambda task: self._cases.snapshot.load_variants(case, task.token))
         self.variants_found.emit()
 
     def _check(self, case: Case, variants: Sequence[Case], task: Task) -> list[tuple[Case, Evidence]]:
-        """On a job's thread: runs `variants` with the repair and requirements that `case` has."""
+        """On a task's thread: runs `variants` with the repair and requirements that `case` has."""
         from fmgui.workflows.signing import gather_evidence
 
         alike = [replace(each, requirements=case.requirements) for each in variants]
@@ -149,12 +149,12 @@ class ReviewController(QObject):
                 partial(self._context.store.sign, sign_off, [(case, evidence), *others])
             )
         except (StoreError, RunnerError) as error:
-            self._state.error_reported.emit(f"{case.id} was not signed. {error}")
+            self._state.report_problem(f"{case.id} was not signed. {error}")
             self.signing_ended.emit(case, str(error))
             return
         self.drafts.refresh()
         signed = f"{case.id} and {counted(len(others), 'variant')}" if others else case.id
-        self._state.status_message.emit(f"{signed}: {review.caption.lower()} by {review.reviewer}")
+        self._state.announce(f"{signed}: {review.caption.lower()} by {review.reviewer}")
         self._state.reviews_changed.emit()
         self.signing_ended.emit(case, "")
 
@@ -162,10 +162,10 @@ class ReviewController(QObject):
         try:
             entry = await writing(write)
         except StoreError as error:
-            self._state.error_reported.emit(str(error))
+            self._state.report_problem(str(error))
             self.dismissing_ended.emit(str(error))
             return
-        self._state.status_message.emit(f"{entry.case}: {entry.caption} by {entry.reviewer}")
+        self._state.announce(f"{entry.case}: {entry.caption} by {entry.reviewer}")
         self._state.reviews_changed.emit()
         self.dismissing_ended.emit("")
 
@@ -218,7 +218,7 @@ class ReviewController(QObject):
         versions = Counter(note.anchor for note in self.drafts.items)
         twice = {anchor for anchor, count in versions.items() if count > 1}
         for anchor in twice - self._twice_drafted:
-            self._state.error_reported.emit(
+            self._state.report_problem(
                 f"Two windows wrote a note on {anchor or 'this case'}. Both are kept, in the Reviews tab."
             )
         self._twice_drafted = twice
@@ -238,10 +238,10 @@ class ReviewController(QObject):
             try:
                 fixture = parse_fixture(anchor.proposal)
             except ValueError:
-                state.status_message.emit("That fixture is not among the results.")
+                state.announce("That fixture is not among the results.")
                 return
             state.set_scratch(Scratch(fixture.label, fixture.call, fixture.expected, has_expected=True))
-            state.status_message.emit("That fixture was proposed by the reviewer. Ctrl+S keeps it.")
+            state.announce("That fixture was proposed by the reviewer. Ctrl+S keeps it.")
 
 
 def _git_name() -> str:

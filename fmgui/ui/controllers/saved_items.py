@@ -10,7 +10,7 @@ from fmgui.model.case import Case
 from fmgui.reviews.store import StoreError
 from fmgui.reviews.work import WorkEdit, WorkKind
 from fmgui.ui.context import Context
-from fmgui.ui.jobs import LatestJob, in_thread
+from fmgui.ui.tasks import LatestTask, in_thread
 
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ class SavedItems(QObject, Generic[T]):
         self.fault = ""  # why the last edits are not saved
         self._state, self._store, self._kind = context.state, context.store, kind
         self._case_id: str | None = None
-        self._job = LatestJob(context.jobs)
+        self._task = LatestTask(context.tasks)
         self._state.case_changed.connect(self._case_changed)
         self.window_activated.connect(self.refresh)
         app = QGuiApplication.instance()
@@ -49,7 +49,7 @@ class SavedItems(QObject, Generic[T]):
                 self.changed.emit()
 
     def refresh(self) -> None:
-        self._job.spawn(self._write_and_read(self._state.case))
+        self._task.spawn(self._write_and_read(self._state.case))
 
     async def _write_and_read(self, case: Case | None) -> None:
         fault = ""
@@ -58,7 +58,7 @@ class SavedItems(QObject, Generic[T]):
         except StoreError as error:
             fault = f"Your edits are kept in this window, but are not saved. {error}"
         if fault and fault != self.fault:
-            self._state.error_reported.emit(fault)
+            self._state.report_problem(fault)
         items = await in_thread(lambda task: self._read(case))
         if (items, fault, True) != (self.items, self.fault, self.ready):
             self.items, self.fault, self.ready = items, fault, True

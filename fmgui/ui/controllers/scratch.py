@@ -10,8 +10,8 @@ from fmgui.model.case import Case, Stage
 from fmgui.model.fixture import Call
 from fmgui.model.run import Answer, Outcome
 from fmgui.ui.context import Context
-from fmgui.ui.jobs import LatestJob, in_thread
 from fmgui.ui.state import Scratch
+from fmgui.ui.tasks import LatestTask, in_thread
 
 SCRATCH_KEY = ("scratch",)
 _MOST_STEPS = 200
@@ -114,7 +114,7 @@ class _ScratchRunner(QObject):
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
         self._context, self._state = context, context.state
-        self._jobs = {stage: LatestJob(context.jobs) for stage in Stage}
+        self._tasks = {stage: LatestTask(context.tasks) for stage in Stage}
         self._running: Scratch | None = None
         self._answers: dict[Stage, Answer] = {}
         self._wait = QTimer(self, singleShot=True, interval=_WAIT_MS)
@@ -129,20 +129,20 @@ class _ScratchRunner(QObject):
 
     def _start(self) -> None:
         self._wait.stop()
-        for job in self._jobs.values():
-            job.cancel()
+        for task in self._tasks.values():
+            task.cancel()
         case, self._running, self._answers = self._state.case, self._state.scratch, {}
         if case and self._running and self._context.consent.allows(case):
             self._wait.start()
             for stage in case.runnable:
-                self._jobs[stage].spawn(self._run(case, stage, self._running.call))
+                self._tasks[stage].spawn(self._run(case, stage, self._running.call))
 
     async def _run(self, case: Case, stage: Stage, call: Call) -> None:
         runner, text = self._context.runner, case.lineup[stage].text
         [self._answers[stage]] = await in_thread(
             lambda task: runner.call(text, case.entry, [call], task.token, comparison=case.comparison)
         )
-        if not (self._wait.isActive() and any(job.busy for job in self._jobs.values())):
+        if not (self._wait.isActive() and any(task.busy for task in self._tasks.values())):
             self._show_and_go_on()
 
     def _show_and_go_on(self) -> None:

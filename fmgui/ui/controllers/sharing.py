@@ -17,7 +17,7 @@ from fmgui.reviews.exchange import MergeCount, export_reviews, import_reviews, p
 from fmgui.reviews.store import open_case
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.library import LibraryController
-from fmgui.ui.jobs import LatestJob, Task, in_thread, writing
+from fmgui.ui.tasks import LatestTask, Task, in_thread, writing
 
 if TYPE_CHECKING:
     from fmgui.reports.writer import ReportWriter
@@ -37,11 +37,11 @@ class SharingController(QObject):
         self.status = ""  # of the report
         self.written: Path | None = None  # the last report
         self._context, self._state, self._cases = context, context.state, cases
-        self._report_job = LatestJob(context.jobs, urgent=False)
+        self._report_task = LatestTask(context.tasks)
 
     @property
     def reporting(self) -> bool:
-        return self._report_job.busy
+        return self._report_task.busy
 
     @property
     def audits(self) -> bool:
@@ -57,7 +57,7 @@ class SharingController(QObject):
         if result:
             self._start_report(path, 1, lambda writer, problems: writer.write_runs(path, [result], (), audit))
         else:
-            self._state.error_reported.emit("No report was written: the case is running again.")
+            self._state.report_problem("No report was written: the case is running again.")
 
     def report_on_listed(self, path: Path) -> None:
         listed = self._state.listed()
@@ -68,30 +68,30 @@ class SharingController(QObject):
         self._start_report(path, len(listed), write)
 
     def stop_report(self) -> None:
-        self._report_job.cancel()
+        self._report_task.cancel()
         self._set_status("")
-        self._state.status_message.emit("The report was stopped.")
+        self._state.announce("The report was stopped.")
 
     def preview_export(self) -> None:
-        self._context.jobs.spawn(self._preview_export())
+        self._context.tasks.spawn(self._preview_export())
 
     def export_to(self, case_ids: Sequence[str], path: Path) -> None:
         export = partial(export_reviews, self._context.store, path, case_ids)
-        self._context.jobs.spawn(self._exchange(export, f"Exported to {path}"))
+        self._context.tasks.spawn(self._exchange(export, f"Exported to {path}"))
 
     def import_from(self, path: Path) -> None:
         merge = partial(import_reviews, self._context.store, path)
-        self._context.jobs.spawn(self._exchange(merge, f"Imported {path}"))
+        self._context.tasks.spawn(self._exchange(merge, f"Imported {path}"))
 
     async def _preview_export(self) -> None:
         self.export_previewed.emit(await in_thread(lambda task: preview_export(self._context.store)))
 
     async def _exchange(self, exchange: Callable[[], MergeCount], done: str) -> None:
-        self._state.status_message.emit(f"{done}: {await writing(exchange)}")
+        self._state.announce(f"{done}: {await writing(exchange)}")
         self._state.reviews_changed.emit()
 
     def _start_report(self, path: Path, size: int, write: Callable[[ReportWriter, list[str]], None]) -> None:
-        self._report_job.spawn(self._report(path, size, write))
+        self._report_task.spawn(self._report(path, size, write))
         self._set_status("Starting the report…")
         self.report_started.emit()
 
@@ -99,17 +99,17 @@ class SharingController(QObject):
         problems: list[str] = []
         audits = self.audits
         try:
-            await in_thread(lambda task: write(self._writer(task, size, audits), problems), self._set_status)
+            await in_thread(
+                lambda task: write(self._writer(task, size, audits), problems), self._set_status, urgent=False
+            )
         except Exception:
             self._set_status("")
             raise
         self.written = path
         self._set_status(f"Report written to {path}")
-        self._state.status_message.emit(self.status)
+        self._state.announce(self.status)
         if problems:
-            self._state.error_reported.emit(
-                f"The report leaves out {len(problems)} unreadable: {problems[0]}"
-            )
+            self._state.report_problem(f"The report leaves out {len(problems)} unreadable: {problems[0]}")
 
     def _writer(self, task: Task, size: int, audits: bool) -> ReportWriter:
         # Imported late, for a quick start.

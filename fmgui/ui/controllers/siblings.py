@@ -9,7 +9,7 @@ from fmgui.compare.sources import AlignedRow, align, split_lines
 from fmgui.model.case import CASE_STAGES, Case, Stage
 from fmgui.model.prose import short_title
 from fmgui.ui.context import Context
-from fmgui.ui.jobs import LatestJob, in_thread
+from fmgui.ui.tasks import LatestTask, in_thread
 
 _MOST_LISTED = 500
 
@@ -30,13 +30,13 @@ class SiblingComparison(QObject):
         self.other: Case | LoadError | None = None
         self.rows: dict[Stage, list[AlignedRow]] = {}  # for each stage that either of the two publishes
         self._snapshot = snapshot
-        self._job = LatestJob(context.jobs)
+        self._task = LatestTask(context.tasks)
 
     def choose(self, entry: Entry) -> None:
-        self._job.spawn(self._compare(entry))
+        self._task.spawn(self._compare(entry))
 
     def cancel(self) -> None:
-        self._job.cancel()
+        self._task.cancel()
 
     async def _compare(self, entry: Entry) -> None:
         other = await in_thread(lambda _: self._snapshot.load(entry))

@@ -10,7 +10,7 @@ from fmgui.casefiles import study_lines
 from fmgui.compare.sources import AlignedRow, align
 from fmgui.model.case import UNPROVEN, Case, Origin, Stage
 from fmgui.ui.context import Context
-from fmgui.ui.jobs import LatestJob, in_thread
+from fmgui.ui.tasks import LatestTask, in_thread
 
 _CONTEXT = 40  # unchanged lines of the case's code that stay open around a change
 
@@ -44,7 +44,7 @@ class SourceController(QObject):
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
         self._state = context.state
-        self._job = LatestJob(context.jobs)
+        self._task = LatestTask(context.tasks)
         self.choices: list[tuple[Stage, ...]] = []  # all the stages, then each pair
         self.chosen = 0
         self.aligned = AlignedSources()
@@ -53,9 +53,9 @@ class SourceController(QObject):
 
     def choose(self, index: int) -> None:
         self.chosen = index
-        self._job.cancel()
+        self._task.cancel()
         if case := self._state.case:
-            self._job.spawn(self._align(case, self.choices[index]))
+            self._task.spawn(self._align(case, self.choices[index]))
 
     def _case_changed(self) -> None:
         self.aligned = AlignedSources()

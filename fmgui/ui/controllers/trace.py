@@ -7,14 +7,15 @@ from PySide6.QtCore import QObject, Signal
 from fmgui.compare.grid import Row
 from fmgui.explain.divergence import Cause
 from fmgui.explain.explanation import Explanation, Walkthrough, explain
+from fmgui.explain.smallest import smallest_failing
 from fmgui.explain.tables import LoopTable
 from fmgui.model.case import Case, Stage
 from fmgui.model.fixture import Fixture
 from fmgui.model.run import CaseRun
 from fmgui.model.trace import Scope, Site
 from fmgui.ui.context import Context
-from fmgui.ui.jobs import LatestJob, Task, in_thread
 from fmgui.ui.state import Scratch
+from fmgui.ui.tasks import LatestTask, Task, in_thread, pause, until
 
 # Threads share one interpreter, so the picture goes first, then the trace, and the shrinking last.
 _TRACE_AFTER_SECONDS, _SHRINK_AFTER_SECONDS = 0.06, 0.5
@@ -30,7 +31,7 @@ class TraceController(QObject):
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
         self._runner, self._state = context.runner, context.state
-        self._tracing, self._shrinking = LatestJob(context.jobs), LatestJob(context.jobs, urgent=False)
+        self._tracing, self._shrinking = LatestTask(context.tasks), LatestTask(context.tasks)
         self._traced: object = None  # what `explanation` is of, or will be
         self._shrunk: object = None  # the same for `smallest`
         self._is_stepping = False
@@ -86,6 +87,10 @@ class TraceController(QObject):
     def shows_smallest(self) -> bool:
         scratch = self._state.scratch
         return bool(scratch and self.smallest and scratch.call.key == self.smallest.call.key)
+
+    async def explained(self) -> None:
+        """Returns once the selected fixture has its explanation."""
+        await until(self.explanation_changed, lambda: not self.busy)
 
     def move_to(self, position: int) -> None:
         """The pictures then show that one step."""
@@ -190,25 +195,27 @@ class TraceController(QObject):
 
     async def _explain(self, case: Case, row: Row, first: Stage | None) -> None:
         def work(task: Task) -> Explanation:
-            task.token.sleep(_TRACE_AFTER_SECONDS)
             explanation = explain(self._runner, case, row, task.token, first=first)
             for trace in explanation.traces.values():
                 _ = trace.line_counts, trace.lines_run  # cached here, off the GUI thread
             return explanation
 
-        self.explanation = await in_thread(work)
+        await pause(_TRACE_AFTER_SECONDS)
+        try:
+            self.explanation = await in_thread(work)
+        except Exception:
+            self._traced = None  # or the audit would wait for it for ever
+            self.explanation_changed.emit()
+            raise
         self._open(next(iter(self.explanation.walkthroughs), None))
         self._state.set_activities(self.explanation.activities)
         self.explanation_changed.emit()
 
     async def _shrink(self, run: CaseRun, row: Row, first: Stage | None) -> None:
-        def work(task: Task) -> Fixture | None:
-            task.token.sleep(_SHRINK_AFTER_SECONDS)
-            from fmgui.explain.smallest import smallest_failing  # it would slow the window's start
-
-            return smallest_failing(self._runner, run, row, task.token, first=first)
-
-        found = await in_thread(work)
+        await pause(_SHRINK_AFTER_SECONDS)
+        found = await in_thread(
+            lambda task: smallest_failing(self._runner, run, row, task.token, first=first), urgent=False
+        )
         if found and row.call and found.call.key != row.call.key:
             self.smallest = found
             self.smallest_changed.emit()

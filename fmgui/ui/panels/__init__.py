@@ -1,1 +1,1 @@
-"""One panel a job. Panels talk through the shared state, never to each other."""
+"""One panel a task. Panels talk through the shared state, never to each other."""

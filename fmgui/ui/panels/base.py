@@ -29,6 +29,14 @@ class Panel(QWidget):
     def commands(self) -> list[Command]:
         return []
 
+    def come_forward(self) -> None:
+        """Brings its tab to the front, if it is in one."""
+        ancestor = self.parent()
+        while ancestor and not isinstance(ancestor, Tabs):
+            ancestor = ancestor.parent()
+        if isinstance(ancestor, Tabs):
+            ancestor.bring_forward(self)
+
 
 class Tabs(QWidget):
     """The panels below the grid and pictures: one in front, with its `tools` in the tab bar."""
@@ -49,8 +57,8 @@ class Tabs(QWidget):
         strip.setLayout(bar(self.bar, None, *(panel.tools for panel in self.panels)))
         strip.layout().setContentsMargins(0, 0, 0, 1)  # type: ignore[union-attr]
         self.setLayout(stack(strip, self._pages, grow=self._pages))
-        self.bar.currentChanged.connect(self._turn_to)
-        self._turn_to(0)
+        self.bar.currentChanged.connect(self._show_panel)
+        self._show_panel(0)
 
     def commands(self) -> list[Command]:
         return [
@@ -66,7 +74,7 @@ class Tabs(QWidget):
         self.bring_forward(panel)
         panel.setFocus()
 
-    def _turn_to(self, index: int) -> None:
+    def _show_panel(self, index: int) -> None:
         for panel in self.panels:
             panel.tools.hide()
         self.panels[index].tools.show()

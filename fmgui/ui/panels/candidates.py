@@ -10,6 +10,8 @@ from fmgui.model.case import UNPROVEN
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.candidates import CandidateController
+from fmgui.ui.controllers.case_flow import CaseFlow
+from fmgui.ui.controllers.questions import Question, QuestionController
 from fmgui.ui.panels.base import Panel
 from fmgui.ui.text import as_markup, message_box, native_keys
 from fmgui.ui.widgets.elided_label import ElidedLabel
@@ -22,22 +24,25 @@ _DECIDE_KEYS = "Ctrl+B"
 class CandidateBar(Panel):
     """Sits above the candidate's code, and offers to adopt it, to see another, or to decide between them."""
 
-    def __init__(self, context: Context, controller: CandidateController) -> None:
+    def __init__(
+        self, context: Context, controller: CandidateController, flow: CaseFlow, questions: QuestionController
+    ) -> None:
         super().__init__(context)
-        self._controller = controller
+        self._controller, self._flow, self._questions = controller, flow, questions
         self.message = ElidedLabel("muted")
         self.chooser = QComboBox()
         self.chooser.setAccessibleName("Candidate")
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.chooser.activated.connect(lambda index: controller.choose(controller.candidates[index]))
         self.decide = button(
-            "Which is right?…", controller.ask, f"The candidates disagree on an input ({_DECIDE_KEYS})"
+            "Which is right?…", self._ask, f"The candidates disagree on an input ({_DECIDE_KEYS})"
         )
         self.adopt = button("Adopt", self._adopt, f"Make it your local repair, to edit ({_ADOPT_KEYS})")
         self.why_none = button("Why?…", self._explain, "What the search tried")
         self.search = button("Stop", self._start_or_stop)
         self.setLayout(tools(self.message, self.chooser, self.decide, self.adopt, self.why_none, self.search))
         controller.changed.connect(self._refresh)
+        flow.busy_changed.connect(self._refresh)
         self.state.results_changed.connect(self._refresh)
         self._refresh()
 
@@ -45,7 +50,7 @@ class CandidateBar(Panel):
         controller, debug = self._controller, partial(Command, "Debug", section=2)
         return [
             debug("Adopt the candidate", self._adopt, _ADOPT_KEYS, lambda: bool(controller.chosen)),
-            debug("Settle the candidates…", controller.ask, _DECIDE_KEYS, lambda: bool(controller.question)),
+            debug("Settle the candidates…", self._ask, _DECIDE_KEYS, lambda: bool(controller.question)),
             debug(
                 "Search for a repair", self._start_or_stop, "", self._can_search, lambda: self.state.searching
             ),
@@ -55,16 +60,15 @@ class CandidateBar(Panel):
         return self.state.searching or bool(self._controller.is_wanted and self.state.result)
 
     def _start_or_stop(self) -> None:
-        if self.state.searching:
-            self._controller.stop()
-        else:
-            self._controller.start()
+        self._flow.set_searching(not self.state.searching)
+
+    def _ask(self) -> None:
+        if undecided := self._controller.question:
+            self._questions.ask([Question.about(undecided.as_witness())])
 
     def _adopt(self) -> None:
         self._controller.adopt()
-        self.state.status_message.emit(
-            native_keys("The candidate is your local repair now. Ctrl+E edits it.")
-        )
+        self.state.announce(native_keys("The candidate is your local repair now. Ctrl+E edits it."))
 
     def _explain(self) -> None:
         if search := self._controller.search:
@@ -75,7 +79,9 @@ class CandidateBar(Panel):
         controller, searching = self._controller, self.state.searching
         candidates, chosen = controller.candidates, controller.chosen
         found_none = bool(controller.search and not (candidates or searching))
-        was_stopped = bool(self.state.result and not (controller.search or searching))
+        was_stopped = bool(
+            self.state.result and not (controller.search or (controller.is_due and self._flow.busy))
+        )
         self.setVisible(controller.is_wanted)
         if searching:
             self.message.say("Searching for a repair…")

@@ -60,7 +60,7 @@ class CodePanel(Panel):
             signal.connect(self._light)
         for signal in (self.state.case_changed, context.theme.changed):
             signal.connect(self._show_contract)
-        self.state.line_requested.connect(self.show_line)
+        self.state.line_picked.connect(self.show_line)
 
     def commands(self) -> list[Command]:
         def has_changes() -> bool:
@@ -89,7 +89,7 @@ class CodePanel(Panel):
         self._go_to_change(self._change - 1)
 
     def show_line(self, stage: Stage, number: int) -> None:
-        self.state.panel_requested.emit(self)
+        self.come_forward()
         if (index := self._aligned.row_of(stage, number)) is not None:
             self._opened.add(index)
             self._fill()
@@ -139,7 +139,7 @@ class CodePanel(Panel):
             action.setChecked(index == self._sources.chosen)
 
     def _next_choice(self) -> None:
-        self.state.panel_requested.emit(self)
+        self.come_forward()
         self._sources.choose((self._sources.chosen + 1) % len(self._sources.choices))
 
     def _show_sources(self) -> None:
@@ -204,7 +204,7 @@ class CodePanel(Panel):
 
     def _go_to_change(self, number: int) -> None:
         if changes := self._aligned.changes:
-            self.state.panel_requested.emit(self)
+            self.come_forward()
             self._change = number % len(changes)
             self._centre_on_change()
             self._go_to(changes[self._change], max(0, self.table.currentIndex().column()))

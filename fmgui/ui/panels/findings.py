@@ -26,9 +26,13 @@ from fmgui.model.values import show
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.audit import AuditController
+from fmgui.ui.controllers.case_flow import CaseFlow
+from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.questions import Question, QuestionController
+from fmgui.ui.controllers.reviews import ReviewController
 from fmgui.ui.file_dialogs import ask_file
 from fmgui.ui.panels.base import Panel
+from fmgui.ui.panels.reviews.deciding import DismissalDialog
 from fmgui.ui.plots.canvas import FigureCanvas
 from fmgui.ui.text import as_markup
 from fmgui.ui.widgets.document import Document
@@ -50,9 +54,18 @@ _LABEL_LENGTH = 24
 class FindingsPanel(Panel):
     """Shows the audit as a list, with the selected row in full beside it, and puts its questions."""
 
-    def __init__(self, context: Context, auditing: AuditController, questions: QuestionController) -> None:
+    def __init__(
+        self,
+        context: Context,
+        flow: CaseFlow,
+        auditing: AuditController,
+        questions: QuestionController,
+        proposals: ProposalController,
+        reviews: ReviewController,
+    ) -> None:
         super().__init__(context)
         self.auditing, self.questions = auditing, questions
+        self._flow, self._proposals, self._reviews = flow, proposals, reviews
         self.view, self.oracle = QComboBox(), QComboBox()
         self.view.addItems(_VIEWS)
         self.view.setAccessibleName("What to list")
@@ -84,6 +97,7 @@ class FindingsPanel(Panel):
             self.view.currentIndexChanged,
             context.theme.changed,
             auditing.changed,
+            flow.busy_changed,
         ):
             signal.connect(self._fill)
         self.state.results_changed.connect(self._refresh)
@@ -142,29 +156,34 @@ class FindingsPanel(Panel):
         ]
 
     def start_or_stop(self) -> None:
-        if self.auditing.busy:
-            self.auditing.stop()
+        if self._is_busy:
+            self._flow.stop()
         else:
-            self.auditing.start()
+            self._flow.audit_again()
 
     def keep_witness(self) -> None:
         """Asks for its answer first, where no oracle has given one."""
         if self._witness and not self._witness.is_settled:
-            self.questions.ask([_question(self._witness)])
-        else:
-            self.auditing.keep(self.auditing.fixtures_from(self._witness))
+            self.questions.ask([Question.about(self._witness)])
+        elif fixtures := self.auditing.fixtures_from(self._witness):
+            self._proposals.propose(fixtures)
 
     def keep_proposals(self) -> None:
         if self.auditing.proposals:
-            self.auditing.keep(self.auditing.proposals)
+            self._proposals.propose(self.auditing.proposals)
         else:
-            self.questions.ask(list(map(_question, self.auditing.open_witnesses)))
+            self.questions.ask(list(map(Question.about, self.auditing.open_witnesses)))
 
     def dismiss(self) -> None:
-        self.state.dismissal_requested.emit(self._code)
+        if self.state.case:
+            DismissalDialog(self, self.context, self._reviews, self.state.case, self._code).open()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._fill()
+
+    @property
+    def _is_busy(self) -> bool:
+        return self._flow.busy or self.auditing.comparing
 
     @property
     def _witness(self) -> Witness | None:
@@ -222,7 +241,7 @@ class FindingsPanel(Panel):
 
     def _show_difference(self) -> None:
         self.view.setCurrentIndex(_FINDINGS)
-        self.state.panel_requested.emit(self)
+        self.come_forward()
         self.list.clearSelection()
         self._fill()
         self._show_witness()
@@ -262,8 +281,8 @@ class FindingsPanel(Panel):
         choice, offered = self.auditing.oracle, self.auditing.proposals
         self.oracle.setCurrentIndex(_FROM_FILE if isinstance(choice, Path) else _BUILT_IN if choice else _OFF)
         self.oracle.setVisible(self._has_oracle())
-        self.run_button.setText("Stop" if self.auditing.busy else "Audit again")
-        self.run_button.setEnabled(self.state.result is not None or self.auditing.busy)
+        self.run_button.setText("Stop" if self._is_busy else "Audit again")
+        self.run_button.setEnabled(self.state.result is not None or self._is_busy)
         settled = self._witness is None or self._witness.is_settled
         self.keep_button.setText("Keep witness" if settled else "Which is right?…")
         self.keep_button.setVisible(self._witness is not None)
@@ -285,8 +304,8 @@ class FindingsPanel(Panel):
         audit = self.state.audit
         if self.auditing.problem:
             return f"✗ The audit could not go on: {self.auditing.problem}"
-        if self.auditing.busy:
-            return "Searching…" if audit and audit.complete else "Auditing…"
+        if self._is_busy:
+            return "Searching…" if self.auditing.comparing else "Auditing…"
         if not self.state.case:
             return "Open a case to audit it."
         if not (audit and audit.complete):
@@ -317,10 +336,6 @@ class FindingsPanel(Panel):
                 self.detail.paragraph(f"should give {show(witness.expected)}", "muted")
             else:  # which is what the reviewer has to decide by
                 self.detail.section("Contract", case.contract)
-
-
-def _question(witness: Witness) -> Question:
-    return Question(witness.call, witness.answers, witness.caveat.strip())
 
 
 def _finding_row(

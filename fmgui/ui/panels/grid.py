@@ -186,5 +186,5 @@ class GridPanel(Panel):
         for stage in stages:
             check = self.model.rows[index.row()].checks.get(stage)
             if check and check.fault and check.fault.line:
-                self.state.line_requested.emit(stage, check.fault.line)
+                self.state.pick_line(stage, check.fault.line)
                 return

@@ -68,7 +68,7 @@ class RepairPanel(Panel):
         return bool(self.state.case and self.state.case.local_repair)
 
     def _begin(self) -> None:
-        self.state.panel_requested.emit(self)
+        self.come_forward()
         self.editor.setFocus()
 
     def _show_case(self, code: str) -> None:

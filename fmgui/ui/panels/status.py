@@ -30,7 +30,7 @@ _SHOWN = 300
 
 
 class Banner(Panel):
-    """The strip above the case that shows the latest of `State.error_reported`."""
+    """The strip above the case that shows the latest problem that was reported."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -43,8 +43,7 @@ class Banner(Panel):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setProperty("role", "banner")
         self.hide()
-        self.state.error_reported.connect(self._add)
-        self.state.open_requested.connect(self.dismiss)
+        self.state.problem_reported.connect(self._add)
         self.state.case_changed.connect(self._case_changed)
 
     def commands(self) -> list[Command]:
@@ -145,7 +144,7 @@ class RunStatus(Panel):
     def _checked(self) -> None:
         self._refresh()
         if problem := self.context.consent.problem:
-            self.state.error_reported.emit(f"No case can run: {problem}. Choose another Python in Settings.")
+            self.state.report_problem(f"No case can run: {problem}. Choose another Python in Settings.")
 
     def _refresh(self) -> None:
         consent, case = self.context.consent, self.state.case

@@ -92,11 +92,11 @@ class TracePanel(Panel):
             self.controller.show_whole_run()
 
     def _step(self, by: int) -> None:
-        self.state.panel_requested.emit(self)
+        self.come_forward()
         self.controller.move_to(self.controller.position + by)
 
     def _to_divergence(self) -> None:
-        self.state.panel_requested.emit(self)
+        self.come_forward()
         self.controller.go_to_divergence()
 
     def _choose(self, index: int) -> None:

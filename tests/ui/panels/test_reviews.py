@@ -55,15 +55,16 @@ class Reviewer:
         handback = HandbackController(
             context, self.proposals, RepairController(context, self.window), self.window
         )
-        self.panel = ReviewPanel(context, self.reviews, self.proposals, self.sharing, handback)
+        self.panel = ReviewPanel(context, self.reviews, self.proposals, self.sharing, handback, self)
         self.window.setCentralWidget(self.panel)
         self.actions = Actions(self.window.menuBar(), self.panel.commands() + self.panel.strip.commands())
         self.heard = []
         self.state.reviews_changed.connect(lambda: self.heard.append("changed"))
-        self.state.next_unsigned_requested.connect(lambda: self.heard.append("next"))
-        self.state.error_reported.connect(self.heard.append)
-        context.jobs.cannot_run.connect(self.heard.append)
+        self.state.problem_reported.connect(self.heard.append)
         self.window.show()
+
+    def open_next_in_queue(self, lead):
+        self.heard.append("next")
 
     @property
     def dialog(self):
@@ -80,7 +81,7 @@ class Reviewer:
         self.state.set_runs(result.runs, running=False, result=result)
 
     def settle(self):
-        self.qtbot.waitUntil(lambda: self.context.jobs.idle, timeout=60_000)
+        self.qtbot.waitUntil(lambda: self.context.tasks.idle, timeout=60_000)
 
     def press(self, *keys):
         self.actions.refresh()
@@ -99,7 +100,7 @@ def user(context, qtbot, runner):
     context.settings.setValue("reviews/reviewer", "reviewer-a")
     user = Reviewer(context, qtbot, runner)
     yield user
-    context.jobs.close()
+    context.tasks.close()
     user.cases.close()
     user.window.close()
     user.window.deleteLater()
@@ -245,7 +246,7 @@ panel.sign_off()
 while not panel.dialog:
     QTest.qWait(5)
 QTest.keyClicks(panel.dialog.note, "half a thou")
-while not context.jobs.idle:
+while not context.tasks.idle:
     QTest.qWait(5)
 os.kill(os.getpid(), 9)
 """
@@ -274,7 +275,7 @@ def test_notes_go_with_the_sign_off_and_lead_back_to_their_anchors(user, qtbot):
     user.panel.history.setFocus()
     user.press("Down", "Return")
     assert user.state.row.key == noted
-    with qtbot.waitSignal(user.state.line_requested) as request:
+    with qtbot.waitSignal(user.state.line_picked) as request:
         user.press("Down", "Return")
     assert request.args == [Stage.ATTEMPT, 5]
 
@@ -361,7 +362,7 @@ def test_a_queue_is_signed_in_the_real_window_without_the_mouse(window, context,
     for name in verdicts:
         write_record(tmp_path / f"{name}.json", id=name)
     state = context.state
-    state.open_requested.emit([tmp_path])
+    window.cases.open([tmp_path])
     for name, key in verdicts.items():
         qtbot.waitUntil(lambda name=name: bool(state.result) and state.case.id == name, timeout=60_000)
         window.commands.refresh()

@@ -9,6 +9,7 @@ from fmgui.model.fixture import Fixture
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.pictures import PictureController
+from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.scratch import ScratchController
 from fmgui.ui.literals import as_python
 from fmgui.ui.panels.base import Panel
@@ -31,9 +32,15 @@ class PicturePanel(Panel):
     Its `tools` and `scratch_bar` are shown in the summary, which leaves the pictures all of its height.
     """
 
-    def __init__(self, context: Context, pictures: PictureController, scratch: ScratchController) -> None:
+    def __init__(
+        self,
+        context: Context,
+        pictures: PictureController,
+        scratch: ScratchController,
+        proposals: ProposalController,
+    ) -> None:
         super().__init__(context)
-        self.pictures, self.scratch = pictures, scratch
+        self.pictures, self.scratch, self._proposals = pictures, scratch, proposals
         self.view = PictureView(context.theme.colours)
         self.tree = ValueTree()
         self._sharing = PictureSharing(context, pictures, self.view)
@@ -199,7 +206,7 @@ class PicturePanel(Panel):
         KeepDialog(self, scratch.label, scratch.call, expected, source, self._propose).open()
 
     def _propose(self, fixture: Fixture) -> None:
-        self.state.propose_requested.emit([fixture])
+        self._proposals.propose([fixture])
 
     def _show_problem(self, message: str) -> None:
         self.problem.setText(message)

@@ -10,10 +10,10 @@ from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.pictures import PictureController
 from fmgui.ui.file_dialogs import ask_target
-from fmgui.ui.jobs import writing
 from fmgui.ui.literals import arguments_text, as_json
 from fmgui.ui.plots.export import FigurePage
 from fmgui.ui.plots.view import PictureView
+from fmgui.ui.tasks import writing
 
 _FILTERS = {".png": "PNG image (*.png)", ".svg": "SVG drawing (*.svg)"}
 
@@ -51,7 +51,7 @@ class PictureSharing:
 
     def _copy_picture(self) -> None:
         QApplication.clipboard().setImage(self._page().image())
-        self._context.state.status_message.emit("Copied the picture.")
+        self._context.state.announce("Copied the picture.")
 
     def _copy_input(self, form: str) -> None:
         figure = self._pictures.figure
@@ -63,7 +63,7 @@ class PictureSharing:
         else:
             text = f"{figure.fixture.case.entry}({arguments_text(figure.fixture.row.call)})"
         QApplication.clipboard().setText(text)
-        self._context.state.status_message.emit(f"Copied the input as {form}.")
+        self._context.state.announce(f"Copied the input as {form}.")
 
     def _ask(self, suffix: str) -> None:
         page = self._page()
@@ -72,7 +72,7 @@ class PictureSharing:
             "Export picture",
             page.title.replace(" · ", "-", 1) + suffix,
             _FILTERS[suffix],
-            lambda path: self._context.jobs.spawn(self._save(page, suffix, path)),
+            lambda path: self._context.tasks.spawn(self._save(page, suffix, path)),
         )
 
     async def _save(self, page: FigurePage, suffix: str, path: Path) -> None:
@@ -81,6 +81,6 @@ class PictureSharing:
         try:
             await writing(lambda: write_file(path, data))
         except FileError as error:
-            self._context.state.error_reported.emit(str(error))
+            self._context.state.report_problem(str(error))
         else:
-            self._context.state.status_message.emit(f"Saved {path}.")
+            self._context.state.announce(f"Saved {path}.")

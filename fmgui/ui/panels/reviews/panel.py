@@ -11,6 +11,7 @@ from fmgui.reviews.changes import describe_changes
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.handback import HandbackController
+from fmgui.ui.controllers.open_case import OpenCaseController
 from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.reviews import ReviewController
 from fmgui.ui.controllers.sharing import SharingController
@@ -42,6 +43,7 @@ class ReviewPanel(Panel):
         proposals: ProposalController,
         sharing: SharingController,
         handback: HandbackController,
+        open_case: OpenCaseController,
     ) -> None:
         super().__init__(context)
         self.dialog: SignOffDialog | None = None
@@ -50,6 +52,7 @@ class ReviewPanel(Panel):
         self.page = pages.RichTextView(context.theme, "The selected sign-off or note")
         self.strip = SharingStrip(context, sharing)
         self._reviews, self._proposals, self._handback = reviews, proposals, handback
+        self._open_case = open_case
         self._shown: object = None
         self._buttons = {
             button("Note on fixture…", self.note_on_fixture, "Ctrl+Shift+N"): self._has_row,
@@ -68,8 +71,7 @@ class ReviewPanel(Panel):
         proposals.changed.connect(self.commands_changed)
         proposals.preview_needed.connect(self._preview_proposals)
         handback.previewed.connect(self._show_handback)
-        self.state.dismissal_requested.connect(self._ask_reason)
-        sharing.report_started.connect(self._come_forward)
+        sharing.report_started.connect(self.come_forward)
         self.history.currentItemChanged.connect(self._show_item)
         self.history.itemActivated.connect(self._activate)
         self.history.edit_key.activated.connect(self._edit_selected_draft)
@@ -111,16 +113,14 @@ class ReviewPanel(Panel):
         if fixture := self._proposals.selected if self.state.scratch else self.state.row:
             self._edit_latest(Note("", fixture=fixture_anchor(fixture)))
         else:
-            self.state.status_message.emit(
-                "Keep this input as a proposed fixture first; then it can take a note."
-            )
+            self.state.announce("Keep this input as a proposed fixture first; then it can take a note.")
 
     def note_on_line(self) -> None:
         case, cursor = self.state.case, self.state.code_cursor
         if anchor := line_anchor(case, *cursor) if case and cursor else None:
             self._edit_latest(Note("", line=anchor))
         else:
-            self.state.status_message.emit("Pick a line in the Code tab first.")
+            self.state.announce("Pick a line in the Code tab first.")
 
     def see_handback(self) -> None:
         if self._offer:
@@ -162,9 +162,6 @@ class ReviewPanel(Panel):
     def _enable_buttons(self) -> None:
         for widget, enabled in self._buttons.items():
             widget.setEnabled(enabled())
-
-    def _come_forward(self) -> None:
-        self.state.panel_requested.emit(self)
 
     def _refresh(self) -> None:
         standing = self._reviews.standing
@@ -236,6 +233,7 @@ class ReviewPanel(Panel):
         elif case and not self.dialog:
             self.dialog = SignOffDialog(self, self.context, self._reviews, self._proposals, case, draft)
             self.dialog.finished.connect(self._dialog_closed)
+            self.dialog.accepted.connect(lambda: self._open_case.open_next_in_queue(f"{case.id} is signed. "))
             self.dialog.open()
 
     def _dialog_closed(self) -> None:

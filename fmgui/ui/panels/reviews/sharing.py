@@ -59,7 +59,7 @@ class SharingStrip(Panel):
             ask = partial(ask_target, self, title, "report.html", _REPORTS, self._sharing.report_on_listed)
             self.context.consent.ask_for_all(ask)
         else:
-            self.state.status_message.emit("The library lists no cases to report on.")
+            self.state.announce("The library lists no cases to report on.")
 
     def _ask_scope(self, cases: list[ExportedCase]) -> None:
         this = {self.state.case.id} if self.state.case else set()
@@ -95,4 +95,4 @@ class SharingStrip(Panel):
     def _open(self) -> None:
         path = self._sharing.written
         if path and not QDesktopServices.openUrl(QUrl.fromLocalFile(path.absolute())):
-            self.state.error_reported.emit(f"No program here opens {path}.")
+            self.state.report_problem(f"No program here opens {path}.")

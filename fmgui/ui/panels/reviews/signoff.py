@@ -195,9 +195,7 @@ class SignOffDialog(ReviewDialog):
         if not self._saving:
             reloaded = self._state.case and self._state.case.id == self.case.id
             cause = "it changed on disk" if reloaded else "another case was opened"
-            self._state.error_reported.emit(
-                f"{self.case.id} was not signed, because {cause}. Your note is kept."
-            )
+            self._state.report_problem(f"{self.case.id} was not signed, because {cause}. Your note is kept.")
         self.done(QDialog.DialogCode.Rejected)
 
     def _gather(self) -> None:
@@ -278,7 +276,6 @@ class SignOffDialog(ReviewDialog):
             self._set_saving(False)
         else:
             self.accept()
-            self._state.next_unsigned_requested.emit(f"{case.id} is signed. ")
 
     def _set_saving(self, saving: bool) -> None:
         self._saving = saving

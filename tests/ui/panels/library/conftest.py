@@ -17,8 +17,8 @@ class LibraryWindow:
     def __init__(self, context, qtbot):
         self.context, self.state, self.qtbot = context, context.state, qtbot
         self.said, self.complaints = [], []
-        self.state.status_message.connect(self.said.append)
-        self.state.error_reported.connect(self.complaints.append)
+        self.state.announced.connect(self.said.append)
+        self.state.problem_reported.connect(self.complaints.append)
         self.window = QMainWindow()
         self.cases = LibraryController(context, self.window)
         self.open_case = OpenCaseController(context, self.cases, self.window)
@@ -32,16 +32,16 @@ class LibraryWindow:
             self.window.activateWindow()
 
     def close(self):
-        self.context.jobs.close()
+        self.context.tasks.close()
         self.cases.close()
         self.window.close()
         self.window.deleteLater()
 
     def settle(self):
-        wait(self.qtbot, lambda: self.context.jobs.idle)
+        wait(self.qtbot, lambda: self.context.tasks.idle)
 
     def open(self, *paths):
-        self.state.open_requested.emit(list(paths))
+        self.cases.open(list(paths))
         self.settle()
 
     def reload(self):

@@ -78,7 +78,7 @@ def test_many_problems_make_one_complaint_and_a_full_list(ui, folder):
 def test_a_pasted_case_is_listed_opened_and_kept(ui, folder):
     pasted = make_case(id="P-1", title="<b>bold</b> & more")
     ui.open(folder)
-    ui.state.case_offered.emit(pasted)
+    ui.open_case.open_pasted(pasted)
     ui.settle()
     assert (ui.state.case.id, ui.lines[-2:]) == ("P-1", ["[No category]", "P-1"])
     assert "&lt;b&gt;bold" in ui.panel.view.currentIndex().data(Qt.ItemDataRole.ToolTipRole)

@@ -14,7 +14,7 @@ def sign_open_case(ui):
     sign(ui.context.store, ui.cases.listing.snapshot, ui.state.case.id)
     ui.state.reviewer = "reviewer-a"
     ui.state.reviews_changed.emit()
-    ui.state.next_unsigned_requested.emit("Signed. ")
+    ui.open_case.open_next_in_queue("Signed. ")
     ui.settle()
 
 
@@ -36,7 +36,7 @@ def test_verify_all_marks_each_case_and_does_not_repeat_itself(ui, folder):
 
 def test_verify_all_waits_for_the_self_test_and_for_the_index(ui, folder):
     ui.context.consent.check()
-    ui.state.open_requested.emit([folder])
+    ui.cases.open([folder])
     ui.batch.verify_all()
     ui.settle()
     assert ui.said == ["Verified 4 cases: 3 of 4 hold."]

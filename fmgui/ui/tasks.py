@@ -9,13 +9,15 @@ A task is a coroutine that reads in order. Its body runs on the GUI thread, and 
             self.problem = str(error)
         self.changed.emit()
 
-    self._job.spawn(self._load(path))
+    self._task.spawn(self._load(path))
 
-A cancelled task never gets past its `await`, so a late result cannot land on another case.
+`spawn` is the one way to start one. A cancelled task ends at its `await`, where its `finally` clauses run,
+so a late result cannot land on another case.
 """
 
 from __future__ import annotations
 
+import inspect
 import threading
 from collections.abc import Callable, Coroutine, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -23,7 +25,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, Signal, SignalInstance
 
 from fmgui.casefiles import LoadError
 from fmgui.files import FileError
@@ -44,15 +46,37 @@ class ThreadStep(Generic[T]):
 
     work: Callable[[Task], T]
     progress: Callable[[Any], None] | None = None
+    urgent: bool = True
     is_write: bool = False
 
     def __await__(self) -> Generator[ThreadStep[T], T, T]:
         return (yield self)
 
 
-def in_thread(work: Callable[[Task], T], progress: Callable[[Any], None] | None = None) -> ThreadStep[T]:
-    """Await this for the result of `work`, which must not touch Qt objects. `progress` gets its reports."""
-    return ThreadStep(work, progress)
+def in_thread(
+    work: Callable[[Task], T], progress: Callable[[Any], None] | None = None, *, urgent: bool = True
+) -> ThreadStep[T]:
+    """Await this for the result of `work`, which must not touch Qt objects. `progress` gets its reports.
+
+    The children of work that is not `urgent` wait for a free core.
+    """
+    return ThreadStep(work, progress, urgent)
+
+
+def pause(seconds: float) -> ThreadStep[None]:
+    return in_thread(lambda task: task.token.wait(threading.Event(), seconds))
+
+
+async def until(signal: SignalInstance, condition: Callable[[], object]) -> None:
+    """Returns once `condition` is true. It is asked at once, and again whenever `signal` is emitted."""
+    while not condition():
+        await _next_emission(signal)
+
+
+def _next_emission(signal: SignalInstance) -> ThreadStep[None]:
+    emitted = threading.Event()
+    signal.connect(lambda *_: emitted.set(), Qt.ConnectionType.SingleShotConnection)
+    return in_thread(lambda task: task.token.wait(emitted))
 
 
 def writing(work: Callable[[], T]) -> ThreadStep[T]:
@@ -63,11 +87,21 @@ def writing(work: Callable[[], T]) -> ThreadStep[T]:
 class Task:
     """A running coroutine, as its work sees it from a thread."""
 
-    def __init__(self, jobs: Jobs, flow: Flow, urgent: bool) -> None:
-        self.token = CancelToken(urgent=urgent)
+    def __init__(self, tasks: Tasks, flow: Flow) -> None:
+        self.token = CancelToken()
         self.flow = flow
         self.progress: Callable[[Any], None] | None = None
-        self._jobs = jobs
+        self._tasks = tasks
+
+    @property
+    def is_executing(self) -> bool:
+        """Whether the caller is the task's own body, or a slot that it has set off."""
+        return inspect.getcoroutinestate(self.flow) == inspect.CORO_RUNNING
+
+    def cancel(self) -> None:
+        self.token.cancel()
+        if not self.is_executing:
+            self.flow.close()
 
     def report(self, value: Any) -> None:
         """Pass `value` to the `progress` callback, on the GUI thread."""
@@ -94,19 +128,19 @@ class Task:
 
     def _post(self, callback: Callable[[], None]) -> None:
         # Checked on the GUI thread, where cancelling happens.
-        self._jobs.arrived.emit(lambda: None if self.token.cancelled else callback())
+        self._tasks.arrived.emit(lambda: None if self.token.cancelled else callback())
 
 
-class Jobs(QObject):
+class Tasks(QObject):
     """The window's threads, and the tasks that are waiting on them."""
 
     # One long-lived queued signal: per-task signal objects lose results and crash.
     arrived = Signal(object)
-    cannot_run = Signal(str)  # a task let out an error whose message is for the user
+    failed = Signal(str)  # a task let out an error whose message is for the user
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._executor = ThreadPoolExecutor(_THREADS, "fmgui-job")
+        self._executor = ThreadPoolExecutor(_THREADS, "fmgui-task")
         self._waiting: set[Task] = set()
         self._writes: set[Future[Any]] = set()
         self._closed = False
@@ -121,23 +155,11 @@ class Jobs(QObject):
         """Whether `task` is waiting at an `await`."""
         return task in self._waiting
 
-    def spawn(self, flow: Flow, *, urgent: bool = True) -> Task:
+    def spawn(self, flow: Flow) -> Task:
         """Run `flow` up to its first `await`. An unforeseen exception reaches the crash dialog."""
-        task = Task(self, flow, urgent)
+        task = Task(self, flow)
         self.advance(task)
         return task
-
-    def start(
-        self,
-        work: Callable[[Task], T],
-        done: Callable[[T], None] | None = None,
-        *,
-        progress: Callable[[Any], None] | None = None,
-        failed: Callable[[Exception], None] | None = None,
-        urgent: bool = True,
-    ) -> Task:
-        """Short for a task of one step."""
-        return self.spawn(_one_step(in_thread(work, progress), done, failed), urgent=urgent)
 
     def finish_writes(self) -> list[BaseException]:
         """Block until every write has ended. Returns the failures that no task has heard of yet."""
@@ -148,8 +170,8 @@ class Jobs(QObject):
         self._closed = True
         self._collector.timer.stop()
         self.finish_writes()
-        for task in self._waiting:
-            task.token.cancel()
+        for task in list(self._waiting):
+            task.cancel()
         self._executor.shutdown(cancel_futures=True)
         self._waiting.clear()
 
@@ -166,12 +188,12 @@ class Jobs(QObject):
         except (StopIteration, Cancelled):
             return
         except RunnerError as failure:
-            self.cannot_run.emit(f"Case code cannot run: {failure}")
+            self.failed.emit(f"Case code cannot run: {failure}")
             return
         except (FileError, LoadError) as failure:
-            self.cannot_run.emit(str(failure))
+            self.failed.emit(str(failure))
             return
-        task.progress = step.progress
+        task.progress, task.token.urgent = step.progress, step.urgent
         future = self._executor.submit(_perform, step, task)
         self._waiting.add(task)
         if step.is_write:
@@ -183,56 +205,34 @@ class Jobs(QObject):
         callback()
 
 
-class LatestJob:
+class LatestTask:
     """Work of which only the newest matters: starting a task cancels the one that it replaces."""
 
-    def __init__(self, jobs: Jobs, *, urgent: bool = True) -> None:
-        self._jobs = jobs
-        self._urgent = urgent
+    def __init__(self, tasks: Tasks) -> None:
+        self._tasks = tasks
         self._task: Task | None = None
 
     @property
     def busy(self) -> bool:
         """Whether its task is waiting at an `await`, and so False within the task's own body."""
-        return self._task is not None and self._jobs.holds(self._task)
+        return self._task is not None and self._tasks.holds(self._task)
+
+    @property
+    def is_executing(self) -> bool:
+        return self._task is not None and self._task.is_executing
 
     def spawn(self, flow: Flow) -> None:
         self.cancel()
-        self._task = Task(self._jobs, flow, self._urgent)
-        self._jobs.advance(self._task)
-
-    def start(
-        self,
-        work: Callable[[Task], T],
-        done: Callable[[T], None] | None = None,
-        *,
-        progress: Callable[[Any], None] | None = None,
-        failed: Callable[[Exception], None] | None = None,
-    ) -> None:
-        """Short for a task of one step."""
-        self.spawn(_one_step(in_thread(work, progress), done, failed))
+        self._task = Task(self._tasks, flow)
+        self._tasks.advance(self._task)
 
     def cancel(self) -> None:
         if self._task:
-            self._task.token.cancel()
-            self._task = None
+            task, self._task = self._task, None
+            task.cancel()
 
 
 def _perform(step: ThreadStep[T], task: Task) -> T:
     if not step.is_write:
         task.token.check()
     return step.work(task)
-
-
-async def _one_step(
-    step: ThreadStep[T], done: Callable[[T], None] | None, failed: Callable[[Exception], None] | None
-) -> None:
-    try:
-        result = await step
-    except Exception as error:
-        if failed is None or isinstance(error, Cancelled):
-            raise
-        failed(error)
-    else:
-        if done:
-            done(result)
