@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from fmgui.casefiles.arguments import named_arguments
 from fmgui.cli import options
 from fmgui.cli.fixture_choice import add_fixture_choice, run_and_choose
 from fmgui.cli.status import CommandError, Status, emit, emit_json, say
@@ -11,11 +12,15 @@ from fmgui.compare.sources import split_lines
 from fmgui.explain.divergence import Cause, Divergence
 from fmgui.explain.explanation import Explanation, explain
 from fmgui.explain.smallest import smallest_failing
+from fmgui.explain.summary import reference_name
 from fmgui.model.case import UNPROVEN, Case, Origin, Stage
-from fmgui.model.fixture import Fixture
+from fmgui.model.fixture import Call, Fixture
+from fmgui.model.prose import visible_code
 from fmgui.model.run import CaseRun
 from fmgui.model.values import encode, show
 from fmgui.pictures import picture_name
+
+_LONGEST_ARGUMENT = 400
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -50,7 +55,7 @@ def _summary(row: Row, explanation: Explanation) -> str:
     if Stage.BROKEN in row.missed_by:
         return explanation.summary
     return (
-        f"broken passes this fixture. {explanation.summary}"
+        f"broken passes this fixture.\n{explanation.summary}"
         if row.missed_by
         else "Every stage passes this fixture."
     )
@@ -89,6 +94,7 @@ def _divergence_json(divergence: Divergence) -> dict[str, Any]:
     blanks = {
         Cause.MISSING: ("not run", "run"),
         Cause.EXTRA: ("run", "not run"),
+        Cause.REACHED: ("not run", "run") if divergence.side else ("run", "not run"),
         Cause.TURNS: ("ended", "ended"),
     }
     lines = tuple(f"on line {site.line}" for site in divergence.code)
@@ -105,15 +111,23 @@ def _divergence_json(divergence: Divergence) -> dict[str, Any]:
 
 
 def _as_text(case: Case, row: Row, explanation: Explanation, smallest: Fixture | None) -> str:
-    lines = [("input", row.call.written(case.entry))] if row.call else []
+    lines = [("input", _arguments(case, row.call))] if row.call else []
     lines.append(("why", _summary(row, explanation)))
     if divergence := explanation.divergence:
         source = case.lineup[divergence.stages[0]].text
-        lines.append((f"line {divergence.line}", split_lines(source)[divergence.line - 1].strip()[:200]))
+        lines.append(
+            (f"line {divergence.line}", visible_code(split_lines(source)[divergence.line - 1].strip()[:200]))
+        )
     if smallest and row.call and smallest.call.key != row.call.key and case.reference_stage:
-        says = f"{case.stage_name(case.reference_stage)} gives {show(smallest.expected)}"
-        lines.append(("smallest", f"{smallest.call.written(case.entry)}, for which {says}"))
+        says = f"{reference_name(case, case.reference_stage)} gives {show(smallest.expected)}"
+        lines.append(("smallest", f"{_arguments(case, smallest.call)}\nfor which {says}"))
     if case.lineup[Stage.FIXED].origin is Origin.CANDIDATE:
         lines.append(("note", UNPROVEN))
     lines += [("note", caution) for caution in explanation.cautions]
-    return "\n".join([f"{case.id}  {row.label}", *(f"  {name:<9} {text}" for name, text in lines)])
+    entries = (f"  {name:<9} {text}".replace("\n", "\n" + " " * 12) for name, text in lines)
+    return "\n".join([f"{case.id}  {row.label}", *entries])
+
+
+def _arguments(case: Case, call: Call) -> str:
+    lines = (f"{name} = {show(value, _LONGEST_ARGUMENT)}" for name, value in named_arguments(case, call))
+    return "\n".join(lines) or "no arguments"

@@ -23,7 +23,13 @@ class WrongElement:
     """One wrong element of an answer."""
 
     path: Part  # subscripts from the top of the value
-    message: str
+    subject: Part  # what `predicate` is said of: the element, or the list that should not have it
+    predicate: str
+
+    @property
+    def message(self) -> str:
+        subject = "".join(f"[{_escaped(key, 30)}]" for key in self.subject)
+        return f"{subject or 'the answer'} {self.predicate}"
 
 
 def differences(actual: Value, expected: Value, comparison: Comparison = STRICT) -> list[WrongElement]:
@@ -146,7 +152,10 @@ def _gaps(
     if matched < len(short):
         return []
     if not lacking:
-        return [_at((*path, index), f"is an extra {show(long[index], 60)}") for index in odd[:_MOST]]
+        return [
+            WrongElement((*path, index), path, f"has an extra {show(long[index], 60)} at [{index}]")
+            for index in odd[:_MOST]
+        ]
     named = ", ".join(f"{show(long[index], 40)} at [{index}]" for index in odd[:2])
     return [_at(path, f"lacks {named}" + (f" and {len(odd) - 2} more" if odd[2:] else ""))]
 
@@ -171,5 +180,4 @@ def _escaped(value: Value, limit: int) -> str:
 
 
 def _at(path: Part, predicate: str) -> WrongElement:
-    subject = "".join(f"[{_escaped(key, 30)}]" for key in path) or "the answer"
-    return WrongElement(path, f"{subject} {predicate}")
+    return WrongElement(path, path, predicate)

@@ -5,12 +5,14 @@ by side. A visit at which the edit has an effect is a suspect. It is cleared if 
 same state, for then nothing that follows can depend on it. The suspect that is left is the divergence.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import TypeVar
 
 from fmgui.explain.matching import Matching
+from fmgui.explain.sort_keys import deciding_visits
 from fmgui.explain.variables import changes, live_variables
 from fmgui.model.case import Stage
 from fmgui.model.trace import Scope, Site, Step, Trace
@@ -23,6 +25,8 @@ _DISPLAYS = ("List", "Tuple", "Dict", "Set")
 # A bare name says too little as an operand of one of these.
 _OPERATIONS = ("BinOp", "UnaryOp", "Compare", "Subscript", "Slice", "Attribute")
 _SAME_RETURN = 0.7
+# A quoted text, which stays as it is, or the ".0" of a whole number.
+_TEXT_OR_POINT_ZERO = re.compile(r"""((["'])(?:\\.|(?!\2).)*+\2)|(?<=\d)\.0\b""")
 
 
 class Cause(Enum):
@@ -35,6 +39,10 @@ class Cause(Enum):
     MISSING = auto()  # only the reference runs a statement or a guard
     EXTRA = auto()  # only the faulty stage does
     ORDER = auto()  # a statement is somewhere else
+    REACHED = auto()  # both have the statement, and only one gets to it here
+    STATE = (
+        auto()
+    )  # an earlier call left a value behind; `values` are the faulty stage's, then and on its own
 
 
 @dataclass(frozen=True)
@@ -74,12 +82,13 @@ def find_divergence(stages: tuple[Stage, Stage], matching: Matching) -> Divergen
     """For two runs whose answers differ. None where no place can be named with certainty."""
     if not all(trace.steps for trace in matching.traces):
         return None
-    search = _Search(stages, matching)
-    return search.lasting_suspect() if matching.related else search.edited_return()
+    # 0 against 0.0 is blamed only where nothing else is, as when the float is used as an index.
+    return _Search(stages, matching, strict=False).run() or _Search(stages, matching, strict=True).run()
 
 
 class _Search:
-    def __init__(self, stages: tuple[Stage, Stage], matching: Matching) -> None:
+    def __init__(self, stages: tuple[Stage, Stage], matching: Matching, *, strict: bool) -> None:
+        self._strict = strict  # whether equal numbers of two types differ
         self._stages, self._matching, self._twins = stages, matching, matching.twins
         self._traces = matching.traces
         self._mine, self._theirs = (trace.steps for trace in matching.traces)
@@ -87,7 +96,14 @@ class _Search:
         self._changes = [changes(trace) for trace in matching.traces]
         self._aligned = dict(matching.aligned_steps)
 
-    def lasting_suspect(self) -> Divergence | None:
+    def run(self) -> Divergence | None:
+        found = self._lasting_suspect() if self._matching.related else self._edited_return()
+        if not (found and found.cause is Cause.VALUE):
+            return found
+        visits = (self._at_edit(*steps) for steps in deciding_visits(self._matching, found.steps))
+        return next(filter(None, visits), found)
+
+    def _lasting_suspect(self) -> Divergence | None:
         suspect = cleared = None
         before = -1, -1
         for i, j in self._aligned.items():
@@ -104,7 +120,7 @@ class _Search:
             return suspect
         return self._between(before, (len(self._mine), len(self._theirs))) or cleared
 
-    def edited_return(self) -> Divergence | None:
+    def _edited_return(self) -> Divergence | None:
         """Programs that are otherwise unlike may still end in one formula, edited, on the same values."""
         mine, theirs = self._mine[-1], self._theirs[-1]
         if not (mine.site.kind == theirs.site.kind == "return" and mine.site.reads and mine.finished):
@@ -119,19 +135,24 @@ class _Search:
 
     # Whether the runs are in the same state.
 
+    def _differ(self, one: str | None, other: str | None) -> bool:
+        if self._strict or one is None or other is None or str(one) == str(other):
+            return one != other
+        return _TEXT_OR_POINT_ZERO.sub(r"\1", one) != _TEXT_OR_POINT_ZERO.sub(r"\1", other)
+
     def _differing(self, i: int, j: int) -> list[str]:
         """The variables that still matter, and have different values after these steps."""
         theirs, live = self._theirs[j].variables, self._live[0][i] | self._live[1][j]
         return [
             name
-            for name, it in self._mine[i].variables.items()
-            if name in live and theirs.get(name, it) != it
+            for name, value in self._mine[i].variables.items()
+            if name in live and self._differ(value, theirs.get(name, value))
         ]
 
     def _agree(self, i: int, j: int) -> bool:
         mine, theirs = self._mine[i], self._theirs[j]
         # What an iterable gives is compared turn by turn.
-        same_result = mine.result == theirs.result or mine.site.kind == "iterable"
+        same_result = not self._differ(mine.result, theirs.result) or mine.site.kind == "iterable"
         return same_result and mine.finished == theirs.finished and not self._differing(i, j)
 
     def _clears(self, suspect: Divergence, i: int) -> bool:
@@ -154,7 +175,7 @@ class _Search:
         if not self._matching.is_edited(mine.site) or (self._traces[0].cut and not mine.finished):
             return None
         found = Divergence(self._stages, Cause.VALUE, (i, j), (mine.site, theirs.site), ("", ""), mine.scope)
-        if mine.site.kind == "turn" and mine.result != theirs.result:
+        if mine.site.kind == "turn" and self._differ(mine.result, theirs.result):
             return self._of_turns(found, (mine.result or "", theirs.result or ""))
         if mine.site.kind == "iterable" and mine.finished:
             return None
@@ -165,7 +186,7 @@ class _Search:
             return replace(found, values=(RAISES, theirs.result or ""))
         if self._differing(i, j):
             return self._with_variable(replace(found, cause=Cause.EFFECT), i, j)
-        if mine.result != theirs.result and mine.result and theirs.result:
+        if mine.result and theirs.result and self._differ(mine.result, theirs.result):
             return replace(found, values=(mine.result, theirs.result))
         return None
 
@@ -184,7 +205,7 @@ class _Search:
         ]
         statements = {self._mine[a].site.statement for a, _ in visits}
         ran = (step.site.statement for step in (*self._mine[: i + 1], *self._theirs[: j + 1]))
-        if len(statements) != 1 or not all(it in self._twins for it in ran) or not self._differing(i, j):
+        if len(statements) != 1 or not all(site in self._twins for site in ran) or not self._differing(i, j):
             return None
         mine, theirs = self._mine[visits[-1][0]], self._theirs[visits[-1][1]]
         found = Divergence(
@@ -197,22 +218,28 @@ class _Search:
 
         def differs(site: Site) -> bool:
             values = mine.value(site), theirs.value(self._twins[site])
-            return None not in values and values[0] != values[1]
+            return None not in values and self._differ(*values)
 
         best = None
         site: Site | None = mine.site
         while site:
             is_bare = site.syntax == "Name" and site.parent and site.parent.syntax in _OPERATIONS
+            is_index_pair = site.syntax == "Tuple" and site.role == "slice"
+            if is_index_pair:
+                break
             if differs(site) and site.reads and not (site.is_statement or is_bare):
                 best = site
-                if site.syntax == "Compare":
+                if site.syntax == "Compare" or (site.syntax == "Subscript" and self._has_edited_index(site)):
                     break
             edited = list(filter(self._matching.is_edited, site.operands))
             # A call that never returns has no value of its own to show.
             if site.syntax in _DISPLAYS or (site.syntax == "Call" and mine.value(site) is None):
-                edited = list(filter(differs, edited))[:1]
+                edited = list(filter(differs, edited))[: 2 if best is site and site.syntax == "Tuple" else 1]
             site = edited[0] if len(edited) == 1 and self._matching.is_same_node(site) else None
         return best
+
+    def _has_edited_index(self, subscript: Site) -> bool:
+        return self._matching.is_edited(subscript.children[1])
 
     def _of_turns(self, found: Divergence, items: tuple[str, str]) -> Divergence:
         mine, theirs = (site.child("iter") or site for site in found.code)
@@ -237,7 +264,8 @@ class _Search:
         _, side, index = min(effects)
         effect = self._traces[side].steps[index]
         for guard_side in (side, 1 - side):
-            for at in reversed(gaps[guard_side]):
+            # The guard nearest to the effect: the last before it, or the first that the other run meets.
+            for at in reversed(gaps[side]) if guard_side == side else gaps[guard_side]:
                 guard = self._traces[guard_side].steps[at]
                 earlier = guard_side != side or at < index
                 if earlier and self._decided(guard, effect.site, own=guard_side == side):
@@ -258,14 +286,14 @@ class _Search:
     def _first_effect(self, side: int, gap: Sequence[int]) -> Iterator[tuple[int, int]]:
         """Steps up to the first that does something to what the programs share, each with a rank.
 
-        Code that both have ran in only one because of code that only one has, so that ranks first. Last
-        comes a statement that changed no variable, but may have changed something else.
+        Code that both have ran in only one because of code that only one has, so that ranks first, and
+        then code that is edited. Last comes a statement that changed no variable, but may have changed more.
         """
         for index in gap:
             step, changed = self._traces[side].steps[index], self._changes[side][index]
             is_statement = step.site.kind == "statement"
             if step.site in self._twins:
-                yield 1, index
+                yield 1 if self._matching.is_edited(step.site) else 2, index
                 return
             if (
                 step.site.syntax in _JUMPS
@@ -275,7 +303,7 @@ class _Search:
                 yield 0, index
                 return
             if is_statement and not (changed or step.site.binds):
-                yield 2, index
+                yield 3, index
 
     def _decided(self, guard: Step, effect: Site, *, own: bool) -> bool:
         """Whether `guard` is a test that only one program has, and `effect` ran or did not because of it."""
@@ -295,8 +323,11 @@ class _Search:
         def ordered(own: T, others: T) -> tuple[T, T]:
             return (others, own) if side else (own, others)
 
-        cause = Cause.ORDER if copy else Cause.MISSING if side else Cause.EXTRA
+        lacking = Cause.MISSING if side else Cause.EXTRA
+        cause = Cause.ORDER if copy else Cause.REACHED if step.site in self._twins else lacking
         code = ordered(step.site.statement if copy else step.site, counterpart)
+        if copy:
+            code = _exchanged_loops(*code) or code
         found = Divergence(
             self._stages, cause, ordered(index, meanwhile), code, ("", ""), step.scope, "", side
         )
@@ -313,6 +344,14 @@ class _Search:
         calls = ordered(step.scope.call, self._matching.twin_scopes[step.scope.call])
         i, j = (_last_step(self._traces[n], calls[n], after[n]) for n in (0, 1))
         return found if i is None or j is None else self._with_variable(found, i, j)
+
+
+def _exchanged_loops(one: Site, other: Site) -> tuple[Site, Site] | None:
+    """Where the same loops are around two statements in another order: the outermost that differ."""
+    mine, theirs = ([node for node in site.lineage() if node.syntax == "For"][::-1] for site in (one, other))
+    if sorted(loop.code for loop in mine) != sorted(loop.code for loop in theirs):
+        return None
+    return next((pair for pair in zip(mine, theirs, strict=True) if pair[0].code != pair[1].code), None)
 
 
 def _last_step(trace: Trace, call: Scope, before: int) -> int | None:

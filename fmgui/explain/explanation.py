@@ -8,6 +8,7 @@ from fmgui.compare.grid import Row
 from fmgui.explain import summary
 from fmgui.explain.activity import activity_of, at_step, edited_site, moment_of, visited
 from fmgui.explain.divergence import Cause, Divergence, find_divergence
+from fmgui.explain.earlier_calls import calls_before, leftover_state
 from fmgui.explain.loops import Loops
 from fmgui.explain.matching import Matching
 from fmgui.explain.recording import record
@@ -16,7 +17,7 @@ from fmgui.model.activity import Activity
 from fmgui.model.case import Case, Stage
 from fmgui.model.run import Answer, Check, Outcome
 from fmgui.model.trace import Scope, Site, Trace
-from fmgui.model.values import identity
+from fmgui.model.values import Value, identity
 from fmgui.running import CancelToken, Runner
 
 # What a stage that misses is compared with: the first of these that passes.
@@ -28,7 +29,7 @@ class Walkthrough:
     """One stage's run beside another's, to be stepped through."""
 
     stages: tuple[Stage, ...]  # the one explained, then the one beside it if there is another
-    summary: str  # one sentence, with code between backticks; empty where the stage passes
+    summary: str  # up to three lines, with code between backticks; empty where the stage passes
     divergence: Divergence | None
     tables: tuple[LoopTable, ...]
     timeline: tuple[Mapping[Stage, int], ...]  # the step that every stage is at, from position to position
@@ -82,18 +83,27 @@ def explain(
     runner: Runner, case: Case, row: Row, token: CancelToken | None = None, *, first: Stage | None = None
 ) -> Explanation:
     """Traces each stage that has a result in `row`. If `first` misses, it comes before the others that do."""
-    traces = {}
+    traces, alone = {}, {}
     for stage in case.runnable:
         if row.call and (check := row.checks.get(stage)):
             trace = record(runner, case, stage, row.call, token)
             # A traced run ends where its trace is cut, so it has no answer of its own.
             traces[stage] = replace(trace, answer=Answer(check.actual, check.fault)) if trace.cut else trace
-    return _Explainer(case, row, traces).explanation(first)
+            if not _is_faithful(traces[stage], check) and (
+                before := calls_before(runner, case, stage, row, token)
+            ):
+                later = record(runner, case, stage, row.call, token, earlier=before)
+                if _is_faithful(later, check):
+                    traces[stage], alone[stage] = later, trace
+    return _Explainer(case, row, traces, alone).explanation(first)
 
 
 class _Explainer:
-    def __init__(self, case: Case, row: Row, traces: Mapping[Stage, Trace]) -> None:
-        self._case, self._row, self._traces = case, row, traces
+    def __init__(
+        self, case: Case, row: Row, traces: Mapping[Stage, Trace], alone: Mapping[Stage, Trace]
+    ) -> None:
+        """`alone` has a trace of the call on its own, for the stages that were traced after earlier calls."""
+        self._case, self._row, self._traces, self._alone = case, row, traces, alone
         self._runs = {stage: Loops(trace) for stage, trace in traces.items()}
         self._matching = cache(lambda one, other: Matching(traces[one], traces[other]))
         self._divergences: dict[Stage, Divergence | None] = {}
@@ -155,9 +165,16 @@ class _Explainer:
 
     def _divergence(self, stage: Stage) -> Divergence | None:
         if stage not in self._divergences and self._against and stage in self._faithful:
-            matching = self._matching(stage, self._against)
-            self._divergences[stage] = find_divergence((stage, self._against), matching)
+            stages, matching = (stage, self._against), self._matching(stage, self._against)
+            alone = self._alone.get(stage)
+            if alone and not alone.answer.fault and self._is_right(alone.answer.value):
+                self._divergences[stage] = leftover_state(stages, matching, alone)
+            else:
+                self._divergences[stage] = find_divergence(stages, matching)
         return self._divergences.get(stage)
+
+    def _is_right(self, answer: Value) -> bool:
+        return self._case.comparison.matches(answer, self._row.expected)
 
     def _fails_as_broken_does(self, found: Divergence, check: Check) -> bool:
         """In the same code and turn, with the same values, and to the same answer."""
@@ -213,16 +230,16 @@ class _Explainer:
     def _at_divergence(self, found: Divergence, side: int) -> Activity:
         """The code to quote is the code that decided, where the stage has it."""
         trace, index = self._traces[found.stages[side]], found.steps[side]
-        if found.cause is not (Cause.EXTRA if side else Cause.MISSING):
+        if found.side == side or found.cause not in (Cause.MISSING, Cause.EXTRA, Cause.REACHED):
             activity = activity_of(trace, found.code[side], index)
         else:
             activity = Activity(cut=trace.cut)
-        if found.variable and found.cause is not Cause.LATER and not activity.conditional:
+        if found.variable and found.cause not in (Cause.LATER, Cause.STATE) and not activity.conditional:
             activity = replace(activity, filled=f"{found.variable} = {found.values[side]} at this point")
         # A stage that does not take the step is shown the same part of the input.
         acting = moment_of(self._traces[found.stages[found.side]].steps[found.steps[found.side]])
         own = moment_of(trace.steps[index])
-        is_shared = found.cause in (Cause.VALUE, Cause.EFFECT, Cause.LATER) or (
+        is_shared = found.cause in (Cause.VALUE, Cause.EFFECT, Cause.LATER, Cause.STATE) or (
             found.cause is Cause.TURNS and all(found.values)
         )
         return replace(activity, focus=own if is_shared else replace(acting, variables=own.variables))

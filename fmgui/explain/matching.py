@@ -48,8 +48,8 @@ class Matching:
         statement = site.statement
         own, other = self._statements if statement in self._statements[0] else self._statements[::-1]
         at = own.index(statement)
-        before = next((self.twins[it] for it in reversed(own[: at + 1]) if it in self.twins), None)
-        after = next((it for it in own[at + 1 :] if it in self.twins), None)
+        before = next((self.twins[node] for node in reversed(own[: at + 1]) if node in self.twins), None)
+        after = next((node for node in own[at + 1 :] if node in self.twins), None)
         following = other[other.index(before) + 1 if before else 0 :]
         if statement in self.twins or not following:
             found = before or other[0]
@@ -117,7 +117,8 @@ class Matching:
         edited = list(filter(self.is_edited, theirs))
         if len(edited) == 1 and len(mine) == len(theirs):
             # The turns of two unlike comprehensions differ from the first on, whatever the fault is.
-            return not (_has_turns(edited[0]) and _has_turns(self.twins[edited[0]]))
+            loops = [list(map(self._key, _loops_in(site))) for site in (edited[0], self.twins[edited[0]])]
+            return not all(loops) or loops[0] == loops[1]
         return not edited
 
     def _label(self, site: Site) -> tuple[str, str]:
@@ -126,7 +127,7 @@ class Matching:
 
     def _key(self, site: Site) -> tuple[object, ...]:
         # The role tells `xs[1:]` from `xs[:1]`, and the counts `f(g(a), b)` from `f(g(a, b))`.
-        labels = ((self._label(it), it.role if it.role in _SLICE_ROLES else "") for it in site.head)
+        labels = ((self._label(node), node.role if node.role in _SLICE_ROLES else "") for node in site.head)
         return *labels, tuple(len(node.operands) for node in site.head)
 
     def _match_statements(self, mine: list[Site], theirs: list[Site]) -> None:
@@ -135,8 +136,14 @@ class Matching:
         Next come statements in the same branches, since the two arms of an `if` often hold the same one.
         """
         pairs: list[_Pair] = []
-        for kinds, key in ((("call", "turn"), self._key), (None, self._placed_key), (None, self._key)):
-            pairs += [it for gap in _gaps(mine, theirs, pairs) for it in _equal(*gap, kinds, key)]
+        loops = "call", "turn"
+        for kinds, key in (
+            (loops, self._whole_key),
+            (loops, self._key),
+            (None, self._placed_key),
+            (None, self._key),
+        ):
+            pairs += [pair for gap in _gaps(mine, theirs, pairs) for pair in _equal(*gap, kinds, key)]
         gaps = _gaps(mine, theirs, pairs)
         spare = {self._moved_key(site): site for _, others in gaps for site in others}
         for site in (site for sites, _ in gaps for site in sites):
@@ -156,8 +163,12 @@ class Matching:
         """An `if` that has become a `while` counts as moved: into a loop."""
         return self._key(site.children[0] if site.syntax in ("If", "While") else site)
 
+    def _whole_key(self, site: Site) -> tuple[object, ...]:
+        """With the statements in it, which tell one `for i in range(n)` from the next."""
+        return self._key(site), *(self._whole_key(inner) for inner in site.children if inner.is_statement)
+
     def _placed_key(self, site: Site) -> tuple[object, ...]:
-        return self._key(site), *(it.role for it in site.lineage())
+        return self._key(site), *(node.role for node in site.lineage())
 
     def _edits(self, mine: Sequence[Site], theirs: Sequence[Site]) -> Iterator[_Pair]:
         """Pairs the most similar nodes of one changed stretch, keeping their order."""
@@ -178,7 +189,7 @@ class Matching:
             one = self._inside(one, other) or one
             other = self._inside(other, one) or other
         if one.syntax != other.syntax and not (
-            one.is_statement or "generators" in {it.role for it in one.children}
+            one.is_statement or "generators" in {node.role for node in one.children}
         ):
             return
         if one.syntax == "Call" and self._collect_otherwise(one, other):
@@ -191,21 +202,26 @@ class Matching:
 
     def _collect_otherwise(self, one: Site, other: Site) -> bool:
         """As `sum(1 for …)` and `len([x for …])` do, whose elements differ without being at fault."""
-        elements = [[self._key(it) for it in call.head if it.role == "elt"] for call in (one, other)]
+        elements = [[self._key(node) for node in call.head if node.role == "elt"] for call in (one, other)]
         is_same_function = self._key(one.children[0]) == self._key(other.children[0])
         return all(elements) and elements[0] != elements[1] and not is_same_function
 
     def _inside(self, outer: Site, wanted: Site) -> Site | None:
         key = self._key(wanted)
         return next(
-            (it for it in outer.head[1:] if len(it.head) == len(wanted.head) and self._key(it) == key), None
+            (
+                node
+                for node in outer.head[1:]
+                if len(node.head) == len(wanted.head) and self._key(node) == key
+            ),
+            None,
         )
 
 
 def _equal(
     mine: list[Site], theirs: list[Site], kinds: Sequence[str] | None, key: Callable[[Site], Hashable]
 ) -> Iterator[_Pair]:
-    mine, theirs = ([it for it in side if not kinds or it.kind in kinds] for side in (mine, theirs))
+    mine, theirs = ([node for node in side if not kinds or node.kind in kinds] for side in (mine, theirs))
     matcher = SequenceMatcher(None, list(map(key, mine)), list(map(key, theirs)), autojunk=False)
     for i, j, count in matcher.get_matching_blocks():
         yield from zip(mine[i : i + count], theirs[j : j + count], strict=True)
@@ -218,8 +234,10 @@ def _gaps(mine: list[Site], theirs: list[Site], pairs: list[_Pair]) -> list[tupl
     return [(mine[i + 1 : next_i], theirs[j + 1 : next_j]) for (i, j), (next_i, next_j) in pairwise(marks)]
 
 
-def _has_turns(statement: Site) -> bool:
-    return any(node.syntax in ("comprehension", "Lambda") for node in statement.head)
+def _loops_in(statement: Site) -> list[Site]:
+    """What its comprehensions go over and bind, and what its lambdas take."""
+    holders = (node for node in statement.head if node.syntax in ("comprehension", "Lambda"))
+    return [part for node in holders for part in node.children if part.role in ("target", "iter", "args")]
 
 
 def _own_variables(trace: Trace, other: Trace) -> set[str]:
@@ -231,7 +249,12 @@ def _own_variables(trace: Trace, other: Trace) -> set[str]:
 def loop_around(statement: Site) -> Site | None:
     """The innermost loop or function whose body holds `statement`."""
     return next(
-        (it.parent for it in statement.lineage() if it.parent and it.parent.kind and it.role == "body"), None
+        (
+            node.parent
+            for node in statement.lineage()
+            if node.parent and node.parent.kind and node.role == "body"
+        ),
+        None,
     )
 
 

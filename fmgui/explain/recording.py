@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -19,10 +20,18 @@ _LONGEST_SITE = 2000
 _DEEPEST_SITE = 100  # the tree is walked by recursion
 
 
-def record(runner: Runner, case: Case, stage: Stage, call: Call, token: CancelToken | None = None) -> Trace:
+def record(
+    runner: Runner,
+    case: Case,
+    stage: Stage,
+    call: Call,
+    token: CancelToken | None = None,
+    *,
+    earlier: Sequence[Call] = (),
+) -> Trace:
     """The call is stopped where its trace is cut, so that one that never ends can be traced too."""
     program = case.lineup[stage].text
-    answer, data = runner.trace(program, case.entry, call, token, comparison=case.comparison)
+    answer, data = runner.trace(program, case.entry, call, token, comparison=case.comparison, earlier=earlier)
     try:
         return _read(answer, data, split_lines(program.removeprefix("\ufeff")))
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:

@@ -39,9 +39,13 @@ def smallest_failing(
 
     def first_failing(calls: list[Call]) -> Call | None:
         answered = [
-            (call, it) for call, it in zip(calls, answers(reference, calls), strict=True) if not it.fault
+            (call, right)
+            for call, right in zip(calls, answers(reference, calls), strict=True)
+            if not right.fault
         ]
-        for (call, right), answer in zip(answered, answers(faulty, [it for it, _ in answered]), strict=True):
+        for (call, right), answer in zip(
+            answered, answers(faulty, [call for call, _ in answered]), strict=True
+        ):
             if judged(answer, "", call, right.value, case.comparison).outcome in ways:
                 expected[call.key] = right.value
                 return call

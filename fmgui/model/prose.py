@@ -9,6 +9,8 @@ _LAYOUT = re.compile(r"[\u00ad\u200b\u2060\ufeff`]|(?<=\w-)\s+(?=\w)")
 _TYPOGRAPHY = str.maketrans("“”‘’–—", "\"\"''--")
 # Controls, marks that reorder the text around them, and halves of surrogate pairs.
 _UNSEEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Fillers and joiners that Python calls printable.
+_BLANK = "\u034f\u115f\u1160\u2800\u3164\ufe0e\ufe0f\uffa0"
 
 
 def bare_words(text: str) -> str:
@@ -41,6 +43,15 @@ def visible(text: object) -> str:
     """With characters that would hide or reorder text written out as escapes."""
     lines = str(text).replace("\r\n", "\n")
     return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], lines)
+
+
+def visible_code(code: str) -> str:
+    """With every character that cannot be seen, or told from a space, written out as its escape."""
+    return re.sub(r"[^\t\n -~]", lambda found: _escaped_if_blank(found[0]), code)
+
+
+def _escaped_if_blank(character: str) -> str:
+    return character if character.isprintable() and character not in _BLANK else ascii(character)[1:-1]
 
 
 def code_spans(message: str) -> list[str]:

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby, takewhile
 
 from fmgui.compare.sources import AlignedRow, SourceLine, Span, align
-from fmgui.model.prose import counted
+from fmgui.model.prose import counted, visible_code
 
 _CONTEXT_LINES = 2
 _MOST_LINES = 300
@@ -99,7 +99,9 @@ def _shared_start(one: Sequence[str], other: Sequence[str]) -> int:
 
 def _pieces(text: str, spans: Sequence[Span]) -> tuple[DiffPiece, ...]:
     cuts = [0, *(edge for span in spans for edge in span), len(text)]
-    pieces = [DiffPiece(text[cuts[at] : cuts[at + 1]], bool(at % 2)) for at in range(len(cuts) - 1)]
+    pieces = [
+        DiffPiece(visible_code(text[cuts[at] : cuts[at + 1]]), bool(at % 2)) for at in range(len(cuts) - 1)
+    ]
     if len(text) > _LONG_LINE:
         pieces = [_shortened(piece) for piece in pieces]
         if len(pieces) > _MOST_PIECES:

@@ -88,7 +88,8 @@ def _case(report: CaseReport) -> Iterator[str]:
     yield f"## {_text(f'{report.case.id} {report.case.title}')}"
     yield from (f"**{name}.** {_text(text)}" for name, text in report.prose if report.detailed)
     if report.explanation:
-        yield f"**Why it fails.** {_text(report.explanation.replace('`', ''))}"
+        lines = report.explanation.replace("`", "").split("\n")
+        yield "**Why it fails.** " + "\\\n".join(map(_text, lines))
     yield from _history(report.standing)
     yield "### Checklist"
     items = ((item.mark.symbol, item.topic, item.text) for item in evidence.checklist)

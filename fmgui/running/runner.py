@@ -161,14 +161,18 @@ class Runner:
         token: CancelToken | None = None,
         *,
         comparison: Comparison = _EQUALITY,
+        earlier: Sequence[Call] = (),
     ) -> tuple[Answer, dict[str, Any]]:
         """The answer, and the recorder's export: empty if the child did not live to send it.
 
         The call ends where its trace is cut, at half the timeout at the latest, so that a hang is traced too.
+        The `earlier` calls are made first, in the same process, and are not traced.
         """
         seconds = self.settings.timeout / 2
-        batch = call_all(self._pool, program, entry, [call], token, comparison, trace_seconds=seconds)
-        return batch.answers[0], batch.trace
+        batch = call_all(
+            self._pool, program, entry, [*earlier, call], token, comparison, trace_seconds=seconds
+        )
+        return batch.answers[-1], batch.trace
 
     def run_job(
         self,

@@ -36,7 +36,7 @@ def run(request: Request, program: Program, channel: Channel) -> int:
     comparison = Comparison(*request["comparison"])
     for place, packed in enumerate(request["calls"]):
         args, kwargs = unpack(packed)
-        if recorder:
+        if recorder and place == len(request["calls"]) - 1:
             recorder.watch(args, kwargs, request["trace_seconds"])
         matches = False
         try:

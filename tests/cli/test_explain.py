@@ -34,7 +34,7 @@ def test_the_smallest_fixture_that_broken_fails_is_explained(tmp_path):
 
 def test_a_candidate_is_said_to_be_unproven(tmp_path):
     done = fmgui("explain", record(tmp_path, None))
-    assert "where the unproven candidate's" in done.stdout
+    assert "the suggested repair (unproven) finds" in done.stdout
 
 
 def test_a_fixture_that_passes_has_no_divergence_and_an_unknown_one_is_refused(tmp_path):

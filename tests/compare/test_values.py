@@ -14,7 +14,7 @@ from fmgui.model.run import Check, Fault, Outcome
         ([1], [1, 2], ["the answer lacks 2 at [1]"]),
         ([[0, 0], [0, 4]], [[0, 0], [5, 4], [0, 4]], ["the answer lacks [5, 4] at [1]"]),
         ([], [1, 2, 3], ["the answer lacks 1 at [0], 2 at [1] and 1 more"]),
-        ([1, 7, 2, 2], [1, 2], ["[1] is an extra 7", "[3] is an extra 2"]),
+        ([1, 7, 2, 2], [1, 2], ["the answer has an extra 7 at [1]", "the answer has an extra 2 at [3]"]),
         ([3], [1, 2], ["the answer has length 1, not 2", "[0] is 3, not 1"]),
         ({"a": 1}, {"b": 1}, ["['b'] is missing", "['a'] is not expected"]),
         ({1, 2}, {2, 3}, ["the answer lacks [3]", "the answer also has [1]"]),

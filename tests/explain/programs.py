@@ -245,7 +245,7 @@ def solve(bids):
 def solve(teams):
     return [team for team, _ in sorted(teams, key=lambda it: («|-»it[1], it[0]))]  #!
 """,
-        ([["x", 1], ["y", 2]],), "it[1]", ("1", "-1"), None,
+        ([["x", 1], ["y", 2]],), "it[1]", ("2", "-2"), None,
     ),
     "comprehension filter": Fault(
         """

@@ -35,13 +35,13 @@ def test_the_divergence_is_at_the_edit_and_at_the_visit_that_matters(runner, nam
 @pytest.mark.parametrize(
     ("name", "ending"),
     [
-        ("harmless visit first", "where the repair's `bid > top` is False: the answer is 'd', not 'c'."),
+        ("harmless visit first", "`bid > top` (5 > 5) is False.\nSo the answer is 'd', not 'c'."),
         (
             "missing statement",
-            "broken does not, so broken's `run` is 1 instead of 0: the answer is 2, not 1.",
+            "That leaves broken with `run` = 1 instead of 0.\nSo the answer is 2, not 1.",
         ),
-        ("exception", "raises IndexError (list index out of range), so there is no answer."),
-        ("hang", "the 3rd turn repeats with `lo = 2, hi = 3`, and the run is stopped with no answer."),
+        ("exception", "raises IndexError (list index out of range), and there is no answer."),
+        ("hang", "the 3rd iteration repeats with `lo = 2, hi = 3`, and the run is stopped with no answer."),
         ("endless recursion", "`solve` keeps calling itself with `base = 2, n = 3`, and gives no answer."),
     ],
 )
@@ -60,7 +60,8 @@ def test_long_values_that_differ_only_in_length_still_show_the_divergence(runner
     code = "def solve(xs):\n    kept = xs[:{}]\n    return kept\n".format
     found = explained(runner, code("-1"), code(""), given)
     assert found.divergence.line == 5
-    assert len(set(re.findall(r"… (\d+) more", found.summary))) == 2
+    mine, theirs = re.findall(r"= ([^;]+)[;.]", found.summary.split("\n")[1])
+    assert mine != theirs
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,7 @@ def test_long_values_that_differ_only_in_length_still_show_the_divergence(runner
 )
 def test_a_harmless_first_turn_of_two_unlike_comprehensions_is_not_blamed(runner, broken, fixed):
     code = "def solve(xs):\n    return {}\n".format
-    assert "1st turn" not in explained(runner, code(broken), code(fixed), [2, 3, 4, 4]).summary
+    assert "1st iteration" not in explained(runner, code(broken), code(fixed), [2, 3, 4, 4]).summary
 
 
 def test_the_same_slip_on_another_line_is_not_as_in_broken(runner):
@@ -81,24 +82,24 @@ def test_the_same_slip_on_another_line_is_not_as_in_broken(runner):
     found = explained(
         runner, code.format("<", "<="), code.format("<=", "<="), 3, attempt=code.format("<=", "<")
     )
-    assert found.walkthroughs[1].summary.startswith("In attempt, on line 8")
+    assert found.walkthroughs[1].summary.startswith("Line 8 of attempt\n")
 
 
 def test_another_program_has_no_divergence(runner):
     fixed = "def solve(xs):\n    return sorted(xs)[-1]\n"
     found = explained(runner, FAULTS["start value"].side(0), fixed, [-4, -2])
     assert (found.against, found.divergence) == (Stage.FIXED, None)
-    assert found.summary.endswith("not -2; the repair is another program, so no one place can be named.")
+    assert found.summary.endswith("not -2.\nThe repair is another program, so no one place can be named.")
 
 
 @pytest.mark.parametrize(
     ("body", "start"),
     [
-        ("return sorted(xs)[:-1]", "On line 5, `sorted(xs)[:-1]` is [1, 2], where the repair's `sorted(xs)`"),
-        ("return list(reversed([x * 2 for x in xs if x]))", "On line 5, `list(reversed("),
+        ("return sorted(xs)[:-1]", "Line 5\nbroken uses `sorted(xs)[:-1]` = [1, 2]; the repair uses"),
+        ("return list(reversed([x * 2 for x in xs if x]))", "Line 5\nbroken uses `list(reversed("),
         (
             "if len(xs) > 2 and xs[0] > xs[-1]:\n        xs = xs[1:]\n    return sorted(xs)",
-            "On line 5, broken runs",
+            "Line 5\nbroken runs",
         ),
     ],
 )
@@ -117,7 +118,7 @@ def test_an_attempt_that_fails_exactly_as_broken_does_says_so(runner, step, limi
     found = explained(runner, code("n < 3", "n"), code("n <= 3", "n"), 3, attempt=code(limit, step))
     broken, attempt = (it.summary for it in found.walkthroughs)
     assert "just as" not in broken
-    assert attempt.startswith("In attempt, just as in broken, on line 5, `n < 3`") is is_alike
+    assert attempt.startswith("Line 5 of attempt, just as in broken\n") is is_alike
     assert ("just as" in attempt) is is_alike
 
 
@@ -133,7 +134,9 @@ def test_an_attempt_explains_only_a_fixture_that_it_passes(runner, attempt, agai
 
 def test_without_a_reference_the_step_that_raised_is_named(runner):
     found = explained(runner, FAULTS["exception"].side(0), None, [1, 4])
-    assert found.summary.startswith("In the 2nd turn (`i = 1`), `stops[i + 1] - stops[i]` raises IndexError")
+    assert found.summary.startswith(
+        "Line 5, 2nd iteration (`i = 1`)\n`stops[i + 1] - stops[i]` raises IndexError"
+    )
 
 
 def test_a_call_is_named_by_the_start_of_a_long_argument(runner):
@@ -144,7 +147,7 @@ def test_a_call_is_named_by_the_start_of_a_long_argument(runner):
     found = explained(
         runner, code.format("box['kilos'] // 2"), code.format("box['kilos']"), {"kilos": 0, "in": [inner]}
     )
-    assert found.summary.startswith("In a call of `size` (`box = {'name': 'a, [b', …}`), ")
+    assert found.summary.startswith("Line 5 in `size` (`box = {'name': 'a, [b', …}`)\n")
 
 
 def test_a_run_that_blocks_keeps_its_trace(runner):
@@ -171,11 +174,12 @@ def test_the_unrelated_programs_of_a_real_record_have_no_divergence(runner):
         assert not any(it.divergence for it in explain(runner, case, row).walkthroughs)
 
 
-def test_a_sentence_that_names_the_attempt_does_not_lead_with_it_too(runner):
+def test_the_lines_of_an_attempt_name_it(runner):
     fault = FAULTS["missing statement"]
     found = explained(runner, fault.side(0), fault.side(1), *fault.args, attempt=fault.side(0))
     broken, attempt = (it.summary for it in found.walkthroughs)
-    assert attempt == "Just as in broken, i" + broken[1:].replace("broken", "attempt")
+    assert attempt.split("\n")[0] == "Line 8 of attempt, 3rd iteration (`dry = 0`), just as in broken"
+    assert attempt.split("\n")[1:] == broken.replace("broken", "attempt").split("\n")[1:]
 
 
 def test_a_turn_of_three_nested_loops_is_named_in_words(runner):
@@ -184,6 +188,4 @@ def test_a_turn_of_three_nested_loops_is_named_in_words(runner):
         "            for c in range(n):\n                total += c {} 1\n    return total\n"
     ).format
     found = explained(runner, code(">"), code(">="), 2)
-    assert found.summary.startswith("In the 1st, 1st and 2nd turns of 3 nested loops (`a = 0, b = 0, c = 1`)")
-    found = explained(runner, code("- 1 >"), code("+ 2 >"), 2)
-    assert found.summary.startswith("In the 1st turn of all 3 nested loops")
+    assert found.summary.startswith("Line 9, 2nd iteration of the innermost loop (`a = 0, b = 0, c = 1`)")

@@ -38,3 +38,8 @@ def test_both_texts_can_be_read_back(before, after):
     lines = unified(*("".join(f"{line}\n" for line in text) for text in (before, after)), range(99))
     assert [line.text for line in lines if line.sign != "+"] == before
     assert [line.text for line in lines if line.sign != "-"] == after
+
+
+def test_an_invisible_character_is_written_out():
+    lines = unified("key = 'a\u200bb'\n", "key = 'ab'\n")
+    assert [line.text for line in lines] == ["key = 'a\\u200bb'", "key = 'ab'"]

@@ -1,7 +1,7 @@
 """Read-only code in aligned, wrapping columns. One table, so the columns cannot scroll apart."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, cast
 
@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from fmgui.model.prose import visible_code
 from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
 from fmgui.ui.widgets import Index
 from fmgui.ui.widgets.syntax import coloured_ranges, elide, format_range, utf16_index, wrap_point
@@ -46,6 +47,17 @@ class CodeLine:
     count: str = ""  # in a gutter of its own
     dim: bool = False
     lit: tuple[int, int] | None = None  # these characters get a box, and the line a bar
+
+    def escaped(self) -> "CodeLine":
+        """As it is painted: with invisible characters written out, and the marks moved to match."""
+        if self.text.isascii():
+            return self
+
+        def moved(span: tuple[int, int]) -> tuple[int, int]:
+            return len(visible_code(self.text[: span[0]])), len(visible_code(self.text[: span[1]]))
+
+        spans = tuple(map(moved, self.spans))
+        return replace(self, text=visible_code(self.text), spans=spans, lit=self.lit and moved(self.lit))
 
 
 @dataclass(frozen=True)
@@ -231,7 +243,7 @@ class _CodePainter(QStyledItemDelegate):
         if isinstance(row, Fold):
             return self.line_height + TIGHT
         room = width - self._gutter - TIGHT
-        texts = {cell.text for cell in row if cell}
+        texts = {cell.escaped().text for cell in row if cell}
         wrapped = [
             text for text in texts if len(text) * self._advance > room or not text.isascii() or "\t" in text
         ]
@@ -244,7 +256,8 @@ class _CodePainter(QStyledItemDelegate):
         painter.save()
         painter.setClipRect(box)
         if isinstance(cell, CodeLine):
-            self._paint_line(painter, box, cell, bool(option.state & QStyle.StateFlag.State_Selected))
+            selected = bool(option.state & QStyle.StateFlag.State_Selected)
+            self._paint_line(painter, box, cell.escaped(), selected)
         else:
             painter.fillRect(box, QColor(colours.window))
             painter.setPen(QColor(colours.muted))
