@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -11,10 +11,39 @@ from fmgui import __version__
 from fmgui.folders import home
 
 _LARGEST_FILE = 1 << 20
+_notices = logging.getLogger("fmgui.notices")
 
 
 def log_path() -> Path:
     return home() / "fmgui.log"
+
+
+def notify(*notices: str) -> None:
+    """Tells the user something about a file that was read all the same, and that belongs to no one case."""
+    for notice in notices:
+        _notices.warning("%s", notice)
+
+
+@contextmanager
+def notices_shown(show: Callable[[str], object]) -> Iterator[None]:
+    """Gives `show` each notice, on the thread that read the file."""
+    handler = CallingHandler(show)
+    _notices.addHandler(handler)
+    try:
+        yield
+    finally:
+        _notices.removeHandler(handler)
+
+
+class CallingHandler(logging.Handler):
+    """Gives each message to a function."""
+
+    def __init__(self, show: Callable[[str], object]) -> None:
+        super().__init__()
+        self._show = show
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._show(self.format(record))
 
 
 @contextmanager

@@ -1,26 +1,28 @@
 """Turns the bytes of a file into text, and undoes what editors and web pages do to its layout."""
 
 import re
+import tokenize
 from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
+from charset_normalizer import from_bytes
+
 from fmgui.casefiles import limits
 from fmgui.casefiles.errors import Unreadable, errors_named
+from fmgui.log import notify
 
-ENCODINGS = ("utf_8", "utf_16", "utf_32", "cp1252")
+_LEGACY = "cp1252"
+ENCODINGS = ("utf_8", "utf_16", "utf_32", _LEGACY)
 _ODD_SPACES = "\xa0\u2007\u202f"
 _TEXT_OR_ODD_SPACE = re.compile(
     rf"""(#.*|(\"\"\"|\'\'\')(?s:\\.|.)*?(?:\2|\Z)|(["'])(?:\\.|(?!\3).)*+\3?)|[{_ODD_SPACES}]"""
 )
 _FENCED = re.compile(r"\s*(`{3,}|~{3,})[\w ]*(?=\n)")
-_CODING = re.compile(rb"(?i)(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*+(?!utf-?8|ascii)([-\w.]+)")
 
 
 def text_and_encoding(data: bytes, encodings: Sequence[str] = ENCODINGS) -> tuple[str, str]:
     """The text in `data`, and the codec that writes it back. All that users bring is decoded here."""
-    from charset_normalizer import from_bytes  # slow to import, and a plain JSON record never needs it
-
     # With no sample to judge by, the first encoding that fits wins. Code does not look like prose.
     match = from_bytes(
         data, steps=1, chunk_size=0, cp_isolation=[*encodings], preemptive_behaviour=False
@@ -37,8 +39,22 @@ def decode(data: bytes, encodings: Sequence[str] = ENCODINGS) -> str:
 
 def python_encodings(data: bytes) -> Sequence[str]:
     """The encodings that a Python file may be in: the one that it declares, else the usual ones."""
-    declared = _CODING.match(data)
-    return [declared[1].decode()] if declared else ENCODINGS
+    # `tokenize` gives up on a line that is not UTF-8, though the declaration may be on that very line.
+    lines = (line.decode("utf-8", "ignore").encode() for line in data.splitlines(keepends=True))
+    try:
+        declared, _ = tokenize.detect_encoding(lambda: next(lines, b""))
+    except SyntaxError as error:
+        raise Unreadable(f"its coding comment cannot be followed ({error.msg})") from error
+    return ENCODINGS if declared.startswith(("utf-8", "utf8", "ascii")) else [declared]
+
+
+def encoding_notices(name: str, data: bytes, encodings: Sequence[str] = ENCODINGS) -> list[str]:
+    """Names the legacy encoding in which a file is read, unless that is the only one of `encodings`."""
+    if data.isascii() or encodings != ENCODINGS or text_and_encoding(data)[1] != _LEGACY:
+        return []
+    return [
+        f"{name} is not UTF-8, so it was read as Windows-1252. If its accents look wrong, save it as UTF-8."
+    ]
 
 
 def decode_code(data: bytes) -> str:
@@ -71,7 +87,9 @@ def read_text(path: Path) -> str:
 def read_code(path: Path) -> str:
     """The source in a Python file. Raises LoadError."""
     with errors_named(path):
-        return decode_code(read_bytes(path))
+        code = decode_code(data := read_bytes(path))
+    notify(*encoding_notices(str(path), data, python_encodings(data)))
+    return code
 
 
 def as_typed(text: str) -> str:

@@ -5,7 +5,6 @@ import errno
 import glob
 import importlib
 import io
-import logging
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -15,7 +14,7 @@ from fmgui import __version__
 from fmgui.casefiles import LoadError
 from fmgui.cli.status import CommandError, Status, report_unreadable, say
 from fmgui.files import FileError
-from fmgui.log import logging_on
+from fmgui.log import CallingHandler, logging_on, notices_shown
 
 COMMANDS = {
     "verify": "run cases and say whether they hold",
@@ -53,15 +52,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_intermixed_args(words)
     if "paths" in args:
         args.paths = [match for path in args.paths for match in _matches(path)]
-    with logging_on(name, _TerminalLog() if args.verbose else None):
+    with logging_on(name, CallingHandler(say) if args.verbose else None), notices_shown(say):
         return _run(command.run, args)
-
-
-class _TerminalLog(logging.Handler):
-    """Prints as `say` does, so that case text in a message cannot drive the terminal."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        say(self.format(record))
 
 
 def _run(command: Callable[[argparse.Namespace], int], args: argparse.Namespace) -> int:
