@@ -1,36 +1,17 @@
 """Fixtures written as `check(label, solve(...), expected)`. The file is read as data, never run."""
 
 import ast
-import operator
-from collections.abc import Callable, Iterator
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Iterator
 
 from fmgui.casefiles import limits
 from fmgui.casefiles.errors import Unreadable
+from fmgui.casefiles.literals import ValueReader, arguments_text, as_python
 from fmgui.casefiles.syntax import parse
 from fmgui.casefiles.variants import ARCHIVE_VARIANTS
-from fmgui.model.fixture import Call, Fixture
+from fmgui.model.fixture import Fixture
 from fmgui.model.values import Value
 
 Listed = tuple[Fixture, tuple[int, ...]]  # with the variants that hold it; none named means all
-
-_LARGEST_BITS = 10_000
-_ARITHMETIC: dict[type[ast.operator], Callable[[Value, Value], Value]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.Pow: operator.pow,
-}
-_MAKERS: dict[str, Callable[..., Value]] = {
-    "float": float,
-    "set": set,
-    "frozenset": frozenset,
-    "Decimal": Decimal,
-    "Fraction": lambda top, bottom=1: Fraction(operator.index(top), operator.index(bottom)),
-}
-_SEQUENCES = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
 
 
 def read_variants(numbers: Value) -> tuple[int, ...]:
@@ -43,102 +24,71 @@ def read_variants(numbers: Value) -> tuple[int, ...]:
     return tuple(dict.fromkeys(numbers))
 
 
+def read_confirmed(mark: Value) -> bool:
+    """Whether a person has vouched for a fixture's expected value. Raises Unreadable."""
+    if not isinstance(mark, bool):
+        raise Unreadable("confirmed must be true or false")
+    return mark
+
+
 def parse_checks(text: str) -> Iterator[Listed]:
     """The fixtures of a `fixtures.py`. Raises Unreadable, naming the line."""
     reader = _CheckReader()
     for statement in parse(text).body:
         try:
             yield from reader.read(statement)
-        except RecursionError:
-            raise Unreadable(f"line {statement.lineno}: {limits.TOO_DEEP}") from None
-        except (Unreadable, ArithmeticError, TypeError, ValueError) as fault:
+        except (Unreadable, ValueError) as fault:
             raise Unreadable(f"line {statement.lineno}: {fault}") from fault
+
+
+def as_check(fixture: Fixture, entry: str) -> str:
+    """The line of a `fixtures.py` for `fixture`, less its group and variants."""
+    call, mark = f"{entry}({arguments_text(fixture.call)})", "" if fixture.confirmed else ", confirmed=False"
+    return f"check({fixture.label!r}, {call}, {as_python(fixture.expected)}{mark})"
 
 
 class _CheckReader:
     """Reads one statement after another, and remembers the names and the group that they set."""
 
     def __init__(self) -> None:
-        self._names: dict[str, ast.expr] = {}
+        self._values = ValueReader()
+        self._values.names["N"] = ast.Constant(1)
         self._group = ""
-        self._variant = 1
-        self._used_variant = False
-        self._values_left = limits.FIXTURE_VALUES
 
     def read(self, statement: ast.stmt) -> Iterator[Listed]:
         match statement:
             case ast.Expr(ast.Constant(str())):
                 pass
             case ast.Assign([ast.Name(name)], value):
-                if name in self._names or name == "N":
+                if name in self._values.names:
                     raise Unreadable(f"{name} already has a meaning")
-                self._value(value)  # so that a fault is reported on this line
-                self._names[name] = value
+                self._values.value(value)  # so that a fault is reported on this line
+                self._values.names[name] = value
             case ast.Expr(ast.Call(ast.Name("group"), [ast.Constant(str(name))], [])):
                 self._group = name
             case ast.Expr(ast.Call(ast.Name("check"), [label, ast.Call(ast.Name()) as call, expected], more)):
-                yield from self._check(label, call, expected, self._variants(more))
+                yield from self._check(label, call, expected, more)
             case _:
                 forms = 'check("label", solve(...), expected), group("name") or name = value'
                 raise Unreadable(f"expected {forms}")
 
-    def _variants(self, keywords: list[ast.keyword]) -> tuple[int, ...]:
-        if [keyword.arg for keyword in keywords] not in ([], ["variants"]):
-            raise Unreadable("the only keyword of check is variants")
-        return read_variants(self._value(keywords[0].value)) if keywords else ()
-
     def _check(
-        self, label: ast.expr, call: ast.Call, expected: ast.expr, variants: tuple[int, ...]
+        self, label: ast.expr, call: ast.Call, expected: ast.expr, keywords: list[ast.keyword]
     ) -> Iterator[Listed]:
-        self._used_variant = False
-        for self._variant in variants or ARCHIVE_VARIANTS:
-            kwargs = {keyword.arg or "": self._value(keyword.value) for keyword in call.keywords}
-            if "" in kwargs or len(kwargs) < len(call.keywords):
-                raise Unreadable("write each keyword argument out, once")
-            arguments = Call(tuple(map(self._value, call.args)), kwargs)
-            fixture = Fixture(str(self._value(label)), arguments, self._value(expected), self._group)
-            if not self._used_variant:
+        values = self._values
+        options = {keyword.arg: values.value(keyword.value) for keyword in keywords}
+        variants = read_variants(options.pop("variants", None))
+        confirmed = read_confirmed(options.pop("confirmed", True))
+        if options:
+            raise Unreadable(
+                f"check has no keyword {next(iter(options)) or '**'}: it has variants and confirmed"
+            )
+        values.used_names.clear()
+        for variant in variants or ARCHIVE_VARIANTS:
+            values.names["N"] = ast.Constant(variant)
+            parts = str(values.value(label)), values.arguments(call), values.value(expected)
+            fixture = Fixture(*parts, self._group, confirmed=confirmed)
+            if "N" not in values.used_names:
                 yield fixture, variants
                 return
-            yield fixture, (self._variant,)
-
-    def _value(self, node: ast.expr | None) -> Value:
-        self._spend(1)
-        match node:
-            case ast.Constant(value) if value is not ...:
-                self._spend(len(value) // 4 if isinstance(value, str | bytes) else 0)
-                return value
-            case ast.List(items) | ast.Tuple(items) | ast.Set(items):
-                return _SEQUENCES[type(node)](map(self._value, items))
-            case ast.Dict(keys, values) if None not in keys:
-                return dict(zip(map(self._value, keys), map(self._value, values), strict=True))
-            case ast.Name("N"):
-                self._used_variant = True
-                return self._variant
-            case ast.Name(name) if name in self._names:
-                return self._value(self._names[name])
-            case ast.Name(name):
-                raise Unreadable(f"{name} is not defined above")
-            case ast.UnaryOp(ast.USub(), operand):
-                return -self._value(operand)
-            case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
-                return self._arithmetic(self._value(left), sign, self._value(right))
-            case ast.Call(ast.Name(name), args, []) if name in _MAKERS:
-                return _MAKERS[name](*map(self._value, args))
-        raise Unreadable(f"{ast.unparse(node)[:60] if node else 'this'} is not a plain value")
-
-    def _arithmetic(self, left: Value, sign: ast.operator, right: Value) -> Value:
-        if not all(isinstance(number, int | float | complex) for number in (left, right)):
-            raise Unreadable("arithmetic is for numbers only")
-        if isinstance(left, int) and isinstance(right, int):
-            power = isinstance(sign, ast.Pow)
-            bits = left.bit_length() * right if power else left.bit_length() + right.bit_length()
-            if bits > _LARGEST_BITS:
-                raise Unreadable(f"a computed number may have at most {_LARGEST_BITS:,} bits")
-            self._spend(max(bits, 0) // 16)
-        return _ARITHMETIC[type(sign)](left, right)
-
-    def _spend(self, values: int) -> None:
-        self._values_left -= values
-        if self._values_left < 0:
-            raise Unreadable(f"the fixtures hold more than the limit of {limits.FIXTURE_VALUES:,} values")
+            yield fixture, (variant,)

@@ -18,7 +18,15 @@ from fmgui.casefiles.outline import entry_fields
 from fmgui.casefiles.record import OURS, TEXTS, check_format, read_comparison, read_entry, read_uid
 from fmgui.casefiles.suggestions import is_suggestion
 from fmgui.casefiles.syntax import bound_names, statements, terminated, without_main_block, words
-from fmgui.casefiles.text import as_typed, decode, decode_code, storable
+from fmgui.casefiles.text import (
+    ENCODINGS,
+    as_typed,
+    decode,
+    decode_code,
+    encoding_notices,
+    python_encodings,
+    storable,
+)
 from fmgui.casefiles.variants import own_variant, variants_of
 from fmgui.model.case import CASE_STAGES, Case, Location, Origin, Requirements, Source, Stage
 from fmgui.model.values import show
@@ -70,12 +78,17 @@ def parse_settings(data: bytes) -> dict[str, Any]:
 def case_from_folder(names: Collection[str], read: Callable[[str], bytes], location: Location) -> Case:
     """`names` are the folder's files, and `read` gives the bytes of one."""
 
+    notices: list[str] = []
+
     def parsed(name: str, parse: Callable[[bytes], T]) -> T:
         with errors_named(f"{location}/{name}"):
-            return parse(read(name))
+            content = parse(data := read(name))
+            is_code = name in (*STAGE_FILES.values(), REQUIRES_FILE)
+            notices.extend(encoding_notices(name, data, python_encodings(data) if is_code else ENCODINGS))
+            return content
 
     if STAGE_FILES[Stage.BROKEN] not in names:
-        ours = any(name in names for name in CASE_FILES[1:]) or b"format" in parsed(SETTINGS_FILE, bytes)
+        ours = any(name in names for name in CASE_FILES[1:]) or b"format" in read(SETTINGS_FILE)
         raise (Unreadable if ours else NotACase)(f"{STAGE_FILES[Stage.BROKEN]} is missing")
     settings = parsed(SETTINGS_FILE, parse_settings) if SETTINGS_FILE in names else {}
     files = {stage: parsed(name, _stage_file) for stage, name in STAGE_FILES.items() if name in names}
@@ -99,7 +112,7 @@ def case_from_folder(names: Collection[str], read: Callable[[str], bytes], locat
             variant=1 if own is None else own,
             variants=variants_of(codes[Stage.BROKEN]),
             **entry_fields(entry, files.values()),
-            notices=(*case.notices, *unused),
+            notices=(*case.notices, *notices, *unused),
         )
     if len(fixture_files) > 1:
         raise Unreadable(f"it has both {' and '.join(fixture_files[:2])}: keep one")
@@ -123,6 +136,7 @@ def case_from_folder(names: Collection[str], read: Callable[[str], bytes], locat
         entry=entry,
         comparison=comparison,
         fixtures=tuple(fixtures.distinct),
+        notices=(*case.notices, *notices, *fixtures.notices(fixture_files[0])),
     )
 
 

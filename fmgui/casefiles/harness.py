@@ -4,22 +4,17 @@ import ast
 import builtins
 import inspect
 import keyword
-import math
 import re
 import sys
-from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from datetime import date, time, timedelta
-from decimal import Decimal
-from fractions import Fraction
 from functools import cache
 
 from fmgui.casefiles import limits
 from fmgui.casefiles.errors import Unreadable
+from fmgui.casefiles.literals import as_python
 from fmgui.casefiles.syntax import bound_names, parse, statements, words
 from fmgui.model.answers import agrees, answer_of, as_lists, printable
 from fmgui.model.fixture import Comparison, Fixture
-from fmgui.model.values import Instance, Opaque, Value, show
 
 BANNER = "\n\n# The harness below was written by fmgui from the case's fixtures.\n"
 _VARIANT = "\nN = 1\nobservations"
@@ -79,7 +74,9 @@ def _source_of(function: Callable[..., object]) -> str:
     """Without its docstring, and without annotations, whose names the program does not have."""
     # Far quicker than asking `inspect` for the function's own source.
     module = parse(inspect.getsource(sys.modules[function.__module__]))
-    [tree] = (it for it in module.body if isinstance(it, ast.FunctionDef) and it.name == function.__name__)
+    [tree] = (
+        node for node in module.body if isinstance(node, ast.FunctionDef) and node.name == function.__name__
+    )
     for node in ast.walk(tree):
         if isinstance(node, ast.arg):
             node.annotation = None
@@ -133,29 +130,5 @@ def _table(variants: Mapping[int, Sequence[Fixture]]) -> str:
 
 
 def _row(fixture: Fixture) -> str:
-    return literal((fixture.label, list(fixture.call.args), dict(fixture.call.kwargs), fixture.expected))
-
-
-def literal(value: Value) -> str:
-    """Python source for a fixture's value, the same on every run."""
-    if type(value) is str or (type(value) is int and value.bit_length() < 64):  # nearly all are
-        return ascii(value)
-    if isinstance(value, date | time | timedelta | deque | Instance | Opaque):
-        raise Unreadable(f"a fixture of a case folder cannot hold {show(value, 60)}")
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{literal(key)}: {literal(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(literal, value))}]"
-    if isinstance(value, tuple):
-        return f"({literal(value[0])},)" if len(value) == 1 else f"({', '.join(map(literal, value))})"
-    if isinstance(value, set | frozenset):
-        return f"{type(value).__name__}([{', '.join(sorted(map(literal, value)))}])"
-    if isinstance(value, float) and not math.isfinite(value):
-        return f"float('{value}')"
-    if isinstance(value, complex):
-        return f"complex({literal(value.real)}, {literal(value.imag)})"
-    if isinstance(value, Fraction | Decimal):
-        return f"__import__('{type(value).__module__}').{value!r}"
-    if isinstance(value, int) and value.bit_length() > 10_000:
-        return hex(value)  # Python refuses very long decimal integers
-    return ascii(value)
+    row = (fixture.label, list(fixture.call.args), dict(fixture.call.kwargs), fixture.expected)
+    return as_python(row, in_program=True)

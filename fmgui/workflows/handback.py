@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fmgui.casefiles import LoadError, decode, load, with_repair
+from fmgui.casefiles.checks import as_check
 from fmgui.casefiles.errors import Unreadable
 from fmgui.casefiles.export import repaired_file
 from fmgui.casefiles.fixtures import parse_fixtures
 from fmgui.casefiles.folder import FIXTURE_FILES, STAGE_FILES
-from fmgui.casefiles.harness import literal
 from fmgui.casefiles.text import text_and_encoding
 from fmgui.files import FileError, write_file
 from fmgui.model.case import Case, Stage
@@ -144,14 +144,4 @@ def _extended(text: str, fixtures: Sequence[Fixture], entry: str, newline: str) 
     if close := re.search(r"\s*\][^\]]*\Z", text):
         items = "".join(f",{newline}  {line}" for line in lines)
         yield text[: close.start()] + items + close[0]
-    yield ended + "".join(_check(each, entry) + newline for each in fixtures)
-
-
-def _check(fixture: Fixture, entry: str) -> str:
-    keywords = (f"{name}={_written(value)}" for name, value in fixture.call.kwargs.items())
-    arguments = ", ".join([*map(_written, fixture.call.args), *keywords])
-    return f"check({fixture.label!r}, {entry}({arguments}), {_written(fixture.expected)})"
-
-
-def _written(value: object) -> str:
-    return re.sub(r"__import__\('(?:fractions|decimal)'\)\.", "", literal(value))
+    yield ended + "".join(as_check(each, entry) + newline for each in fixtures)

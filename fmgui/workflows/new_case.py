@@ -2,21 +2,18 @@
 
 import ast
 import json
-import sys
 import uuid
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 
 from fmgui.casefiles.errors import Unreadable, errors_named
-from fmgui.casefiles.fixtures import parse_fixtures
+from fmgui.casefiles.fixtures import parse_fixtures, write_fixtures
 from fmgui.casefiles.folder import CASE_FILES, SETTINGS_FILE, STAGE_FILES, case_from_folder, find_entry
 from fmgui.casefiles.record import FORMAT
 from fmgui.casefiles.syntax import statements
 from fmgui.casefiles.text import decode_code, read_bytes
 from fmgui.model.case import Location, Stage
-from fmgui.model.fixture import Comparison, Fixture
-from fmgui.model.values import encode
+from fmgui.model.fixture import Comparison
 from fmgui.workflows.from_tests import ImportedTests
 
 _SETTINGS = """\
@@ -74,7 +71,7 @@ def start_case(
     if isinstance(fixtures, Path):
         files |= _copy_of_fixtures(fixtures)
     elif fixtures:
-        files |= _written_fixtures(fixtures.fixtures, fixtures.entry)
+        files.update([write_fixtures(fixtures.fixtures, fixtures.entry)])
         entry, comparison = fixtures.entry, fixtures.comparison
     with errors_named(folder):
         if folder.is_file():
@@ -134,27 +131,6 @@ def _copy_of_fixtures(path: Path) -> dict[str, bytes]:
         from_json = parse_fixtures(data).from_json
     ending = "py" if not from_json else "jsonl" if data.lstrip().startswith(b"[[") else "json"
     return {f"fixtures.{ending}": data}
-
-
-def _written_fixtures(fixtures: Sequence[Fixture], entry: str) -> dict[str, bytes]:
-    """As checks, which are easier to edit; or as JSON Lines, where checks cannot hold every value."""
-    with suppress(Unreadable, ValueError):
-        checks = "".join(
-            f"check({one.label!r}, {one.call.written(entry, sys.maxsize)}, {one.expected!r})\n"
-            for one in fixtures
-        ).encode()
-        if [one.key for one in parse_fixtures(checks).distinct] == [one.key for one in fixtures]:
-            return {"fixtures.py": checks}
-    lines = (
-        {
-            "label": one.label,
-            "args": encode(list(one.call.args)),
-            "kwargs": encode(dict(one.call.kwargs)),
-            "expected": encode(one.expected),
-        }
-        for one in fixtures
-    )
-    return {"fixtures.jsonl": "".join(json.dumps(line) + "\n" for line in lines).encode()}
 
 
 def _write(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 
 from fmgui.casefiles import LoadError, read_fixtures
+from fmgui.log import notices_shown
 from fmgui.model.fixture import Call, Fixture
 from tests.casefiles.pages import saved
 from tests.support import FIXTURES, needs_shared
@@ -66,7 +67,12 @@ DOUBLING = f"a0 = {'x' * 4000!r}\n" + "".join(f"a{n + 1} = [a{n}, a{n}]\n" for n
         ('{"input": 1, "expected": 1, "variants": [2]}', "variant 1 has no fixture"),
         ('{"input": 1, "expected": 1, "variants": "all"}', "variants must be a list"),
         ("[[" + "[" * 90 + "]" * 90 + "], 1]", "limit of 64 levels"),
-        ('\ncheck("a", f(open("x", "w")), 1)', "line 2: open('x', 'w') is not a plain value"),
+        ('\ncheck("a", f(open("x", "w")), 1)', "line 2: open('x', 'w') is not a value"),
+        ('{"args": [1], "kwarg": {"a": 1}, "expected": 1}', "no key 'kwarg'. Is 'kwargs' meant?"),
+        ('{"input": 1, "expected": 1, "variant": 2}', "no key 'variant'. Is 'variants' meant?"),
+        ('{"input": 1, "Expected": 1}', "no key 'Expected'. Is 'expected' meant?"),
+        ('{"input": 1, "expected": 1, "confirmed": "no"}', "confirmed must be true or false"),
+        ('check("a", f(1), 1, variant=[2])', "no keyword variant"),
         ("import os", "line 1: expected check("),
         ('check("a", f(ring), 1)', "ring is not defined above"),
         ('check("a", f(9**9**9), 1)', "at most 10,000 bits"),
@@ -85,3 +91,14 @@ def test_a_bad_file_names_the_place_and_the_cause(tmp_path, text, cause):
 @needs_shared
 def test_the_outside_fixtures_load():
     assert [len(read_fixtures(path)) for path in sorted(FIXTURES.glob("*.json"))] == [12, 26, 57]
+
+
+def test_a_key_that_decides_nothing_is_named_once(tmp_path):
+    notices = []
+    with notices_shown(notices.append):
+        path = saved(tmp_path, '{"input": 1, "expected": 1, "lable": "a", "why": "b"}\n' * 2)
+        assert len(read_fixtures(path)) == 2
+    assert notices == [
+        f"{path} has the key 'lable', which is not used. Is 'label' meant?",
+        f"{path} has the key 'why', which is not used.",
+    ]

@@ -15,12 +15,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from fmgui.casefiles.errors import Unreadable
+from fmgui.casefiles.literals import parse_value
 from fmgui.compare.contrast import contrast
 from fmgui.model.case import Case
 from fmgui.model.fixture import Call
 from fmgui.model.run import Answer
 from fmgui.model.values import Value, identity, show
-from fmgui.ui.literals import BadText, parse_value
 from fmgui.ui.text import as_markup, in_quotes, label, native_keys
 from fmgui.ui.theme import GAP, WIDE, Theme, code_font
 from fmgui.ui.widgets.document import Document
@@ -99,7 +100,7 @@ class QuestionDialog(QDialog):
             return
         try:
             value = parse_value(self.typed.text()) if chosen is self.another else self.choices.get(chosen)
-        except BadText as error:
+        except Unreadable as error:
             self.problem.setText(str(error))
             return
         super().accept()

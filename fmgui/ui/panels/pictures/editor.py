@@ -4,12 +4,13 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
+from fmgui.casefiles.errors import Unreadable
+from fmgui.casefiles.literals import as_python, parse_value
 from fmgui.model.fixture import Call, Part
 from fmgui.pictures.parts import name_of, value_at
 from fmgui.pictures.picture import InputEdit, Picture
 from fmgui.pictures.scene import Grip, Mark
 from fmgui.ui.controllers.scratch import ScratchController
-from fmgui.ui.literals import BadText, as_python, parse_value
 from fmgui.ui.plots.view import Hit, PictureView
 from fmgui.ui.theme import code_font
 
@@ -146,7 +147,7 @@ class PictureEditor(QObject):
     def _typed(self) -> None:
         try:
             value = parse_value(self.field.text())
-        except BadText as error:
+        except Unreadable as error:
             self.error_reported.emit(str(error))
             return
         self.error_reported.emit("")

@@ -13,9 +13,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from fmgui.casefiles.errors import Unreadable
+from fmgui.casefiles.literals import arguments_text, parse_call, parse_value
 from fmgui.model.fixture import Call, Fixture
 from fmgui.ui.controllers.scratch import ScratchController
-from fmgui.ui.literals import BadText, arguments_text, parse_call, parse_value
 from fmgui.ui.state import State
 from fmgui.ui.text import as_markup, label
 from fmgui.ui.theme import GAP, WIDE, code_font
@@ -97,7 +98,7 @@ class ScratchBar(QWidget):
             return
         try:
             call = parse_call(_typed_text(self.field), self._state.case.entry)
-        except BadText as error:
+        except Unreadable as error:
             self.error_reported.emit(str(error))
         else:
             self.error_reported.emit("")
@@ -129,12 +130,12 @@ class _Form(QDialog):
         next(iter(rows.values())).setFocus()
 
     def submit(self) -> None:
-        """Acts on the form, or raises BadText."""
+        """Acts on the form, or raises Unreadable."""
 
     def accept(self) -> None:
         try:
             self.submit()
-        except BadText as error:
+        except Unreadable as error:
             self.problem.setText(str(error))
         else:
             super().accept()
@@ -182,5 +183,5 @@ class KeepDialog(_Form):
 
     def submit(self) -> None:
         if not self.name.text().strip():
-            raise BadText("Give the fixture a label.")
+            raise Unreadable("Give the fixture a label.")
         self._then(Fixture(self.name.text().strip(), self._call, parse_value(self.expected.text())))

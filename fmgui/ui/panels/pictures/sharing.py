@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from fmgui.casefiles.literals import arguments_text, as_json
 from fmgui.files import FileError, write_file
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.pictures import PictureController
 from fmgui.ui.file_dialogs import ask_target
-from fmgui.ui.literals import arguments_text, as_json
 from fmgui.ui.plots.export import FigurePage
 from fmgui.ui.plots.view import PictureView
 from fmgui.ui.tasks import writing

@@ -1,12 +1,16 @@
 import json
 import math
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
 import pytest
 
-from fmgui.model.fixture import Call
-from fmgui.ui.literals import BadText, arguments_text, as_json, parse_call, parse_value
+from fmgui.casefiles.errors import Unreadable
+from fmgui.casefiles.fixtures import parse_fixtures, write_fixtures
+from fmgui.casefiles.literals import arguments_text, as_json, parse_call, parse_value
+from fmgui.model.fixture import Call, Fixture
+from fmgui.model.values import identity
 
 RICH = [
     (1,),
@@ -20,6 +24,8 @@ RICH = [
     math.nan,
     -math.inf,
     10**5000,
+    1 - 2j,
+    {"$type": "kept as it is"},
 ]
 
 
@@ -53,6 +59,29 @@ def test_several_arguments_are_copied_as_a_fixture_file_has_them():
     ],
 )
 def test_bad_text_says_what_is_wrong(text, message):
-    with pytest.raises(BadText) as caught:
+    with pytest.raises(Unreadable) as caught:
         parse_value(text)
     assert message in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("2**53 + 1", 9007199254740993),
+        ("[true, False, null, +1]", [True, False, None, 1]),
+        ("(-inf, Fraction(1, 3), {1.5})", (-math.inf, Fraction(1, 3), {1.5})),
+    ],
+)
+def test_a_value_is_typed_the_same_way_in_a_file_and_in_the_window(text, value):
+    (fixture,) = parse_fixtures(f"check('a', solve({text}), {text})".encode()).distinct
+    read = (parse_value(text), fixture.expected, *fixture.call.args)
+    assert [*map(identity, read)] == [identity(value)] * 3
+
+
+@pytest.mark.parametrize(("value", "name"), [(RICH, "fixtures.py"), (date(2020, 1, 2), "fixtures.jsonl")])
+def test_written_fixtures_read_back_with_their_marks(value, name):
+    fixtures = [Fixture("é", Call((value,), {"by": 1}), value, confirmed=False), Fixture("b", Call(()), 2)]
+    written_name, data = write_fixtures(fixtures, "solve")
+    assert written_name == name
+    read = parse_fixtures(data).distinct
+    assert [(one.key, one.confirmed) for one in read] == [(one.key, one.confirmed) for one in fixtures]
