@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from fmgui.model.fixture import Call, Comparison, Fixture
+from fmgui.model.project import Project
 from fmgui.model.values import Value
 
 UNPROVEN = "candidate: passes the fixtures, unproven"
@@ -172,6 +173,7 @@ class Case:
     entry_inferred: bool = False  # from the harness, so it adds nothing to what the sources say
     comparison: Comparison = field(default_factory=Comparison)
     fixtures: tuple[Fixture, ...] = ()  # a case folder's; a record's are known only by running it
+    project: Project | None = None  # where pytest and a project's tests take the place of a harness
     notices: tuple[str, ...] = ()  # what loading found missing or odd
     extra: Mapping[str, Value] = field(default_factory=dict)  # unknown fields, kept for export
     requirements: Requirements = field(default_factory=Requirements)

@@ -13,20 +13,24 @@ Part = tuple[Hashable, ...]
 
 @dataclass(frozen=True)
 class Call:
-    """The arguments of one call of the entry function."""
+    """The arguments of one call of the entry function or, in a project, of any function of the module."""
 
     args: tuple[Value, ...]
     kwargs: Mapping[str, Value] = field(default_factory=dict)
+    function: str = ""  # such as "slope" or "Count.elect", whose first argument is `self`; "" for the entry
+    # Why only its own test can make this call, which therefore cannot be edited or imitated.
+    locked: str = field(default="", compare=False)
 
     @cached_property
     def key(self) -> str:
         """Text that is equal exactly when two calls have the same arguments, of the same types."""
-        return identity([list(self.args), dict(self.kwargs)])
+        return self.function + identity([list(self.args), dict(self.kwargs)])
 
     def written(self, entry: str, limit: int = 400) -> str:
         """As a call of `entry` in Python, with each argument cut to `limit` characters."""
         keywords = (f"{name}={show(value, limit)}" for name, value in self.kwargs.items())
-        return f"{entry}({', '.join([*(show(value, limit) for value in self.args), *keywords])})"
+        arguments = ", ".join([*(show(value, limit) for value in self.args), *keywords])
+        return f"{entry and (self.function or entry)}({arguments})"
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,18 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class InTest:
+    """Where in a project's test a check was made."""
+
+    test: str  # pytest's node id, from the project's top
+    place: str = ""  # tells it from the test's other checks, and is the same in every stage
+    call_number: int | None = None  # among the calls that the test makes into the module, from 0
+    indirect: bool = False  # the test reached the function only through other code
+    assertion: str = ""  # the source of the assertion that judged it
+    failure: str = ""  # what pytest says of it, where it failed
+
+
+@dataclass(frozen=True)
 class Check:
     label: str
     variant: int | None  # None for a fixture that is not the case's own
@@ -56,6 +68,12 @@ class Check:
     fault: Fault | None = None
     differs_from: Observation | None = None  # the recorded observation, only where this result is not it
     group: str = ""
+    in_test: InTest | None = None
+
+    @property
+    def missed(self) -> bool:
+        """A test that pytest skips is neither passed nor missed."""
+        return self.outcome is not Outcome.PASSED and not (self.in_test and self.outcome is Outcome.NOT_RUN)
 
     @cached_property
     def key(self) -> tuple[str, str, str]:
@@ -77,6 +95,7 @@ class StageRun:
     stdout: str = ""
     stderr: str = ""
     exit_code: int | None = None
+    notes: tuple[str, ...] = ()  # sentences on the tests that could not run here, and on calls left unlisted
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,9 @@ _MAX_DECIMAL_BITS = 14_000
 # Reducing a fraction takes time by the square of its length.
 _MAX_FRACTION_BITS = 200_000
 _SMALL, _SHORT = 2**29, 8
-# The names under which a case's program runs, whole or for direct calls.
-_CASE_MODULES = ("__main__", "case")
+# The names under which a case's program runs, whole or for direct calls. A project's child adds its modules.
+CASE_MODULES = {"__main__", "case"}
+_ASSERTION = "assertion"
 
 
 class Opaque:
@@ -51,6 +52,40 @@ class Opaque:
 
 class EnumMember(Opaque):
     """Stands for a member of one of the case's enums. Its text is such as `Colour.RED`."""
+
+
+def unstated(assertion: str) -> Opaque:
+    """The expected value of a call whose test asserts something of its answer, and does not state it."""
+    return Opaque(_ASSERTION, assertion)
+
+
+def is_stated(expected: Value) -> bool:
+    """Whether `expected` is a value that the answer should be, and not the text of an assertion."""
+    return not (isinstance(expected, Opaque) and expected.type_name == _ASSERTION)
+
+
+class Typed:
+    """A list or dict that stands for a project's value of a richer type, such as an array or a Counter.
+
+    Each type gets a subclass of its own, so `type(value)(items)` makes another of its kind.
+    """
+
+    kind: str  # such as "array float64", "Counter", "defaultdict list" or "shapely"
+
+    def __repr__(self) -> str:
+        name = self.kind.partition(" ")[0]
+        if isinstance(self, list):
+            return f"{name}({list(self)!r})"
+        assert isinstance(self, dict)
+        if name in ("shapely", "geometry") and self.keys() == {"type", "coordinates"}:
+            return f"{self['type']}({self['coordinates']!r})"
+        return f"{name}({dict(self)!r})"
+
+
+@lru_cache(maxsize=256)
+def typed(kind: str, base: type) -> Any:
+    """The subclass of Typed for a kind of value. `base` is list or dict."""
+    return type(kind.partition(" ")[0], (Typed, base), {"kind": kind})
 
 
 class Instance(dict[str, Value]):
@@ -90,7 +125,7 @@ def instance_type(name: str, fields: tuple[str, ...] | None = None) -> Any:
 
 
 def is_case_class(value: Any) -> bool:
-    return isinstance(value, type) and value.__module__ in _CASE_MODULES
+    return isinstance(value, type) and value.__module__ in CASE_MODULES
 
 
 def is_plain_class(value: Any) -> bool:
@@ -203,6 +238,9 @@ def _spend(left: list[float], characters: int) -> None:
 
 
 def _encode_container(value: Value, parents: tuple[int, ...], left: list[float]) -> Any:
+    if isinstance(value, Typed):
+        plain = dict(value) if isinstance(value, dict) else list(value)  # type: ignore[call-overload]
+        return _tagged("typed", [value.kind, _encode_container(plain, parents, left)])
     if isinstance(value, Instance):
         return _tagged("instance", [type(value).__name__, _encode_container(dict(value), parents, left)])
     if isinstance(value, dict):
@@ -216,7 +254,7 @@ def _encode_container(value: Value, parents: tuple[int, ...], left: list[float])
         return _tagged("deque", [items, value.maxlen])
     if isinstance(value, tuple):
         if isinstance(value, NamedFields) or (
-            type(value).__module__ in _CASE_MODULES and hasattr(value, "_fields")
+            type(value).__module__ in CASE_MODULES and hasattr(value, "_fields")
         ):
             return _tagged("namedtuple", [type(value).__name__, list(value._fields), items])
         return _tagged("tuple", items)
@@ -237,7 +275,7 @@ def _encode_rare(value: Value) -> Any:
     name = type(value).__name__
     if (
         isinstance(value, Enum)
-        and type(value).__module__ in _CASE_MODULES
+        and type(value).__module__ in CASE_MODULES
         and value.name in type(value).__members__
     ):
         return _tagged("member", [name, f"{name}.{value.name}"])
@@ -286,6 +324,7 @@ _DECODERS: dict[str, Callable[[Any], Value]] = {
     "timedelta": lambda parts: timedelta(*parts),
     "deque": lambda pair: deque(*pair),
     "instance": lambda pair: instance_type(pair[0])(**pair[1]),
+    "typed": lambda pair: typed(str(pair[0]), dict if isinstance(pair[1], dict) else list)(pair[1]),
     "namedtuple": lambda parts: instance_type(parts[0], tuple(map(str, parts[1])))(parts[2]),
     "member": lambda pair: EnumMember(str(pair[0]), str(pair[1])),
     "object": lambda pair: Opaque(str(pair[0]), str(pair[1])),
