@@ -11,6 +11,7 @@ from fmgui.model.prose import counted, ordinal
 from fmgui.model.values import Value
 from fmgui.pictures.cells import Cells, frame, text_scene, tint, words
 from fmgui.pictures.items.chips import answer_block, arguments_in_words
+from fmgui.pictures.links import circle_points
 from fmgui.pictures.parts import (
     SEQUENCES,
     brief,
@@ -182,6 +183,7 @@ class BallotPicture(Picture):
                 self._firsts[name] = self._firsts.get(name, Fraction(0)) + (0 if rank else ballot.voters)
         self._rows = list(groups.values())[:_MOST_ROWS]
         self._inks = {name: ink for ink, name in enumerate(sorted(self._firsts, key=brief))}
+        self.node_points = circle_points(list(self._inks))
         self._total = _number(sum(ballot.voters for ballot in ballots))
         self._weighted = any(len(row) > 1 or row[0].weight_part for row in self._rows)
         self._bars = sorted(self._firsts, key=lambda name: -self._firsts[name])[:_MOST_BARS]

@@ -9,6 +9,7 @@ from fmgui.pictures.ballots import VOTING_WORDS
 from fmgui.pictures.cells import frame, tint, words
 from fmgui.pictures.items.activity import ItemActivity
 from fmgui.pictures.items.chips import Block
+from fmgui.pictures.links import circle_points
 from fmgui.pictures.matrix import (
     LONGEST,
     Matrix,
@@ -104,10 +105,9 @@ class ContestPicture(MatrixPicture):
         self._contests, self._graph_only = contests, view == BEATS
         super().__init__(subject, contests.matrix)
         self._answers_matrix = first_matrix(subject.expected_containers) is not None
-        count = len(contests.names)
-        start = 0 if count % 2 else -0.5
-        turns = [math.tau * (index + start) / count for index in range(count)]
-        self._points = [(1.25 * math.sin(turn), math.cos(turn)) for turn in turns]
+        self.node_points = circle_points(contests.matrix.names)
+        self.node_scene = 0 if self._graph_only else None if self._answers_matrix else 1
+        self._points = list(self.node_points.values())
         self.legend = "▲ the row beats the column    = tie    ▽ loses"
         if self._graph_only:
             self.scenes, self.legend, self.how_to_edit = [self._graph_scene()], "→ beats    = tie", ""

@@ -150,6 +150,7 @@ class MatrixPicture(ItemPicture):
     """A box for each cell. There is no room for lanes, so the answer and the trace go on the cells."""
 
     noun = "cell"
+    shows_condition = True
     legend = "a stronger tint is a larger number    violet: • read    ◥ condition true    ◿ false"
     how_to_edit = "Double-click a cell to type in it, or click it and press the up and down keys."
 

@@ -94,6 +94,8 @@ class Picture:
     has_wkt = False
     mappable = False  # it has probes for a disagreement map
     node_points: Mapping[Value, Point] = {}  # of nodes or candidates, for other pictures to keep
+    node_scene: int | None = None  # the index of the scene that has the nodes at those points
+    shows_condition = False  # its overlay shows all that a stage did at the quoted condition
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
@@ -106,11 +108,8 @@ class Picture:
         """The marks for the thing in the input that `value` is or names, each with the index of its scene."""
         return []
 
-    def draw_over(self, name: str, value: Value, other: Value, ink: Role = Role.BAD) -> Overlay | None:
-        """A variable laid over the input, with `ink` on all that is unlike `other`.
-
-        None where the variable is not made of the input's points, nodes or arcs.
-        """
+    def point_of(self, value: Value) -> Point | None:
+        """Where `value` lies in the first scene, if that is a plane and `value` is a point."""
         return None
 
     def dragged(self, mark: Mark, to: Point, onto: Mark | None) -> Call | None:

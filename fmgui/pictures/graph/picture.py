@@ -54,6 +54,7 @@ class GraphPicture(Picture):
     """Nodes and arcs, with a tint for each component and, in a planar map, its faces."""
 
     how_to_edit = "Drag from a node to add an arc. Double-click to add a node or remove an arc."
+    node_scene = 0
 
     def __init__(self, subject: Subject, graph: Graph) -> None:
         super().__init__(subject)

@@ -43,6 +43,7 @@ from fmgui.pictures.shapes.recognise import (
     axes_of,
     drawable,
     input_shapes,
+    point_in,
     shapes_in,
 )
 from fmgui.pictures.shapes.wkt import to_wkt
@@ -94,6 +95,7 @@ class ShapePicture(Picture):
         self._wanted = outlines_of(wanted, self._frame)
         self._vertices = {v.part: (outline, v) for outline in self._outlines for v in outline.vertices}
         self._query = self._query_point()
+        self.shows_condition = self._query is not None
         self._bounds = self._find_bounds()
         forms = [outline.shape.form for outline in self._outlines if outline.vertices]
         self.has_wkt = bool(self._shapes)
@@ -170,6 +172,9 @@ class ShapePicture(Picture):
                 marks += answer_label(self.subject, result, self._answer_point(), (0, -1))
         marks += answer_marks(self._wanted, Role.TEXT, "expected", dashed=True)
         return Overlay({0: marks}, notes)
+
+    def point_of(self, value: Value) -> Point | None:
+        return self._frame.point(point_in(value))
 
     def _answer_point(self) -> Point:
         """Where an answer that is no shape goes: at the point that was asked about, or in the middle."""

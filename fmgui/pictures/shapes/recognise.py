@@ -138,6 +138,11 @@ def _point(value: Value, longest: int = 2) -> Exact | None:
     return (x, y) if is_number(x) and is_number(y) else None
 
 
+def point_in(value: Value) -> Exact | None:
+    """The x and y of `value`, which may have a height too."""
+    return _point(value, 3)
+
+
 def _chain(value: Value, part: Part) -> Chain | None:
     """Most members must be points, so that one damaged vertex is explained and not a reason to give up."""
     if not (isinstance(value, SEQUENCES) and any(map(_point, value[:2]))):
