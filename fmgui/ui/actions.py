@@ -1,12 +1,14 @@
-"""One table of commands gives the menus, the keys, their enablement and the Help list."""
+"""Commands as data, and the menu bar, context menus, keys and Help list that are made from them."""
 
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import groupby
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QDialog,
     QDialogButtonBox,
     QHeaderView,
@@ -21,13 +23,15 @@ from PySide6.QtWidgets import (
 from fmgui.ui.widgets.layouts import open_at
 
 MENUS = ("&File", "&Edit", "&View", "&Go", "&Run", "&Debug", "Rev&iew", "&Help")
+# Context menus that any panel may add to. They act on `State.row` and on `State.code_cursor`.
+FIXTURE_MENU, LINE_MENU = "Fixture", "Line"
 
 
 @dataclass(frozen=True)
 class Command:
     """A menu item, as data. A panel lists its own in `commands()`."""
 
-    menu: str  # "File", or "File/Export picture" for a submenu
+    menu: str  # one of MENUS, FIXTURE_MENU or LINE_MENU; empty in a widget's own context menu
     text: str
     perform: Callable[[], object]
     keys: str = ""  # alternatives are parted by "; ", and the menu shows the first
@@ -45,8 +49,11 @@ class Actions(QObject):
         super().__init__(bar)
         self.menus = {title.replace("&", ""): bar.addMenu(title) for title in MENUS}
         self.table: list[tuple[Command, QAction]] = []
+        self._commands = sorted(commands, key=lambda command: command.section)
         sections: dict[str, int] = {}
-        for command in sorted(commands, key=lambda command: command.section):
+        for command in self._commands:
+            if command.menu in (FIXTURE_MENU, LINE_MENU):
+                continue
             top = command.menu.partition("/")[0]
             if sections.setdefault(top, command.section) != command.section:
                 sections[top] = command.section
@@ -58,6 +65,9 @@ class Actions(QObject):
 
     def find(self, text: str) -> QAction:
         return next(action for command, action in self.table if command.text == text)
+
+    def of_menu(self, menu: str) -> list[Command]:
+        return [command for command in self._commands if command.menu == menu]
 
     def refresh(self) -> None:
         """Ask each command again whether it is enabled and checked."""
@@ -90,6 +100,30 @@ class Actions(QObject):
         if command.enabled is None or command.enabled():
             command.perform()
         self.refresh()
+
+
+def add_context_menu(widget: QWidget, commands: Callable[[], Iterable[Command]]) -> None:
+    """A right click or the Menu key then offers those of `commands` that are enabled at that moment."""
+
+    def show(position: QPoint) -> None:
+        menu = QMenu(widget)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        offered = [command for command in commands() if command.enabled is None or command.enabled()]
+        for _, section in groupby(offered, lambda command: command.section):
+            menu.addSeparator()
+            for command in section:
+                action = menu.addAction(command.text.replace("&", "&&"))
+                action.setCheckable(command.checked is not None)
+                action.setChecked(bool(command.checked and command.checked()))
+                action.triggered.connect(lambda _=False, perform=command.perform: perform())
+        if offered:
+            surface = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+            menu.popup(surface.mapToGlobal(position))
+        else:
+            menu.deleteLater()
+
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    widget.customContextMenuRequested.connect(show)
 
 
 class KeysDialog(QDialog):

@@ -14,6 +14,7 @@ from fmgui.ui.consent import Consent
 from fmgui.ui.state import State
 from fmgui.ui.tasks import Tasks
 from fmgui.ui.theme import Theme
+from fmgui.ui.undo import UndoHistory
 
 _SETTINGS_FORMAT = 1
 
@@ -27,6 +28,7 @@ class Context:
     theme: Theme
     settings: QSettings
     consent: Consent
+    undo: UndoHistory
     # These two block, so they are called only from a task.
     runner: Runner
     store: Store
@@ -39,7 +41,7 @@ class Context:
         theme = Theme(str(settings.value("theme", "system")), tasks)
         state = State(tasks)
         tasks.failed.connect(state.report_problem)
-        return cls(state, tasks, theme, settings, consent, runner, Store())
+        return cls(state, tasks, theme, settings, consent, UndoHistory(state), runner, Store())
 
     def close(self) -> None:
         self.tasks.close()

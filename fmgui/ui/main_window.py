@@ -11,7 +11,7 @@ from fmgui import __version__
 from fmgui.folders import home
 from fmgui.log import log_path
 from fmgui.reviews.store import StoreError
-from fmgui.ui.actions import Actions, Command, KeysDialog
+from fmgui.ui.actions import FIXTURE_MENU, LINE_MENU, Actions, Command, KeysDialog, add_context_menu
 from fmgui.ui.context import Context, store_paths
 from fmgui.ui.controllers.audit import AuditController
 from fmgui.ui.controllers.batch import BatchController
@@ -113,6 +113,8 @@ class MainWindow(QMainWindow):
         self.commands.menus["File"].insertMenu(
             self.commands.find("Open the bundled cases"), self.files.recent_menu
         )
+        add_context_menu(self.grid.table, partial(self.commands.of_menu, FIXTURE_MENU))
+        add_context_menu(self.code.table, partial(self.commands.of_menu, LINE_MENU))
         self._connect()
         self._restore_layout()
         self._show_title()

@@ -1,8 +1,9 @@
 """Driving the real window as a user does."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 PATIENCE_MS = 30_000
 
@@ -22,6 +23,20 @@ def open_case(qtbot, window, path):
 def press(window, keys):
     window.commands.refresh()
     QTest.keySequence(window, QKeySequence(keys))
+
+
+def right_click(view, index):
+    """The items of the context menu on a view's `index`, by their text. Triggering one performs it."""
+    view.scrollTo(index)
+    surface, point = view.viewport(), view.visualRect(index).center()
+    QTest.mouseClick(surface, Qt.MouseButton.RightButton, pos=point)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, surface.mapToGlobal(point))
+    QApplication.sendEvent(surface, event)
+    menu = QApplication.activePopupWidget()
+    if menu is None:
+        return {}
+    menu.hide()
+    return {action.text(): action for action in menu.actions() if action.text()}
 
 
 def cells(window, role=Qt.ItemDataRole.DisplayRole):

@@ -94,7 +94,9 @@ def test_the_findings_list_the_input_on_which_the_candidates_disagree(qtbot, win
     row = window.findings.list.message
     assert (row.heading, row.witness.call) == ("The candidates disagree", state.undecided.call)
     window.findings.list.picked.emit()
-    wait(qtbot, lambda: "where the unproven candidate gives" in window.summary.sentence.toPlainText())
+    wait(
+        qtbot, lambda: "where the suggested repair (unproven) gives" in window.summary.sentence.toPlainText()
+    )
     others = list(window.pictures.pictures.fixture.other_checks())
     assert len(others) == len({answer.value for answer in state.undecided.answers}) - 1
     press(window, "Ctrl+Shift+K")

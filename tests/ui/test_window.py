@@ -54,8 +54,9 @@ def test_the_first_screen_is_a_failing_fixture_with_its_picture(qtbot, launch):
     ],
 )
 def test_each_real_record_shows_three_running_implementations(qtbot, window, name, totals):
-    open_case(qtbot, window, RECORDS / f"{name}.txt")
-    wait(qtbot, lambda: titles(window.grid.model)[3:] == totals)
+    state = open_case(qtbot, window, RECORDS / f"{name}.txt")
+    # A suggested repair gets its column as soon as it is found, and runs after that.
+    wait(qtbot, lambda: titles(window.grid.model)[3:] == totals and state.result)
     assert "✓ Replays as recorded" in facts(window)
 
 
