@@ -2,11 +2,9 @@
 
 import difflib
 import json
-import os
 import re
 from pathlib import Path
 
-from fmgui.casefiles.folder import watched_files
 from fmgui.casefiles.record import FORMAT, OURS, RUN_FIELDS, TEXTS, Record, is_withheld
 from fmgui.casefiles.summary import CLASH
 from fmgui.casefiles.syntax import lines_of, terminated
@@ -24,7 +22,7 @@ def export_case(case: Case, path: Path) -> None:
     """Writes `to_record(case)` as JSON. Raises FileError."""
     text = json.dumps(to_record(case), indent=1, ensure_ascii=False) + "\n"
     # Half a surrogate pair becomes the same escape that JSON has for it.
-    _write(case, path, text.encode("utf-8", "backslashreplace"))
+    write_file(path, text.encode("utf-8", "backslashreplace"))
 
 
 def export_patch(case: Case, path: Path) -> str:
@@ -40,7 +38,7 @@ def export_patch(case: Case, path: Path) -> str:
     ended = (line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
     doubt = " It was found by search, and is unproven." if case.local_repair.source.is_unproven else ""
     heading = f"A local repair of {' '.join(case.id.split())}. It is not the archive's.{doubt}\n\n"
-    _write(case, path, heading.encode() + b"".join(ended))
+    write_file(path, heading.encode() + b"".join(ended))
     return f"Wrote {path}. Apply it with git apply, in the folder that holds broken.py."
 
 
@@ -72,12 +70,6 @@ def repaired_file(data: bytes, broken: str, repair: str) -> bytes:
         raise FileError(
             f"broken.py is in {encoding}, which lacks the repair's {error.object[error.start]!r}"
         ) from error
-
-
-def _write(case: Case, path: Path, data: bytes) -> None:
-    if os.path.exists(path) and any(own.exists() and path.samefile(own) for own in watched_files(case)):
-        raise FileError(f"{path} is what the case was read from: choose another file")
-    write_file(path, data)
 
 
 def to_record(case: Case) -> Record:

@@ -17,7 +17,7 @@ from fmgui.catalog.results import result_of
 from fmgui.cli import options
 from fmgui.cli.audit_output import AuditPrinter, as_json, difference_json, difference_text, proposals_json
 from fmgui.cli.progress import progress_bar
-from fmgui.cli.status import CommandError, Status, emit, emit_json, say
+from fmgui.cli.status import Status, emit, emit_json, say
 from fmgui.files import write_file
 from fmgui.model.case import Case, Requirements, Stage
 from fmgui.model.findings import Audit, Severity
@@ -26,6 +26,7 @@ from fmgui.reviews.store import Store, with_exclusions
 from fmgui.running import verify_case
 from fmgui.workflows.audit_many import PendingAudit, audit_many
 from fmgui.workflows.audits import AuditOptions, StoredAudits
+from fmgui.workflows.outputs import Output
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -49,6 +50,7 @@ def configure(parser: ArgumentParser) -> None:
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument(
         "--propose",
+        dest="output",
         metavar="FILE",
         type=Path,
         help="write new fixtures that tell one case's survivors from its repair",
@@ -59,6 +61,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar=("ONE", "OTHER"),
         help="only search for an input on which two stages (broken, attempt, fixed, repair) or files differ",
     )
+    options.add_force(parser)
     options.add_running(parser)
 
 
@@ -83,10 +86,10 @@ def _with_requirements(cases: Iterable[Case], requires: Path | None) -> Iterator
 
 def _audit(args: Namespace, inputs: options.Inputs) -> Status:
     oracle = _code(args.oracle) if args.oracle else not args.no_oracle
-    if args.propose and args.propose.exists():
-        raise CommandError(f"{args.propose}: it exists already, and may hold fixtures of yours")
+    only = [inputs.only()] if args.output else []
+    inputs.check_output(Output.EDITABLE, *only)
     status = Status.OK
-    cases = _with_requirements([inputs.only()] if args.propose else inputs, args.requires)
+    cases = _with_requirements(only or inputs, args.requires)
     with options.open_runner(args) as runner, closing(Catalog()) as catalog:
         choices = AuditOptions(args.seed, oracle)
         audits = StoredAudits(catalog, runner, choices, inputs.siblings_of, reuse=args.resume)
@@ -120,7 +123,9 @@ def _print(args: Namespace, pending: PendingAudit) -> Audit:
 
 
 def _conclude(args: Namespace, case: Case, audit: Audit) -> Status:
-    status = Status.NOT_OK if any(it.severity is Severity.ERROR for it in audit.findings) else Status.OK
+    status = (
+        Status.NOT_OK if any(finding.severity is Severity.ERROR for finding in audit.findings) else Status.OK
+    )
     if args.oracle and audit.oracle and not audit.oracle.applied:
         say(f"{args.oracle}: on {case.id}, {audit.oracle.reason}")
         status = Status.BAD_INPUT
@@ -128,8 +133,8 @@ def _conclude(args: Namespace, case: Case, audit: Audit) -> Status:
         file = args.requires or f"{case.location}/requires.py"
         say(f"{file}: on {case.id}, {audit.requires_fault}")
         status = Status.BAD_INPUT
-    if args.propose:
-        _propose(args.propose, audit)
+    if args.output:
+        _propose(args.output, audit)
     return status
 
 

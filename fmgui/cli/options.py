@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 
 from fmgui.casefiles import LoadError, check_solver, discover, read_code, with_repair
 from fmgui.cli.status import CommandError, Status, report_unreadable
+from fmgui.files import FileError
 from fmgui.folders import CASES
 from fmgui.model.case import Case
 from fmgui.running import Runner, RunnerError, RunSettings
+from fmgui.workflows.outputs import NeedsForce, Output, check_output
 
 if TYPE_CHECKING:
     from fmgui.catalog.siblings import Siblings
@@ -36,6 +38,17 @@ def add_seed(parser: ArgumentParser) -> None:
 
 def add_repair(parser: ArgumentParser) -> None:
     parser.add_argument("--repair", metavar="FILE", type=Path, help="run this file's solve as a local repair")
+
+
+def add_output(parser: ArgumentParser, *flags: str, help: str, required: bool = False) -> None:
+    """Adds the flag that names a file to write, -o unless another is given, and --force."""
+    flags = flags or ("-o", "--output")
+    parser.add_argument(*flags, dest="output", metavar="FILE", type=Path, required=required, help=help)
+    add_force(parser)
+
+
+def add_force(parser: ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace a file that is not fmgui's own output")
 
 
 def add_reviewer(parser: ArgumentParser, *, note: str) -> None:
@@ -154,8 +167,19 @@ class Inputs:
         from fmgui.catalog.digests import program_key
 
         key = program_key(case)
-        others = {each.id: each for each in self._read_again() if program_key(each) == key}
-        return [self._with_repair(each) for each in others.values() if each.id != case.id]
+        others = {other.id: other for other in self._read_again() if program_key(other) == key}
+        return [self._with_repair(other) for other in others.values() if other.id != case.id]
+
+    def check_output(self, kind: Output, *cases: Case) -> None:
+        """Raises FileError unless the command's output, if it has one, may be written."""
+        args = self._args
+        if args.output is None:
+            return
+        others = (value for name, value in vars(args).items() if isinstance(value, Path) and name != "output")
+        try:
+            check_output(args.output, kind, reading=[*self.paths, *others], cases=cases, force=args.force)
+        except NeedsForce as error:
+            raise FileError(f"{error}. Add --force to replace it") from error
 
     def no_such_id(self) -> LoadError:
         return LoadError(", ".join(map(str, self.paths)), f"no case has the id {self._args.id!r}")

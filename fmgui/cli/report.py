@@ -4,9 +4,8 @@ import gc
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from functools import cache, partial
-from pathlib import Path
 
-from fmgui.cli.options import Inputs, add_paths, add_repair, add_running, open_audits
+from fmgui.cli.options import Inputs, add_output, add_paths, add_repair, add_running, open_audits
 from fmgui.cli.progress import progress_bar
 from fmgui.cli.status import Status, say
 from fmgui.compare.grid import Row
@@ -15,15 +14,14 @@ from fmgui.reports.writer import ReportWriter
 from fmgui.reviews.store import Store, with_exclusions
 from fmgui.running import Runner
 from fmgui.ui.preflight import MissingLibrary, check_qt
+from fmgui.workflows.outputs import Output
 
 _CASES_A_FULL_COLLECTION = 20
 
 
 def configure(parser: ArgumentParser) -> None:
     add_paths(parser)
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", type=Path, required=True, help="ending in .html, .md or .csv"
-    )
+    add_output(parser, required=True, help="ending in .html, .md or .csv")
     parser.add_argument("--no-audit", action="store_true", help="skip the audit, which takes seconds a case")
     add_repair(parser)
     add_running(parser)
@@ -31,6 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Status:
     inputs = Inputs(args)
+    inputs.check_output(Output.REPORT)
     with progress_bar("Reporting") as advance, open_audits(args, inputs) as audits, closing(Store()) as store:
 
         def progress(number: int, _: object) -> None:

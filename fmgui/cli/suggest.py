@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import unified_diff
-from pathlib import Path
 from typing import Any
 
 from fmgui.casefiles.suggestions import as_suggestion
@@ -18,15 +17,14 @@ from fmgui.model.prose import counted
 from fmgui.model.run import Answer, CaseRun, Verdict
 from fmgui.model.values import encode, show
 from fmgui.repair import find_candidates
+from fmgui.workflows.outputs import Output
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_paths(parser)
     options.add_seed(parser)
     options.add_json(parser)
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", type=Path, help="write one case's first candidate, for --repair"
-    )
+    options.add_output(parser, help="write one case's first suggested repair, for --repair")
     options.add_running(parser)
 
 
@@ -34,6 +32,7 @@ def run(args: Namespace) -> Status:
     inputs, status = options.Inputs(args), Status.OK
     with options.open_runner(args) as runner, progress_bar("Searching") as advance:
         for case in [inputs.only()] if args.output else inputs:
+            inputs.check_output(Output.EDITABLE, case)
             case = replace(case, local_repair=None)
             not_run = CaseRun(case, (), Verdict(holds=False), runner.python_version())
             search = find_candidates(runner, not_run, seed=args.seed, siblings=inputs.siblings_of(case))

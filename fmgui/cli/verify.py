@@ -1,17 +1,18 @@
 """`fmgui verify`: run cases and say whether they hold."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from fmgui.casefiles import LoadError, read_fixtures, summaries, walk
 from fmgui.cli import options
 from fmgui.cli.progress import progress_bar
-from fmgui.cli.status import CommandError, Status, emit, emit_json
+from fmgui.cli.status import Status, emit, emit_json
 from fmgui.cli.verify_output import as_json, as_text
 from fmgui.model.fixture import Fixture
-from fmgui.reports.junit import JUnitError, JUnitFile
+from fmgui.reports.junit import JUnitFile
 from fmgui.running import verify_many
+from fmgui.workflows.outputs import Output
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,15 +23,14 @@ def configure(parser: ArgumentParser) -> None:
         "--fixtures", metavar="FILE", type=Path, help="also run this file's fixtures; they change no verdict"
     )
     options.add_json(parser)
-    parser.add_argument("--junit", metavar="FILE", type=Path, help="also write JUnit XML, one test a case")
+    options.add_output(parser, "--junit", help="also write JUnit XML, one test a case")
     options.add_running(parser)
 
 
 def run(args: Namespace) -> Status:
-    try:
-        return _verify(args, _CountedInputs(args), read_fixtures(args.fixtures) if args.fixtures else [])
-    except JUnitError as error:
-        raise CommandError(str(error)) from error
+    inputs = _CountedInputs(args)
+    inputs.check_output(Output.JUNIT)
+    return _verify(args, inputs, read_fixtures(args.fixtures) if args.fixtures else [])
 
 
 class _CountedInputs(options.Inputs):
@@ -53,21 +53,13 @@ class _CountedInputs(options.Inputs):
         return sum(not isinstance(item, LoadError) for item in found)
 
 
-def _spare_other_files(path: Path) -> None:
-    """With its name forgotten, `--junit` takes the first case's."""
-    with suppress(OSError):
-        if path.is_file() and path.stat().st_size and b"<testsuite" not in path.read_bytes()[:1000]:
-            raise CommandError(f"{path}: it is not a JUnit file, so it was left as it is")
-
-
 def _verify(args: Namespace, inputs: _CountedInputs, fixtures: list[Fixture]) -> Status:
     held = failed = 0
     with ExitStack() as stack:
         runner = stack.enter_context(options.open_runner(args))
         python = runner.python_version()
-        if args.junit:
-            _spare_other_files(args.junit)
-            inputs.junit = stack.enter_context(JUnitFile(args.junit))
+        if args.output:
+            inputs.junit = stack.enter_context(JUnitFile(args.output))
         results = verify_many(runner, inputs, all_variants=args.all_variants, fixtures=fixtures)
         stack.enter_context(closing(results))
         advance = stack.enter_context(progress_bar("Verifying", None if args.id else inputs.count))

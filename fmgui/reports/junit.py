@@ -1,41 +1,32 @@
-"""Verdicts as JUnit XML for CI: one test a case, which fails where the case does not hold."""
+"""Verdicts as JUnit XML for CI: one test a case, which fails where the case does not reproduce."""
 
 import re
-import shutil
-import tempfile
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
+from xml.etree import ElementTree
 
+from fmgui.files import FileError, write_file
 from fmgui.model.run import CaseRun, Outcome
 
 # XML 1.0 cannot hold these at all, even escaped.
-_ILLEGAL = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
-_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
-
-
-class JUnitError(Exception):
-    """The file cannot be written. The message is for the user."""
+_ILLEGAL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class JUnitFile:
-    """The report, written on leaving the `with`.
-
-    Tests wait in a temporary file, since the totals come first and there may be very many.
-    """
+    """The report, written on leaving the `with`. Raises FileError."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._counts: Counter[str] = Counter()
+        self._root = ElementTree.Element("testsuites")
+        self._suite = ElementTree.SubElement(self._root, "testsuite", name="fmgui verify")
         self._names: Counter[str] = Counter()
-        with self._writing(), ExitStack() as files:
+        try:
             # Opened now, to fail before the work and not after; but an earlier report stays until the end.
             path.parent.mkdir(parents=True, exist_ok=True)
             path.open("a").close()
-            self._tests = files.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8"))
-            self._files = files.pop_all()
+        except OSError as error:
+            raise FileError(f"{path}: cannot be written: {error.strerror}") from error
 
     def __enter__(self) -> Self:
         return self
@@ -44,44 +35,34 @@ class JUnitFile:
         if stopped:
             # Or a run that was cut short would look like a clean one.
             self._add("fmgui", "verify", "error", "The run was stopped before its end.")
-        counts = self._counts
-        totals = f'tests="{counts.total()}" failures="{counts["failure"]}" errors="{counts["error"]}"'
-        with self._writing(), self._files, self._path.open("w", encoding="utf-8") as file:
-            file.write(f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites {totals}>\n')
-            file.write(f'<testsuite name="fmgui verify" {totals} skipped="0">\n')
-            self._tests.seek(0)
-            shutil.copyfileobj(self._tests, file)
-            file.write("</testsuite>\n</testsuites>\n")
+        for total, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
+            count = str(len(self._suite.findall(f".//{tag}")))
+            self._root.set(total, count)
+            self._suite.set(total, count)
+        self._suite.set("skipped", "0")
+        ElementTree.indent(self._root)
+        write_file(self._path, ElementTree.tostring(self._root, "utf-8", xml_declaration=True) + b"\n")
 
     def add(self, result: CaseRun) -> None:
         case, verdict = result.case, result.verdict
         problem = "" if verdict.holds else "failure"
-        self._add(case.category or "cases", case.id, problem, "\n".join(verdict.reasons), _counts(result))
+        test = self._add(case.category or "cases", case.id, problem, "\n".join(verdict.reasons))
+        ElementTree.SubElement(test, "system-out").text = _legal(_counts(result))
 
     def add_unreadable(self, path: str, cause: str) -> None:
         self._add("unreadable", path, "error", cause)
 
-    def _add(self, group: str, name: str, problem: str, text: str, output: str = "") -> None:
-        self._counts[problem] += 1
-        name, inner = self._distinct(_xml(name)), ""
+    def _add(self, group: str, name: str, problem: str, text: str) -> ElementTree.Element:
+        name = self._distinct(_legal(name))
+        test = ElementTree.SubElement(self._suite, "testcase", classname=_legal(group), name=name)
         if problem:
-            inner = f'<{problem} message="{_xml(text.splitlines()[0])}">{_xml(text)}</{problem}>'
-        if output:
-            inner += f"<system-out>{_xml(output)}</system-out>"
-        with self._writing():
-            self._tests.write(f'<testcase classname="{_xml(group)}" name="{name}">{inner}</testcase>\n')
+            ElementTree.SubElement(test, problem, message=_legal(text.splitlines()[0])).text = _legal(text)
+        return test
 
     def _distinct(self, name: str) -> str:
         """CI servers show only one of the tests that share a name, so the second becomes `name (2)`."""
         self._names[name] += 1
         return name if self._names[name] == 1 else self._distinct(f"{name} ({self._names[name]})")
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise JUnitError(f"{self._path}: cannot be written: {error.strerror}") from error
 
 
 def _counts(result: CaseRun) -> str:
@@ -94,5 +75,5 @@ def _counts(result: CaseRun) -> str:
     return "\n".join(lines)
 
 
-def _xml(text: str) -> str:
-    return re.sub(_ILLEGAL, lambda found: ascii(found[0])[1:-1], text).translate(_ESCAPES)
+def _legal(text: str) -> str:
+    return _ILLEGAL.sub(lambda found: ascii(found[0])[1:-1], text)

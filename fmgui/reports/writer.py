@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
-from fmgui.casefiles import watched_files
 from fmgui.compare.grid import Row, build_rows, telling_first
 from fmgui.explain.explanation import explain
 from fmgui.files import FileError, replacing
@@ -20,6 +19,7 @@ from fmgui.reviews.evidence import evidence_of
 from fmgui.reviews.store import Store
 from fmgui.running import CancelToken, Runner, verify_many
 from fmgui.workflows.audits import StoredAudits
+from fmgui.workflows.outputs import spare_case
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +71,7 @@ class ReportWriter:
         most = PICTURES_ALONE if len(first) == 1 else PICTURES_AMONG_MANY
         budget = PICTURE_BUDGET
         for number, run in enumerate(chain(first, runs), 1):
-            _refuse_to_replace(path, run.case)
+            spare_case(path, run.case)
             self.progress(number, run.case)
             run, audit = self._audited(run, known)
             standing = self.store.standing(run.case)
@@ -96,12 +96,6 @@ class ReportWriter:
     def _explain(self, run: CaseRun, row: Row) -> str:
         summary = explain(self.runner, run.case, row, self.token).summary
         return summary and f"On “{row.label}”: {summary}"
-
-
-def _refuse_to_replace(path: Path, case: Case) -> None:
-    """A case can be a page saved as HTML or Markdown, and its report must not take its place."""
-    if path.exists() and any(source.exists() and path.samefile(source) for source in watched_files(case)):
-        raise FileError(f"{path}: is what {case.id} was read from, so choose another name")
 
 
 def _failing_rows(run: CaseRun) -> list[Row]:

@@ -4,7 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from fmgui.model.case import Location
+from fmgui.ui.context import Context
+from fmgui.ui.tasks import in_thread
+from fmgui.ui.text import message_box
+from fmgui.workflows.outputs import NeedsForce, Output, check_output
 
 
 def _dialog(parent: QWidget, title: str, kinds: str, then: Callable[[list[Path]], object]) -> QFileDialog:
@@ -35,10 +41,42 @@ def ask_file(parent: QWidget, title: str, kinds: str, then: Callable[[Path], obj
 def ask_target(
     parent: QWidget, title: str, name: str, kinds: str, then: Callable[[Path], object], *, adds: bool = False
 ) -> None:
-    """`name` may come from a case, so it is made safe as a file name."""
+    """For a folder to make or a file to add to. `name` may come from a case, so it is made safe."""
     dialog = _dialog(parent, title, kinds, lambda paths: then(paths[0]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, adds)
     dialog.setDefaultSuffix(Path(name).suffix.lstrip("."))
-    dialog.selectFile("".join(c if c.isalnum() or c in "-_." else "-" for c in name)[-100:])
+    dialog.selectFile("".join(sign if sign.isalnum() or sign in "-_." else "-" for sign in name)[-100:])
     dialog.open()
+
+
+def ask_output(
+    parent: QWidget,
+    context: Context,
+    kind: Output,
+    title: str,
+    name: str,
+    kinds: str,
+    then: Callable[[Path], object],
+) -> None:
+    """Asks for a file to write, and calls `then` only with one that may be written."""
+
+    async def check(path: Path) -> None:
+        listed, cases = context.state.listed(), [context.state.case] if context.state.case else []
+        reading = (place.path for place in listed if isinstance(place, Location))
+        try:
+            await in_thread(lambda _: check_output(path, kind, reading=reading, cases=cases))
+        except NeedsForce as doubt:
+            _ask_to_replace(parent, f"{doubt}. Replace it?", lambda: then(path))
+        else:
+            then(path)
+
+    ask_target(parent, title, name, kinds, lambda path: context.tasks.spawn(check(path)), adds=True)
+
+
+def _ask_to_replace(parent: QWidget, question: str, then: Callable[[], object]) -> None:
+    box = message_box(parent, "Replace the file?", question)
+    box.setIcon(QMessageBox.Icon.Warning)
+    box.addButton("&Replace", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: then())
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.open()

@@ -15,12 +15,13 @@ from fmgui.ui.context import Context, store_paths, stored_paths
 from fmgui.ui.controllers.library import LibraryController
 from fmgui.ui.controllers.new_case import NewCaseController
 from fmgui.ui.controllers.open_case import OpenCaseController
-from fmgui.ui.file_dialogs import ask_files, ask_folder, ask_target
+from fmgui.ui.file_dialogs import ask_files, ask_folder, ask_output
 from fmgui.ui.panels.new_case import NewCaseDialog
 from fmgui.ui.tasks import LatestTask, in_thread, writing
 from fmgui.ui.watcher import Watcher
 from fmgui.ui.widgets.document import TextDialog
 from fmgui.workflows.from_tests import ImportedTests
+from fmgui.workflows.outputs import Output
 
 _RECENT = 10
 
@@ -120,8 +121,14 @@ class FileCommands(QObject):
 
     def _ask_export(self) -> None:
         if self._state.case:
-            ask_target(
-                self._window, "Export the case", f"{self._state.case.id}.json", "JSON (*.json)", self.export
+            ask_output(
+                self._window,
+                self._context,
+                Output.RECORD,
+                "Export the case",
+                f"{self._state.case.id}.json",
+                "JSON (*.json)",
+                self.export,
             )
 
     def _started(self, folder: Path, imported: ImportedTests | None) -> None:

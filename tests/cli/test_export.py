@@ -20,7 +20,7 @@ def test_export_neither_writes_over_its_input_nor_hides_a_failure(tmp_path):
     source = write_record(tmp_path / "in.json")
     before = source.read_bytes()
     for output, cause in (
-        (source, "choose another file"),
+        (source, "choose another name"),
         (tmp_path / "gone" / "out.json", "cannot be written"),
     ):
         done = fmgui("export", source, "-o", output)

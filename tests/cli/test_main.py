@@ -20,7 +20,7 @@ def test_commands_can_follow_one_another_in_one_process(capsys):
         (["verify", "-"], "use /dev/stdin"),
         (["verify", "--id", ""], "no case has the id ''"),
         (["verfy"], "start with: fmgui verify"),
-        (["verify", "--junit", "case.json", "case.json"], "not a JUnit file"),
+        (["verify", "--junit", "case.json", "case.json"], "was read from"),
         (["verify", "case.json", "--repair", "helper.py"], "helper.py: it defines no function named solve"),
     ],
 )

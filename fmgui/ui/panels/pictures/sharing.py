@@ -10,10 +10,11 @@ from fmgui.files import FileError, write_file
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.pictures import PictureController
-from fmgui.ui.file_dialogs import ask_target
+from fmgui.ui.file_dialogs import ask_output
 from fmgui.ui.plots.export import FigurePage
 from fmgui.ui.plots.view import PictureView
 from fmgui.ui.tasks import writing
+from fmgui.workflows.outputs import Output
 
 _FILTERS = {".png": "PNG image (*.png)", ".svg": "SVG drawing (*.svg)"}
 
@@ -67,8 +68,10 @@ class PictureSharing:
 
     def _ask(self, suffix: str) -> None:
         page = self._page()
-        ask_target(
+        ask_output(
             self._view,
+            self._context,
+            Output.PICTURE,
             "Export picture",
             page.title.replace(" · ", "-", 1) + suffix,
             _FILTERS[suffix],
