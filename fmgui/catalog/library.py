@@ -2,9 +2,8 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,12 +12,12 @@ from fmgui.casefiles.summary import content_key, summary_of_case
 from fmgui.catalog.database import Catalog
 from fmgui.catalog.digests import basis_digest
 from fmgui.catalog.entry import Entry, stamp_of
-from fmgui.catalog.query import CaseFilter, CaseMarks, Order, Query, Verified
+from fmgui.catalog.query import CaseFilter, CaseMarks, Query, Verified
 from fmgui.catalog.results import StoredResults
 from fmgui.catalog.scan import scanned_content
-from fmgui.catalog.snapshot import CatalogSnapshot, Groups
+from fmgui.catalog.snapshot import CatalogSnapshot
 from fmgui.model.case import Case, Location
-from fmgui.model.review import Decision, ReviewState, Standing
+from fmgui.model.review import ReviewState, Standing
 from fmgui.reviews.standing import content_of, fingerprint_of, standing_at
 from fmgui.reviews.store import Store
 from fmgui.running import CancelToken
@@ -30,7 +29,6 @@ class ReviewMarks(NamedTuple):
     state: ReviewState = ReviewState.UNSIGNED
     needs_me: bool = True
     dismissed: frozenset[str] = frozenset()  # codes of findings
-    verdicts: tuple[tuple[str, Decision], ...] = ()  # those that count, each with its reviewer
 
 
 _UNSIGNED = ReviewMarks()
@@ -42,14 +40,10 @@ class Listing:
 
     snapshot: CatalogSnapshot = field(default_factory=CatalogSnapshot)
     query: Query = field(default_factory=Query)
-    groups: Groups = field(default_factory=dict)
+    entries: Sequence[Entry] = ()
     # These two are of all the open cases, listed or not.
     marks: Mapping[int, CaseMarks] = field(default_factory=dict)  # by an entry's number
     tally: Counter[CaseMarks] = field(default_factory=Counter)
-
-    @cached_property
-    def entries(self) -> list[Entry]:
-        return list(chain.from_iterable(self.groups.values()))
 
     def count(self, only: CaseFilter) -> int:
         """How many of all the open cases have marks that `only` admits."""
@@ -93,25 +87,20 @@ class Library:
 
     def find(self, snapshot: CatalogSnapshot, query: Query) -> Listing:
         marked = self._mark(snapshot)
-        marks, groups = marked.marks, snapshot.arranged(query.grouping, query.order)
+        marks, entries = marked.marks, snapshot.sorted_by(query.order)
         if query.text.strip():
             found = self.catalog.search(query.text)
-            groups = {name: [it for it in each if it.number in found] for name, each in groups.items()}
+            entries = [entry for entry in entries if entry.number in found]
         if len(wanted := set(filter(query.only.admits, marked.tally))) < len(marked.tally):
-            groups = {
-                name: [it for it in each if marks[it.number] in wanted] for name, each in groups.items()
-            }
-        for test in _entry_tests(snapshot, query.only):
-            groups = {name: list(filter(test, each)) for name, each in groups.items()}
-        if query.order is Order.WORST:
-            levels = sorted({it.badness for it in marked.tally}, reverse=True)
-            rank = {it: levels.index(it.badness) for it in marked.tally}
-            groups = {
-                name: sorted(each, key=lambda it: rank[marks[it.number]]) for name, each in groups.items()
-            }
-        return Listing(
-            snapshot, query, {name: each for name, each in groups.items() if each}, marks, marked.tally
-        )
+            entries = [entry for entry in entries if marks[entry.number] in wanted]
+        if query.only.category is not None:
+            entries = [entry for entry in entries if entry.category == query.only.category]
+        if query.only.siblings_of:
+            entries = list(filter(query.only.siblings_of.is_related, entries))
+        if len(levels := sorted({each.badness(query.order) for each in marked.tally}, reverse=True)) > 1:
+            rank = {each: levels.index(each.badness(query.order)) for each in marked.tally}
+            entries = sorted(entries, key=lambda entry: rank[marks[entry.number]])
+        return Listing(snapshot, query, entries[::-1] if query.reverse else entries, marks, marked.tally)
 
     def next_in_queue(self, listing: Listing, current: Entry | None) -> Entry | None:
         """The first listed case after `current`, going round, that needs the reviewer; `current` is last.
@@ -120,12 +109,12 @@ class Library:
         """
         snapshot, query, order = listing.snapshot, listing.query, listing.entries
         # Worst first means from the top: the case on show may have sunk since it was opened.
-        if current and query.order is not Order.WORST:
-            every = list(chain.from_iterable(snapshot.arranged(query.grouping, query.order).values()))
+        if current and not CaseMarks().badness(query.order):
+            every = snapshot.sorted_by(query.order)[:: -1 if query.reverse else 1]
             after = every.index(current) + 1 if current in every else 0
             listed = {entry.number for entry in order}
             order = [entry for entry in chain(every[after:], every[:after]) if entry.number in listed]
-        for entry in chain((it for it in order if it != current), (it for it in order if it == current)):
+        for entry in sorted(order, key=lambda entry: entry == current):
             if self.reviews.get(entry.key, _UNSIGNED).needs_me:
                 # The store has the last word, since it may be a moment ahead of what was read from it.
                 case = snapshot.load(entry) if self.store.records(entry.id) else None
@@ -140,7 +129,7 @@ class Library:
         new = {}
         try:
             for entry, case in snapshot.load_many(
-                [it for it in reviewed if it.key not in fingerprints], token
+                [entry for entry in reviewed if entry.key not in fingerprints], token
             ):
                 if isinstance(case, Case) and content_key(case) == entry.key:
                     new[entry.key] = fingerprints[entry.key] = fingerprint_of(content_of(case))
@@ -155,9 +144,8 @@ class Library:
         return self._set_review(content_key(case), self.store.standing(case))
 
     def _set_review(self, key: str, standing: Standing) -> ReviewMarks:
-        verdicts = tuple((vote.reviewer, vote.verdict) for vote in standing.counted)
         needs_me = standing.needs(self.reviewer, self.approvals)
-        review = ReviewMarks(standing.state, needs_me, frozenset(standing.dismissed), verdicts)
+        review = ReviewMarks(standing.state, needs_me, frozenset(standing.dismissed))
         if review != self.reviews.get(key, _UNSIGNED):
             self.reviews[key] = review
             self.results.changed.add(key)
@@ -188,15 +176,3 @@ class Library:
             verified = Verified.HOLDS if result.holds else Verified.FAILS
             findings = result.findings if result.audited_with else None
         return CaseMarks.shared(verified, review.state, review.needs_me, findings, review.dismissed)
-
-
-def _entry_tests(snapshot: CatalogSnapshot, only: CaseFilter) -> Iterator[Callable[[Entry], bool]]:
-    """The conditions of a filter that are not on a case's marks."""
-    if only.category is not None:
-        yield lambda entry: entry.category == only.category
-    if only.siblings_of:
-        yield only.siblings_of.is_related
-    if only.conflicting is not None:
-        yield lambda entry: (entry.id in snapshot.conflicts) == only.conflicting
-    if only.withheld is not None:
-        yield lambda entry: entry.withheld == only.withheld

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 from functools import cache, cached_property
 
 from fmgui.catalog.entry import Entry
@@ -10,40 +10,28 @@ from fmgui.model.findings import Severity
 from fmgui.model.review import ReviewState
 
 NOT_AUDITED = "not audited"
+ERROR_OR_WARNING = "error or warning"
 
-
-class Grouping(Enum):
-    """What the list is divided by. Each value is its caption."""
-
-    CATEGORY = "By category"
-    FAMILY = "By family"
-    EVALUATION_GROUP = "By evaluation group"
-    NONE = "No groups"
-
-    @property
-    def has_headings(self) -> bool:
-        return self is not Grouping.NONE
-
-    def name_of(self, entry: Entry) -> str:
-        """The name of the group that `entry` is in, which is the field that this grouping is named after."""
-        return getattr(entry, self.name.lower(), "")
+_REVIEW_TONES = "good", "muted", "bad", "warn"  # the last are the states that wait for someone
 
 
 class Order(Enum):
-    """How the cases of a group are sorted. Each value is its caption."""
+    """What the cases are sorted by. The orders by marks put the worst first, and equals are by id."""
 
-    WORST = "Worst first"
-    ID = "By id"
-    TITLE = "By title"
-    FILE = "By place on disk"
+    ID = auto()
+    TITLE = auto()
+    CATEGORY = auto()
+    WORST = auto()  # by result, then by findings
+    FINDINGS = auto()
+    REVIEW = auto()
 
 
 class Verified(Enum):
     """What is known of whether a case holds. Each value is its caption."""
 
-    HOLDS = "Holds"
-    FAILS = "Does not hold"
-    NOT_YET = "Not verified"
+    HOLDS = "Reproduces"
+    FAILS = "Does not reproduce"
+    NOT_YET = "Not checked"
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,17 +61,25 @@ class CaseMarks:
     def severities(self) -> Counter[Severity]:
         return Counter(severity for severity, _ in self.findings or ())
 
-    @property
-    def badness(self) -> tuple[bool, int, int]:
-        return (
-            self.verified is Verified.FAILS,
-            self.severities[Severity.ERROR],
-            self.severities[Severity.WARNING],
-        )
+    def badness(self, order: Order) -> tuple[int, ...]:
+        """The greater comes first. It is empty for an order that marks have no part in."""
+        findings = self.severities[Severity.ERROR], self.severities[Severity.WARNING]
+        match order:
+            case Order.WORST:
+                return self.verified is Verified.FAILS, *findings
+            case Order.FINDINGS:
+                return findings
+            case Order.REVIEW:
+                return _REVIEW_TONES.index(self.review.tone), list(ReviewState).index(self.review)
+        return ()
 
     def has_finding(self, wanted: str) -> bool:
-        """`wanted` is a code, a severity or NOT_AUDITED."""
-        return wanted == NOT_AUDITED if self.findings is None else any(wanted in it for it in self.findings)
+        """`wanted` is a code, ERROR_OR_WARNING or NOT_AUDITED."""
+        if self.findings is None:
+            return wanted == NOT_AUDITED
+        if wanted == ERROR_OR_WARNING:
+            return any(self.badness(Order.FINDINGS))
+        return any(code == wanted for _, code in self.findings)
 
 
 @dataclass(frozen=True)
@@ -92,10 +88,7 @@ class CaseFilter:
 
     needs_me: bool | None = None
     verified: Verified | None = None
-    finding: str | None = None  # a code, a severity or NOT_AUDITED
-    review: ReviewState | None = None
-    withheld: bool | None = None
-    conflicting: bool | None = None
+    finding: str | None = None  # a code, ERROR_OR_WARNING or NOT_AUDITED
     category: str | None = None
     siblings_of: Entry | None = None
 
@@ -103,7 +96,6 @@ class CaseFilter:
         return (
             self.needs_me in (None, marks.needs_me)
             and self.verified in (None, marks.verified)
-            and self.review in (None, marks.review)
             and (self.finding is None or marks.has_finding(self.finding))
         )
 
@@ -113,12 +105,12 @@ MY_QUEUE = CaseFilter(needs_me=True)
 
 @dataclass(frozen=True)
 class Query:
-    """A search, a filter and an arrangement."""
+    """A search, a filter and an order."""
 
     text: str = ""
     only: CaseFilter = CaseFilter()
-    grouping: Grouping = Grouping.CATEGORY
-    order: Order = Order.ID
+    order: Order = Order.WORST
+    reverse: bool = False
 
     @property
     def may_hide_queue(self) -> bool:

@@ -1,26 +1,23 @@
-"""The open cases at one moment: each once, arranged for listing, and loaded on request."""
+"""The open cases at one moment: each once, sorted for listing, and loaded on request."""
 
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from fmgui.casefiles import LoadError, discover, load
 from fmgui.casefiles.summary import content_key, is_of_page, stem_of
 from fmgui.catalog.digests import program_key
-from fmgui.catalog.entry import Entry, decode_name, natural_order
-from fmgui.catalog.query import Grouping, Order
+from fmgui.catalog.entry import Entry, decode_name
+from fmgui.catalog.query import Order
 from fmgui.model.case import Case, Location
 from fmgui.model.prose import short_title
 from fmgui.running import CancelToken
 
-Groups = dict[str, list[Entry]]  # by name, in order
-
 _SORT_KEYS: dict[Order, Callable[[Entry], Any]] = {
     Order.TITLE: lambda entry: entry.title.casefold(),
-    Order.FILE: attrgetter("file", "position"),
+    Order.CATEGORY: lambda entry: (not entry.category, entry.category.casefold()),
 }
 _FEWEST_IN_A_PASS = 9  # fewer cases of one packed file are loaded one by one
 
@@ -30,7 +27,7 @@ class CatalogSnapshot:
 
     def __init__(self, entries: Sequence[Entry] = (), pasted: Mapping[str, Case] | None = None) -> None:
         self._pasted = pasted or {}  # by content key
-        self._arranged: dict[tuple[Grouping, Order], Groups] = {}
+        self._sorted: dict[Order, list[Entry]] = {}
         self.by_key: dict[str, Entry] = {}
         for entry in _without_pages_of_records(entries):
             copy = self.by_key.setdefault(entry.key, entry)
@@ -39,8 +36,6 @@ class CatalogSnapshot:
         self.by_id = {entry.id: entry for entry in self}
         # Ids that more than one content goes by.
         self.conflicts = {entry.id for entry in self if self.by_id[entry.id] is not entry}
-        self._families = Counter(entry.family for entry in self)
-        self._evaluation_groups = Counter(entry.evaluation_group for entry in self)
 
     def __len__(self) -> int:
         return len(self.by_key)
@@ -55,13 +50,6 @@ class CatalogSnapshot:
     def locate(self, key: str, case_id: str) -> Entry | None:
         """The case with this content or, if that has changed, one with its id."""
         return self.by_key.get(key) or self.by_id.get(case_id)
-
-    def count_siblings(self, entry: Entry) -> tuple[int, int]:
-        """How many others are in its family, and in its evaluation group."""
-        return (
-            self._families[entry.family] - 1 if entry.family else 0,
-            self._evaluation_groups[entry.evaluation_group] - 1 if entry.evaluation_group else 0,
-        )
 
     def siblings(self, entry: Entry) -> list[Entry]:
         """The others of its family, and then those of its evaluation group."""
@@ -80,12 +68,11 @@ class CatalogSnapshot:
         loaded = (other for entry, other in self.load_many(near, token) if entry.key != own)
         return [other for other in loaded if isinstance(other, Case) and program_key(other) == key]
 
-    def arranged(self, grouping: Grouping, order: Order) -> Groups:
-        """Worst first is left in order of id, for the library to sort by what it knows."""
-        if (grouping, order) not in self._arranged:
-            entries = sorted(self, key=_SORT_KEYS[order]) if order in _SORT_KEYS else list(self)
-            self._arranged[grouping, order] = _grouped(entries, grouping)
-        return self._arranged[grouping, order]
+    def sorted_by(self, order: Order) -> list[Entry]:
+        """An order by marks is left in order of id, for the library to sort by what it knows."""
+        if order not in self._sorted:
+            self._sorted[order] = sorted(self, key=_SORT_KEYS[order]) if order in _SORT_KEYS else list(self)
+        return self._sorted[order]
 
     def load(self, entry: Entry) -> Case | LoadError:
         origin = self.origin(entry)
@@ -106,17 +93,6 @@ class CatalogSnapshot:
             elif together := packed[entry.file]:
                 packed[entry.file] = []
                 yield from _load_in_one_pass(together, token)
-
-
-def _grouped(entries: list[Entry], grouping: Grouping) -> Groups:
-    """Families stand together by category, and the nameless group comes last."""
-    if not grouping.has_headings:
-        return {"": entries}
-    name_of, groups = attrgetter(grouping.name.lower()), defaultdict(list)
-    for entry in entries:
-        groups[name_of(entry)].append(entry)
-    names = sorted(groups, key=lambda name: (not name, natural_order(f"{groups[name][0].category}\0{name}")))
-    return {name: groups[name] for name in names}
 
 
 def _without_pages_of_records(entries: Sequence[Entry]) -> Iterable[Entry]:

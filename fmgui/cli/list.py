@@ -11,7 +11,7 @@ from fmgui.catalog.database import Catalog
 from fmgui.catalog.entry import Entry
 from fmgui.catalog.indexing import index
 from fmgui.catalog.library import Library, Listing
-from fmgui.catalog.query import MY_QUEUE, CaseFilter, Grouping, Order, Query, Verified
+from fmgui.catalog.query import MY_QUEUE, CaseFilter, Order, Query, Verified
 from fmgui.cli.options import Inputs, add_json, add_paths, positive_int
 from fmgui.cli.status import CommandError, emit, emit_json, say
 from fmgui.model.findings import Severity
@@ -31,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
         help="only cases with all these words in their id, title, contract or root cause",
     )
     parser.add_argument(
-        "--worst-first", action="store_true", help="those that do not hold first, then by errors and warnings"
+        "--worst-first", action="store_true", help="those that do not reproduce first, then by findings"
     )
     parser.add_argument(
         "--for", dest="reviewer", metavar="NAME", help="only cases that still need this reviewer"
@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
     if args.reviewer is not None and (cause := name_problem(args.reviewer)):
         raise CommandError(f"--for: {cause}")
     only = CaseFilter() if args.reviewer is None else MY_QUEUE
-    query = Query(args.search, only, Grouping.NONE, Order.WORST if args.worst_first else Order.ID)
+    query = Query(args.search, only, Order.WORST if args.worst_first else Order.ID)
     with closing(Catalog()) as catalog, closing(Store()) as store:
         library = Library(catalog, store)
         library.reviewer, library.approvals = args.reviewer or "", args.approvals
@@ -102,7 +102,7 @@ def _as_json(entry: Entry, listing: Listing) -> dict[str, object]:
         "withheld": bool(entry.withheld),
         "conflict": entry.id in listing.snapshot.conflicts,
         "holds": None if marks.verified is Verified.NOT_YET else marks.verified is Verified.HOLDS,
-        "findings": None if marks.findings is None else {it: marks.severities[it] for it in Severity},
+        "findings": None if marks.findings is None else {each: marks.severities[each] for each in Severity},
     }
 
 
@@ -121,7 +121,7 @@ def _print_table(entries: Sequence[Entry], listing: Listing) -> None:
 def _remarks(entry: Entry, listing: Listing) -> Iterator[str]:
     marks = listing.marks[entry.number]
     if marks.verified is Verified.FAILS:
-        yield "does not hold"
+        yield "does not reproduce"
     for severity in (Severity.ERROR, Severity.WARNING):
         if count := marks.severities[severity]:
             yield counted(count, severity)

@@ -11,9 +11,8 @@ from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, qVersion
 
-from fmgui.folders import CASES
 from fmgui.ui.app import application
-from fmgui.ui.context import Context, stored_paths
+from fmgui.ui.context import Context
 from fmgui.ui.main_window import MainWindow
 from fmgui.ui.tasks import in_thread
 
@@ -33,8 +32,8 @@ class Request:
 def open_window(context: Context, request: Request) -> MainWindow:
     with context.theme.without_style_sheet():
         window = MainWindow(context)
-    if request.id:
-        window.open_case.start_on(request.id)
+    if request.id or request.repair or request.fixtures:
+        window.open_case.start_on(request.id or "")
 
     def equip_first_case() -> None:
         case = context.state.case
@@ -50,8 +49,7 @@ def open_window(context: Context, request: Request) -> MainWindow:
     if request.paths:
         window.files.open(list(request.paths))
     else:
-        last = [path for path in stored_paths(context.settings, "open") if path.exists()]
-        window.cases.open(last or [CASES])
+        window.cases.reopen_last()
     window.show()
     return window
 

@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QTextCursor
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from fmgui import __version__
 from fmgui.folders import home
 from fmgui.log import log_path
 from fmgui.reviews.store import StoreError
 from fmgui.ui.actions import FIXTURE_MENU, LINE_MENU, Actions, Command, KeysDialog, add_context_menu
-from fmgui.ui.context import Context, store_paths
+from fmgui.ui.context import Context
 from fmgui.ui.controllers.audit import AuditController
 from fmgui.ui.controllers.batch import BatchController
 from fmgui.ui.controllers.candidates import CandidateController
@@ -38,7 +38,8 @@ from fmgui.ui.panels.details import DetailsPanel
 from fmgui.ui.panels.findings import FindingsPanel
 from fmgui.ui.panels.grid import GridPanel
 from fmgui.ui.panels.header import Header
-from fmgui.ui.panels.library import LibraryPanel
+from fmgui.ui.panels.library import CaseSwitcher, LibraryPanel
+from fmgui.ui.panels.library.model import Column
 from fmgui.ui.panels.output import OutputPanel
 from fmgui.ui.panels.pictures import PicturePanel
 from fmgui.ui.panels.repair import RepairPanel
@@ -53,7 +54,6 @@ from fmgui.ui.widgets.layouts import split, stack
 
 _MESSAGE_MS = 8000
 _SIZE = (1440, 900)
-_ROOM_FOR_LIBRARY = 1100
 _HEIGHTS = (5200, 4800)
 
 
@@ -86,7 +86,8 @@ class MainWindow(QMainWindow):
         self.library = LibraryPanel(context, self.cases, self.open_case, self.batch)
         self.candidate_bar = CandidateBar(context, self.candidates, self.flow, self.questions)
         self.grid = GridPanel(context)
-        self.header = Header(context, self.grid.variants)
+        self.switcher = CaseSwitcher(self.cases, self.open_case)
+        self.header = Header(context, self.switcher, self.grid.variants)
         self.trace = TracePanel(context, self.tracing)
         self.pictures = PicturePanel(
             context, PictureController(context, self.tracing, self), self.scratch, self.proposals
@@ -117,9 +118,8 @@ class MainWindow(QMainWindow):
         add_context_menu(self.code.table, partial(self.commands.of_menu, LINE_MENU))
         self._connect()
         self._restore_layout()
-        self._show_title()
+        self._show_page()
         self.setAcceptDrops(True)
-        self.grid.setFocus()
 
     def _arrange(self) -> None:
         self.tabs = Tabs(
@@ -135,11 +135,15 @@ class MainWindow(QMainWindow):
         )
         across = split(Qt.Orientation.Horizontal, self.grid, self.pictures)
         down = split(Qt.Orientation.Vertical, across, self.tabs)
-        case = QWidget()
-        case.setLayout(stack(self.banner, self.header, self.summary, down, grow=down))
-        whole = split(Qt.Orientation.Horizontal, self.library, case)
-        whole.setStretchFactor(1, 1)
-        self._splitters = {"whole": whole, "down": down, "across": across}
+        self._case_page = QWidget()
+        self._case_page.setLayout(stack(self.header, self.summary, down, grow=down))
+        self._case_page.setFocusProxy(self.grid)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.library)
+        self._pages.addWidget(self._case_page)
+        self._splitters = {"down": down, "across": across}
+        whole = QWidget()
+        whole.setLayout(stack(self.banner, self._pages, grow=self._pages))
         self.setCentralWidget(whole)
         self.statusBar().addPermanentWidget(self.header.evidence)
         self.statusBar().addPermanentWidget(self.run_status)
@@ -148,7 +152,8 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         state = self.context.state
         state.announced.connect(self._say)
-        state.case_changed.connect(self._show_title)
+        state.case_changed.connect(self._show_page)
+        self.library.case_chosen.connect(self._case_chosen)
         self.cases.opening.connect(self.banner.dismiss)
         self.proposals.changed.connect(self.flow.set_added_fixtures)
         self.run_status.reconfigured.connect(self.flow.run_again)
@@ -177,7 +182,6 @@ class MainWindow(QMainWindow):
         view, theme = partial(Command, "View", section=8), partial(Command, "View/Theme", section=8)
         # Elsewhere the window manager has keys for these.
         mac_only = [
-            Command("File", "Close window", self.close, "Ctrl+W", section=10),
             view("Minimise", self.showMinimized, "Ctrl+M"),
         ]
         return [
@@ -189,7 +193,6 @@ class MainWindow(QMainWindow):
                 theme(it.capitalize(), partial(self.set_theme, it), checked=partial(in_mode, it))
                 for it in MODES
             ),
-            view("Library", self._toggle_library, "Ctrl+L; F9", checked=self.library.isVisible),
             view(
                 "Enlarge the lower panel",
                 self._toggle_lower,
@@ -208,8 +211,6 @@ class MainWindow(QMainWindow):
         self.context.theme.set_mode(mode)
 
     def reset_layout(self) -> None:
-        self.library.setVisible(self.width() >= _ROOM_FOR_LIBRARY)
-        self._splitters["whole"].setSizes([230, self.width() - 230])
         self._splitters["down"].setSizes(list(_HEIGHTS))
         self._splitters["across"].setSizes([3800, 6200])
         self.tabs.bring_forward(self.code)
@@ -256,16 +257,12 @@ class MainWindow(QMainWindow):
         for name, splitter in self._splitters.items():
             if isinstance(saved := settings.value(f"window/{name}"), QByteArray):
                 splitter.restoreState(saved)
-        if settings.contains("window/library"):
-            self.library.setVisible(bool(settings.value("window/library", type=bool)))
 
     def _store_layout(self) -> None:
         settings = self.context.settings
         settings.setValue("window/geometry", self.saveGeometry())
         for name, splitter in self._splitters.items():
             settings.setValue(f"window/{name}", splitter.saveState())
-        settings.setValue("window/library", not self.library.isHidden())
-        store_paths(settings, "open", self.cases.paths)
 
     def _reload(self) -> None:
         """A case that is read again runs by itself. A pasted one has no file to read."""
@@ -291,15 +288,25 @@ class MainWindow(QMainWindow):
     def _toggle_lower(self) -> None:
         self._splitters["down"].setSizes(list(_HEIGHTS) if self._lower_is_large() else [3000, 7000])
 
-    def _toggle_library(self) -> None:
-        self.library.setVisible(not self.library.isVisible())
-
     def _say(self, message: str) -> None:
         self.statusBar().showMessage(message, _MESSAGE_MS)
 
-    def _show_title(self) -> None:
+    def _show_page(self) -> None:
+        """The table of cases shows while no case is open."""
         case = self.context.state.case
         self.setWindowTitle(f"{case.id[:80]} – fmgui" if case else "fmgui")
+        page = self._case_page if case else self.library
+        if not page.isVisible():
+            self._pages.setCurrentWidget(page)
+            page.setFocus()
+
+    def _case_chosen(self, column: Column) -> None:
+        tabs = {Column.FINDINGS: self.findings, Column.REVIEW: self.reviews}
+        self.tabs.bring_forward(tabs.get(column, self.code))
+        # The second half of a double click must not land on the case, where it could edit a picture.
+        ignore_mouse = partial(self._case_page.setAttribute, Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        ignore_mouse(True)
+        QTimer.singleShot(QApplication.doubleClickInterval(), self, partial(ignore_mouse, False))
 
     def _show_keys(self) -> None:
         KeysDialog(self, self.commands).open()

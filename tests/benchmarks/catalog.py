@@ -13,7 +13,7 @@ real library panel offscreen, with an empty FMGUI_HOME:
 - search: from a keystroke until its listing is shown; the median and the worst of typing several
   queries letter by letter. A query's first letter matches nearly every record.
 - stall: the longest gap between the ticks of a 2 ms timer on the GUI thread, while indexing, reopening,
-  searching (with every grouping and order) and for five seconds of "Verify all".
+  searching (with every order) and for five seconds of "Check all".
 - memory: the peak resident size of that process and its children (readers and workers) together.
 """
 
@@ -155,7 +155,7 @@ def open_panel(driver):
     panel = LibraryPanel(context, cases, OpenCaseController(context, cases, context.tasks), batch)
     panel.cases, panel.batch = cases, batch
     panel.setParent(driver.window)
-    panel.resize(250, 670)
+    panel.resize(1280, 670)
     panel.show()
     driver.until(lambda: panel.context.tasks.idle)
     gc.freeze()  # as the window does once it has started
@@ -193,16 +193,15 @@ def measure_search(driver, panel):
         driver.until(shown)
         times += [driver.until(shown, lambda key=key: panel.search.field.insert(key)) for key in query]
     panel.search.field.clear()
-    for command in panel.commands():
-        if command.menu in ("View/Group cases", "View/Sort cases"):
-            driver.until(shown, command.perform)
+    for column in range(panel.table.cases.columnCount()):
+        driver.until(shown, lambda column=column: panel.table.sort_by(column))
     panel.context.settings.clear()
     return f"{statistics.median(times) * 1000:.0f} / {max(times) * 1000:.0f}"
 
 
 def measure_verifying(driver, panel):
     end = time.perf_counter() + VERIFY_SECONDS
-    driver.until(lambda: time.perf_counter() > end or not panel.batch.progress, panel.batch.verify_all)
+    driver.until(lambda: time.perf_counter() > end or not panel.batch.progress, panel.batch.check_all)
     stall = driver.take_stall()
     panel.batch.cancel()
     return stall

@@ -1,4 +1,4 @@
-"""How long the whole window stands still during "Verify all": `python -m tests.benchmarks.stalls [ROUNDS]`.
+"""How long the whole window stands still during "Check all": `python -m tests.benchmarks.stalls [ROUNDS]`.
 
 Each round verifies 1,000 cases of the archive's size anew, with the first of them open, and gives the
 longest gap between the ticks of a 2 ms timer on the GUI thread. With no display it runs offscreen.
@@ -35,7 +35,7 @@ def longest_stall(window):
     timer.start()
     settings = window.context.runner.settings
     window.context.runner.configure(replace(settings, timeout=settings.timeout + 1))  # so the results lapse
-    window.commands.find("Verify all").trigger()
+    window.batch.check_all()
     settle(window)
     timer.stop()
     return max(later - earlier for earlier, later in pairwise(ticks)), ticks[-1] - ticks[0]

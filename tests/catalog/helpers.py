@@ -3,7 +3,7 @@
 import json
 
 from fmgui.catalog.indexing import index
-from fmgui.catalog.query import CaseFilter, Grouping, Query
+from fmgui.catalog.query import CaseFilter, Order, Query
 from fmgui.model.case import sha256_of
 from fmgui.model.review import Decision
 from fmgui.reviews.evidence import evidence_of
@@ -59,9 +59,7 @@ def read(library, *paths):
 
 
 def ids(library, snapshot, text="", **only):
-    return [
-        entry.id for entry in library.find(snapshot, Query(text, CaseFilter(**only), Grouping.NONE)).entries
-    ]
+    return [entry.id for entry in library.find(snapshot, Query(text, CaseFilter(**only), Order.ID)).entries]
 
 
 def sign(store, snapshot, case_id, verdict=Decision.ACCEPT, reviewer="reviewer-a"):

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from fmgui.catalog.entry import StoredResult
 from fmgui.catalog.library import ListedOrigins
-from fmgui.catalog.query import MY_QUEUE, NOT_AUDITED, Grouping, Order, Query
+from fmgui.catalog.query import ERROR_OR_WARNING, MY_QUEUE, NOT_AUDITED, Order, Query
 from fmgui.catalog.siblings import Siblings
 from fmgui.model.review import Decision
 from fmgui.running import CancelToken
@@ -60,23 +60,8 @@ def test_no_text_breaks_a_search_and_more_words_never_find_more(library, snapsho
     assert ids(library, snapshot, f"vertex {text}") in ([], ["FA-70401"])
 
 
-def groups(library, snapshot, **arrangement):
-    listing = library.find(snapshot, Query(**arrangement))
-    return [(name, [entry.id for entry in entries]) for name, entries in listing.groups.items()]
-
-
-def test_groups_are_in_order_of_name_with_the_nameless_last(library, snapshot):
-    assert groups(library, snapshot) == [
-        ("Ballots", ["FA-10", "FA-11"]),
-        ("Shapes", ["FA-9", "FA-70401"]),
-        ("", ["FA-70736"]),
-    ]
-    assert [name for name, _ in groups(library, snapshot, grouping=Grouping.FAMILY)] == [
-        "tie",
-        "edge",
-        "ray",
-        "",
-    ]
+def in_order(library, snapshot, order, reverse=False):
+    return [entry.id for entry in library.find(snapshot, Query(order=order, reverse=reverse)).entries]
 
 
 @pytest.mark.parametrize(
@@ -84,26 +69,23 @@ def test_groups_are_in_order_of_name_with_the_nameless_last(library, snapshot):
     [
         (Order.ID, ["FA-9", "FA-10", "FA-11", "FA-70401", "FA-70736"]),
         (Order.TITLE, ["FA-9", "FA-10", "FA-70401", "FA-11", "FA-70736"]),
-        (Order.FILE, ["FA-70401", "FA-9", "FA-10", "FA-70736", "FA-11"]),
+        (Order.CATEGORY, ["FA-10", "FA-11", "FA-9", "FA-70401", "FA-70736"]),
     ],
 )
 def test_orders(library, snapshot, order, expected):
-    assert groups(library, snapshot, grouping=Grouping.NONE, order=order) == [("", expected)]
+    assert in_order(library, snapshot, order) == expected
+    assert in_order(library, snapshot, order, reverse=True) == expected[::-1]
 
 
-def test_filters_combine_with_each_other_and_with_a_search(library, snapshot):
-    assert ids(library, snapshot, withheld=True) == ["FA-11"]
-    assert ids(library, snapshot, withheld=False, category="Ballots") == ["FA-10"]
+def test_a_filter_combines_with_a_search(library, snapshot):
+    assert ids(library, snapshot, category="Ballots") == ["FA-10", "FA-11"]
     assert ids(library, snapshot, "vertex", category="Ballots") == []
 
 
 def test_siblings_share_a_family_or_a_group_and_an_unknown_one_joins_nothing(library, snapshot):
     ray, tie = (snapshot.by_id[name] for name in ("FA-70401", "FA-10"))
-    assert (ids(library, snapshot, siblings_of=ray), snapshot.count_siblings(ray)) == (
-        ["FA-9", "FA-70401"],
-        (0, 1),
-    )
-    assert (ids(library, snapshot, siblings_of=tie), snapshot.count_siblings(tie)) == (["FA-10"], (0, 0))
+    assert ids(library, snapshot, siblings_of=ray) == ["FA-9", "FA-70401"]
+    assert ids(library, snapshot, siblings_of=tie) == ["FA-10"]
 
 
 def test_a_pasted_case_is_listed_and_found_like_any_other(library, snapshot):
@@ -113,7 +95,7 @@ def test_a_pasted_case_is_listed_and_found_like_any_other(library, snapshot):
     assert len(ListedOrigins(library.find(snapshot, Query()))) == len(RECORDS) + 1
 
 
-def test_review_states_filter_and_go_stale(library, store, tmp_path):
+def test_review_states_sort_and_go_stale(library, store, tmp_path):
     path = write_lines(tmp_path / "all.jsonl", numbered(4))
     snapshot, _ = read(library, path)
     for name in ("T-1", "T-2", "T-3"):
@@ -125,13 +107,13 @@ def test_review_states_filter_and_go_stale(library, store, tmp_path):
     library.read_reviews(snapshot, CancelToken())
 
     listing = library.find(snapshot, Query())
-    assert [listing.marks[it.number].review for it in snapshot] == [
+    assert [listing.marks[entry.number].review for entry in snapshot] == [
         "accepted",
         "disputed",
         "stale",
         "unsigned",
     ]
-    assert ids(library, snapshot, review="stale") == ["T-3"]
+    assert in_order(library, snapshot, Order.REVIEW) == ["T-3", "T-2", "T-4", "T-1"]
     assert {"T-1", "T-3", "T-4"}.intersection(ids(library, snapshot, needs_me=True)) == {"T-3", "T-4"}
 
 
@@ -150,11 +132,11 @@ def test_the_queue_is_the_reviewers_own_and_no_case_is_loaded_twice_for_it(
     assert queues == [["T-2"], ["T-1", "T-2"], ["T-2"]]
 
 
-def queue_after_signing(library, store, snapshot, name, **arrangement):
+def queue_after_signing(library, store, snapshot, name, order=Order.ID):
     sign(store, snapshot, name)
     library.reviewer = "reviewer-a"
     library.read_reviews(snapshot, CancelToken())
-    listing = library.find(snapshot, Query(only=MY_QUEUE, **arrangement))
+    listing = library.find(snapshot, Query(only=MY_QUEUE, order=order))
     entry = library.next_in_queue(listing, snapshot.by_id[name])
     return entry and entry.id
 
@@ -177,8 +159,8 @@ def audited(library, tmp_path):
 
 
 def test_worst_first_is_by_verdict_then_errors_then_warnings(library, audited):
-    worst = groups(library, audited, grouping=Grouping.NONE, order=Order.WORST)
-    assert worst == [("", ["T-5", "T-4", "T-3", "T-2", "T-1", "T-6"])]
+    assert in_order(library, audited, Order.WORST) == ["T-5", "T-4", "T-3", "T-2", "T-1", "T-6"]
+    assert in_order(library, audited, Order.FINDINGS) == ["T-4", "T-3", "T-2", "T-1", "T-5", "T-6"]
 
 
 def test_worst_first_makes_the_queue_start_from_the_top(library, store, audited):
@@ -190,7 +172,7 @@ def test_worst_first_makes_the_queue_start_from_the_top(library, store, audited)
 
 @pytest.mark.parametrize(
     ("finding", "found"),
-    [("error", ["T-4"]), ("warning", ["T-2", "T-3"]), ("v", ["T-3"]), (NOT_AUDITED, ["T-6"])],
+    [(ERROR_OR_WARNING, ["T-2", "T-3", "T-4"]), ("v", ["T-3"]), (NOT_AUDITED, ["T-6"])],
 )
 def test_a_filter_by_severity_or_code(library, audited, finding, found):
     assert ids(library, audited, finding=finding) == found

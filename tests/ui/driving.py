@@ -13,8 +13,9 @@ def wait(qtbot, condition):
 
 
 def open_case(qtbot, window, path):
-    """Opens `path`, and waits until every stage has run."""
+    """Opens the first case in `path`, and waits until every stage has run."""
     state = window.context.state
+    window.open_case.start_on("")
     window.files.open([path])
     wait(qtbot, lambda: state.result and state.case.location.path.is_relative_to(path))
     return state

@@ -35,7 +35,7 @@ def test_the_open_cases_audit_reaches_its_row(qtbot, window, tmp_path):
 def test_an_audited_case_opens_with_its_findings_and_candidates(qtbot, window, tmp_path, monkeypatch):
     records = [make_record(id="A-1"), make_record(id="B-1", **WITHHELD)]
     state = open_case(qtbot, window, write_lines(tmp_path / "all.jsonl", records))
-    window.batch.audit_all()
+    window.batch.check_all()
     wait(qtbot, lambda: window.context.tasks.idle and not window.flow.busy)
     monkeypatch.setattr(audits, "audit_case", None)
     monkeypatch.setattr("fmgui.ui.controllers.candidates.find_candidates", None)

@@ -14,7 +14,8 @@ from fmgui.catalog.database import Catalog
 from fmgui.catalog.entry import Entry
 from fmgui.catalog.indexing import IndexProgress, index
 from fmgui.catalog.library import Library, ListedOrigins, Listing
-from fmgui.catalog.query import CaseFilter, Grouping, Order, Query
+from fmgui.catalog.open_files import OpenFiles, entries_in
+from fmgui.catalog.query import CaseFilter, Order, Query
 from fmgui.catalog.results import result_of
 from fmgui.catalog.siblings import Siblings
 from fmgui.catalog.snapshot import CatalogSnapshot
@@ -23,7 +24,7 @@ from fmgui.model.case import Case
 from fmgui.model.findings import Audit
 from fmgui.model.run import CaseRun
 from fmgui.reviews.store import StoreError
-from fmgui.ui.context import Context
+from fmgui.ui.context import Context, store_paths, stored_paths
 from fmgui.ui.tasks import Flow, LatestTask, Task, in_thread
 from fmgui.workflows.audits import AuditOptions, StoredAudits
 
@@ -31,10 +32,10 @@ _PROBLEMS_SHOWN = 3
 
 
 class LibraryController(QObject):
-    """Reads the open paths into a `snapshot`, and keeps a `listing` of it that answers the `query`."""
+    """Reads the open `files` into a `snapshot`, and keeps a `listing` of it that answers the `query`."""
 
-    opening = Signal()  # other paths are about to be read
-    opened = Signal()  # `snapshot` is the first one of newly opened paths
+    opening = Signal()  # more files are about to be read
+    opened = Signal(list)  # their entries, which are in `snapshot`; once there are two, maybe not all of them
     listed = Signal()  # there is a new `listing`
     query_changed = Signal()
     progressed = Signal()  # `progress`, `incomplete` or `problems` has changed
@@ -44,20 +45,16 @@ class LibraryController(QObject):
         super().__init__(parent)
         self._context, self._state = context, context.state
         self.library = Library(Catalog(), context.store)
-        self.paths: list[Path] = []
+        self.files = OpenFiles()
         self.snapshot = CatalogSnapshot()
         # Filters do not come back after a restart: they would hide what was opened.
-        self.query = Query(
-            grouping=Grouping.__members__.get(
-                str(context.settings.value("library/grouping")), Query.grouping
-            ),
-            order=Order.__members__.get(str(context.settings.value("library/order")), Query.order),
-        )
+        order = Order.__members__.get(str(context.settings.value("cases/order")), Query.order)
+        self.query = Query(order=order, reverse=bool(context.settings.value("cases/reverse", type=bool)))
         self.listing = Listing(query=self.query)
         self.progress: IndexProgress | None = None  # while files are being read
         self.incomplete = False  # reading was cancelled, so cases may be missing
         self.problems: list[LoadError] = []
-        self._requested = self.paths  # what is being read, which becomes `paths` with its first case
+        self._awaits_cases = False  # `opened` is yet to be emitted for the files that were added last
         self._pasted: tuple[Case, ...] = ()
         self._reading, self._finding, self._updating = (LatestTask(context.tasks) for _ in range(3))
         self._state.listed = lambda: ListedOrigins(self.listing)
@@ -67,9 +64,30 @@ class LibraryController(QObject):
         self._state.audit_changed.connect(self._save_open_audit)
 
     def open(self, paths: Sequence[Path]) -> None:
-        """Replace the list with the cases in `paths`, unless they hold none."""
+        """Add the cases in `paths` to the list."""
         self.opening.emit()
-        self._requested = [path.absolute() for path in paths]
+        self.files, self._awaits_cases = self.files.adding(paths), True
+        self.reload()
+
+    def reopen_last(self) -> None:
+        """Open what was open when fmgui last closed, or else the bundled cases."""
+        settings = self._context.settings
+        paths = tuple(path for path in stored_paths(settings, "open") if path.exists())
+        self.files = OpenFiles(paths or (CASES,), frozenset(str(settings.value("cases/closed", "")).split()))
+        self._awaits_cases = True
+        self.reload()
+
+    def close_case(self, entry: Entry) -> None:
+        self._pasted = tuple(case for case in self._pasted if content_key(case) != entry.key)
+        self.files = self.files.closing([entry])
+        self.reload()
+
+    def close_path(self, path: Path) -> None:
+        self.files = self.files.without([path])
+        self.reload()
+
+    def close_all(self) -> None:
+        self.files, self._pasted = OpenFiles(), ()
         self.reload()
 
     def reload(self) -> None:
@@ -82,7 +100,7 @@ class LibraryController(QObject):
             self._end_reading()
 
     def add_pasted(self, case: Case) -> None:
-        """A pasted case has no file to come back from, so it stays listed whatever else is opened."""
+        """It has no file to come back from after a restart."""
         self._pasted += (case,)
         self.show_only(CaseFilter())
         self.reload()
@@ -92,9 +110,9 @@ class LibraryController(QObject):
         self.progressed.emit()
 
     def set_query(self, query: Query) -> None:
-        if (query.grouping, query.order) != (self.query.grouping, self.query.order):  # a write takes time
-            self._context.settings.setValue("library/grouping", query.grouping.name)
-            self._context.settings.setValue("library/order", query.order.name)
+        if (query.order, query.reverse) != (self.query.order, self.query.reverse):  # a write takes time
+            self._context.settings.setValue("cases/order", query.order.name)
+            self._context.settings.setValue("cases/reverse", query.reverse)
         self.query = query
         self.query_changed.emit()
         self.relist()
@@ -140,55 +158,56 @@ class LibraryController(QObject):
             self._save_open_case()
 
     async def _read(self) -> None:
-        problems = await self._index(self._requested)
-        new = self._report_new(problems)
-        if self._requested is self.paths:
-            self.problems, self.incomplete = problems, False
-        elif self.snapshot or self._requested == [CASES]:
-            self.problems = self.problems + new
-        else:
-            self._requested = [CASES]  # anything is better than an empty window
-            self.problems = problems + await self._index(self._requested)
-            self.incomplete = False
-        self._end_reading()
+        library, files, pasted = self.library, self.files, self._pasted
 
-    async def _index(self, paths: list[Path]) -> list[LoadError]:
-        library, pasted = self.library, self._pasted
-
-        def work(task: Task) -> list[LoadError]:
-            for progress in index(library.catalog, paths, task.token):
-                snapshot = None if progress.entries is None else library.snapshot(progress.entries, pasted)
-                task.report((progress, snapshot))
-            return list(progress.problems)
+        def work(task: Task) -> tuple[OpenFiles, Sequence[LoadError], list[Entry]]:
+            entries: Sequence[Entry] = ()
+            arrived: list[Entry] = []
+            for progress in index(library.catalog, files.paths, task.token):
+                snapshot = None
+                if progress.entries is not None:
+                    entries, shown = progress.entries, files.shown(progress.entries)
+                    snapshot = library.snapshot(shown, pasted)
+                    arrived = _each_once(entries_in(files.added, entries) if files.added else shown)
+                task.report((progress, snapshot, arrived))
+            return files.after_reading(entries), progress.problems, arrived
 
         self.progress = IndexProgress()
         self.progressed.emit()
         try:
-            problems = await in_thread(work, lambda report: self._show_progress(*report))
+            outcome = await in_thread(work, lambda report: self._show_progress(*report))
         except Exception:
             self.progress = None
             self.progressed.emit()
             raise
-        return problems
+        self.files, problems, arrived = outcome
+        self._report_new(problems)
+        self.problems, self.incomplete = list(problems), False
+        self._announce_cases(arrived)
+        store_paths(self._context.settings, "open", list(self.files.paths))
+        self._context.settings.setValue("cases/closed", " ".join(self.files.closed))
+        self._end_reading()
 
-    def _show_progress(self, progress: IndexProgress, snapshot: CatalogSnapshot | None) -> None:
+    def _show_progress(
+        self, progress: IndexProgress, snapshot: CatalogSnapshot | None, arrived: list[Entry]
+    ) -> None:
         self.progress = replace(progress, entries=None)
-        is_first = bool(progress.entries) and self._requested is not self.paths
-        if is_first:
-            self.paths = self._requested
-        if snapshot is not None and self._requested is self.paths:
+        if snapshot is not None:
             self.snapshot, self.incomplete = snapshot, True
-            if is_first:
-                self.problems = []
-                self.show_only(CaseFilter())
-                self.opened.emit()
-            else:
-                self.relist()
+            if len(arrived) > 1:
+                self._announce_cases(arrived)
+            self.relist()
             self.update_marks()
         self.progressed.emit()
 
+    def _announce_cases(self, arrived: list[Entry]) -> None:
+        awaited, self._awaits_cases = self._awaits_cases, False
+        if awaited and arrived:
+            self.show_only(CaseFilter())
+            self.opened.emit(arrived)
+
     def _end_reading(self) -> None:
-        self.progress, self._requested = None, self.paths
+        self.progress = None
         self.progressed.emit()
         self.reading_ended.emit()
 
@@ -197,7 +216,7 @@ class LibraryController(QObject):
         known = set(map(str, self.problems))
         new = [problem for problem in problems if str(problem) not in known]
         if len(new) > _PROBLEMS_SHOWN:
-            rest = f"{len(new) - 1:,} more are under File ▸ Files that could not be read"
+            rest = f"{len(new) - 1:,} more are listed under the table of cases"
             self._state.report_problem(f"{new[0]} ({rest})")
         else:
             for problem in new:
@@ -231,3 +250,8 @@ class LibraryController(QObject):
         library = self.library
         await in_thread(lambda task: library.results.confirm(snapshot, entries, library.store, task.token))
         self.relist()
+
+
+def _each_once(entries: Sequence[Entry]) -> list[Entry]:
+    """One case may be in several files, or be there as a page and as a record."""
+    return list(CatalogSnapshot(entries))

@@ -1,13 +1,12 @@
-"""Which case is open: load the chosen one, follow it in the list, and remember it for the next start."""
+"""Which case is open: load the chosen one, follow it in the list, and go on to the next."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
 
 from fmgui.casefiles import LoadError, code_under_study
 from fmgui.casefiles.summary import content_key
 from fmgui.catalog.entry import Entry
-from fmgui.catalog.query import CaseFilter
 from fmgui.model.case import Case, Location
 from fmgui.reviews.store import StoreError, open_case
 from fmgui.ui.context import Context
@@ -28,32 +27,54 @@ class OpenCaseController(QObject):
         self._key = str(context.settings.value(_LAST_KEY, ""))
         self._id = str(context.settings.value(_LAST_ID, ""))
         self._loaded: Case | None = None
-        self._is_required = False  # no other case may open in place of `_id`
+        self._wanted_id: str | None = None  # to open once the files are read; "" stands for the first case
+        # The list as it was when a case was taken from it. Checking that case may move it in the live one.
+        self._order: Sequence[Entry] = ()
+        self._position = 0
         self._task = LatestTask(context.tasks)
-        cases.opened.connect(self._open_first)
-        cases.reading_ended.connect(self._fill_empty_window)
+        cases.opened.connect(self._show_opened)
+        cases.reading_ended.connect(self._open_wanted)
         self._state.case_changed.connect(self._case_changed)
 
     @property
     def entry(self) -> Entry | None:
-        """The chosen case, among those that the listing was made from."""
+        """The case that is open, or was last, among those that the listing was made from."""
         return self._cases.listing.snapshot.locate(self._key, self._id)
 
     def start_on(self, case_id: str) -> None:
-        """Open this case once it has been read, or else say that there is none."""
-        self._key, self._id, self._is_required = "", case_id, True
+        """Open this case, or with no id the first, once the files are read; or say that there is none."""
+        self._wanted_id = case_id
 
     def open(self, entry: Entry) -> None:
-        self._is_required = False
-        self._mark(entry.key, entry.id)
-        self._task.spawn(self._load(self._cases.snapshot.origin(entry)))
+        listed = self._cases.listing.entries
+        self._order, self._position = (listed, listed.index(entry)) if entry in listed else ((), 0)
+        self._open(entry)
+
+    def leave(self) -> None:
+        """Back to the table of cases."""
+        self._task.cancel()
+        self._order = ()
+        if self._state.case:
+            self._state.set_case(None)
+
+    def close(self, entry: Entry) -> None:
+        """Take a case off the list. Its files, results and reviews stay."""
+        if entry == self.entry:
+            self.leave()
+        self._cases.close_case(entry)
+
+    def can_step(self, by: int) -> bool:
+        order, position = self._place()
+        return 0 <= position + by < len(order)
 
     def step(self, by: int) -> None:
-        """Open the listed case after or before this one, in a folded group too."""
-        entries, current = self._cases.listing.entries, self.entry
-        index = entries.index(current) + by if current and current in entries else 0
-        if 0 <= index < len(entries):
-            self.open(entries[index])
+        """Open the case after or before this one, of those that are still listed."""
+        order, start = self._place()
+        for position in range(start + by, len(order) if by > 0 else -1, by):
+            if entry := self._cases.snapshot.locate(order[position].key, order[position].id):
+                self._order, self._position = order, position
+                self._open(entry)
+                return
 
     def open_next_in_queue(self, lead: str = "") -> None:
         self._task.spawn(self._cases.guarded(self._find_in_queue(lead)))
@@ -70,37 +91,39 @@ class OpenCaseController(QObject):
             advice = " Clear the search or the filter for the rest." if listing.query.may_hide_queue else ""
             self._state.announce(f"{lead}No {scope} needs you.{advice}")
         elif entry == current and self._state.case:
-            self._state.announce(f"{lead}This is the only {scope} left in your queue.")
+            self._state.announce(f"{lead}This is the only {scope} left that needs you.")
         else:
             self.open(entry)
 
-    def _open_first(self) -> None:
-        self._task.spawn(self._find_first())
+    def _place(self) -> tuple[Sequence[Entry], int]:
+        """The list to step through, and where in it the open case is. With none, that is before the first."""
+        if self._order:
+            return self._order, self._position
+        listed, current = self._cases.listing.entries, self.entry if self._state.case else None
+        return listed, listed.index(current) if current and current in listed else -1
 
-    async def _find_first(self) -> None:
-        """Open the case that was open last if it is among these files, else the first of them."""
-        snapshot, query = self._cases.snapshot, replace(self._cases.query, text="", only=CaseFilter())
-        entry = snapshot.locate(self._key, self._id)
-        if not (entry and entry.file) and not self._is_required:
-            listing = await in_thread(lambda _: self._cases.library.find(snapshot, query))
-            entry = next((listed for listed in listing.entries if listed.file), None)
-        if entry:
-            self.open(entry)
+    def _open(self, entry: Entry) -> None:
+        self._wanted_id = None
+        self._mark(entry.key, entry.id)
+        self._task.spawn(self._load(self._cases.snapshot.origin(entry)))
 
-    def _fill_empty_window(self) -> None:
-        """Once all is read. A required case may have come late, and a chosen one's file may have gone."""
-        is_required, self._is_required = self._is_required, False
-        if self._state.case or self._task.busy:
-            return
-        entry = self._cases.snapshot.locate(self._key, self._id)
-        if is_required and entry:
-            self.open(entry)
-        elif is_required:
-            self._state.report_problem(f"None of the listed cases has the id {self._id}.")
-        elif not entry:
-            self._open_first()
+    def _show_opened(self, entries: list[Entry]) -> None:
+        """One case is shown at once. Of several, the user picks one from the table."""
+        if self._wanted_id is None and len(entries) > 1:
+            self.leave()
+        elif not self._wanted_id:
+            self._order = ()
+            self._open(entries[0])
+
+    def _open_wanted(self) -> None:
+        wanted, self._wanted_id = self._wanted_id, None
+        if wanted and (entry := self._cases.snapshot.by_id.get(wanted)):
+            self._open(entry)
+        elif wanted:
+            self._state.report_problem(f"None of the listed cases has the id {wanted}.")
 
     def open_pasted(self, case: Case) -> None:
+        self._order = ()
         self._cases.add_pasted(case)
         self._task.spawn(self._load(case))
 
@@ -117,7 +140,7 @@ class OpenCaseController(QObject):
 
     def _case_changed(self) -> None:
         """The window reloads the open case by itself when its files change."""
-        if self._state.case is not self._loaded and not self._task.busy:
+        if self._state.case and self._state.case is not self._loaded and not self._task.busy:
             self._task.spawn(self._follow(self._state.case, files_changed=True))
 
     async def _follow(self, case: Case | None, *, files_changed: bool) -> None:

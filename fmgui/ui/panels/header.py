@@ -51,7 +51,7 @@ class FactLine(QWidget):
 class Header(Panel):
     """The title and Sign off, over the verdict and the stated cause. `evidence` is for the status bar."""
 
-    def __init__(self, context: Context, variants: QWidget) -> None:
+    def __init__(self, context: Context, switcher: QWidget, variants: QWidget) -> None:
         super().__init__(context)
         self.title = ElidedLabel("title")
         self.run_button = QPushButton("Run")
@@ -63,7 +63,7 @@ class Header(Panel):
         self.cause.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
         self._slow.timeout.connect(self.run_button.show)
-        top = bar(self.title, self.run_button, variants, self.sign_button, grow=self.title)
+        top = bar(switcher, self.title, self.run_button, variants, self.sign_button, grow=self.title)
         top.setContentsMargins(GAP, TIGHT, GAP, 0)
         facts = bar(self.facts, self.cause, grow=self.cause)
         facts.setContentsMargins(GAP, 2, GAP, TIGHT)

@@ -1,43 +1,33 @@
-"""The search field, and the commands that filter, group and sort the library."""
+"""Above the table: the search field, and the filters with the number of cases that each would leave."""
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QIcon, QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QToolButton, QWidget
+from PySide6.QtGui import QIcon, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from fmgui.catalog.query import NOT_AUDITED, CaseFilter, Grouping, Order, Verified
+from fmgui.catalog.query import ERROR_OR_WARNING, MY_QUEUE, NOT_AUDITED, CaseFilter, Verified
 from fmgui.folders import RESOURCES
-from fmgui.model.findings import Severity
-from fmgui.model.review import ReviewState
-from fmgui.ui.actions import Command
 from fmgui.ui.controllers.library import LibraryController
-from fmgui.ui.panels.library.footer import LineButton
-from fmgui.ui.panels.library.rows import group_title
 from fmgui.ui.text import one_line
-from fmgui.ui.theme import GAP, TIGHT
+from fmgui.ui.theme import TIGHT
+from fmgui.ui.widgets.layouts import bar, button
 
-FILTER_MENU, GROUP_MENU, SORT_MENU = "View/Filter cases", "View/Group cases", "View/Sort cases"
-SECTION = 7
-
-# For each field of a CaseFilter that the menus offer, its values and their captions.
-_FILTERS: dict[str, dict[Any, str]] = {
-    "needs_me": {True: "My queue"},
-    "verified": {each: each.value for each in Verified},
-    "finding": {Severity.ERROR: "With errors", Severity.WARNING: "With warnings", NOT_AUDITED: "Not audited"},
-    "review": {each: each.caption for each in ReviewState},
-    "withheld": {True: "Repair withheld", False: "Repair not withheld"},
-    "conflicting": {True: "Ids with two contents"},
+FILTERS = {
+    "All": CaseFilter(),
+    "Need me": MY_QUEUE,
+    "Do not reproduce": CaseFilter(verified=Verified.FAILS),
+    "With findings": CaseFilter(finding=ERROR_OR_WARNING),
+    "Not audited": CaseFilter(finding=NOT_AUDITED),
 }
-_SUBMENUS = {"verified": "Result", "finding": "Finding", "review": "Review"}
+_LONGEST_CAPTION = 30
 
 
 class SearchField(QLineEdit):
     """A line edit that Esc or its button clears, and Down leaves."""
 
-    left = Signal()  # downwards, for the list
+    left = Signal()  # downwards, for the table
 
     def __init__(self) -> None:
         super().__init__()
@@ -59,40 +49,29 @@ class SearchField(QLineEdit):
 
 
 class SearchBar(QWidget):
-    """The search field, the Filter button, and a line that names the filters in force."""
+    """The search field, a button for each of FILTERS, and one that clears a filter from a case's menu."""
 
     def __init__(self, cases: LibraryController) -> None:
         super().__init__()
         self._cases = cases
-        self._commands: list[tuple[Command, QAction]] = []
         self.field = SearchField()
         self.field.setAccessibleName("Search cases")
-        self.field.setPlaceholderText("Search cases")
-        self.field.setToolTip("Finds words in the id, title, contract and root cause")
+        self.field.setPlaceholderText("Search id, title, contract and cause")
         self.field.setMaxLength(300)
-        self.options = QToolButton()
-        self.options.setAccessibleName("Filter, group and sort")
-        self.options.setToolTip("Filter, group and sort the cases")
-        self.options.setText("Filter ▾")
-        self.options.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.options.setMenu(self._menu())
-        self.in_force = LineButton("Clear the filters", "Clear the filters", sign="✕")
-
-        layout = QGridLayout(self)
-        layout.setContentsMargins(GAP, GAP, GAP, GAP)
+        self.filters = {name: button(name, partial(self._filter_by, only)) for name, only in FILTERS.items()}
+        self.other_filter = button("Clear the filter", partial(self._filter_by, CaseFilter()))
+        buttons = [*self.filters.values(), self.other_filter]
+        for each in buttons:
+            each.setCheckable(True)
+            each.setAutoRaise(True)
+        layout = bar(self.field, *buttons, grow=self.field)
+        layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(TIGHT)
-        layout.addWidget(self.field, 0, 0)
-        layout.addWidget(self.options, 0, 1)
-        layout.addWidget(self.in_force, 1, 0, 1, 2)
-
+        self.setLayout(layout)
         self.field.textChanged.connect(self._search)
-        self.in_force.clicked.connect(self._clear_filters)
-        cases.query_changed.connect(self._show_query)
-        self._show_query()
-
-    def commands(self) -> list[Command]:
-        """The Filter button's items, for the menu bar too."""
-        return [command for command, _ in self._commands]
+        cases.query_changed.connect(self._refresh)
+        cases.listed.connect(self._refresh)
+        self._refresh()
 
     def begin(self) -> None:
         self.field.setFocus()
@@ -102,87 +81,29 @@ class SearchBar(QWidget):
         self.field.setFocus()
         self.field.setText(text)
 
-    def _menu(self) -> QMenu:
-        menu = QMenu(self)
-        for title, path, field, values in (
-            ("Group", GROUP_MENU, "grouping", list(Grouping)),
-            ("Sort", SORT_MENU, "order", list(Order)),
-        ):
-            submenu = menu.addMenu(title)
-            for each in values:
-                arrange, chosen = partial(self._change, field, each), partial(self._is_changed, field, each)
-                self._add(submenu, Command(path, each.value, arrange, checked=chosen, section=SECTION))
-        menu.addSeparator()
-        submenus = {}
-        for field, captions in _FILTERS.items():
-            submenus[field] = menu.addMenu(_SUBMENUS[field]) if field in _SUBMENUS else menu
-            for value, text in captions.items():
-                toggle, chosen = partial(self._toggle, field, value), partial(self._filters_by, field, value)
-                self._add(
-                    submenus[field], Command(FILTER_MENU, text, toggle, checked=chosen, section=SECTION)
-                )
-        self.finding_menu = submenus["finding"]
-        self.finding_menu.addSeparator()
-        self.finding_menu.aboutToShow.connect(self._offer_codes)
-        return menu
-
-    def _offer_codes(self) -> None:
-        """Below the severities: each code that the open cases have, with how many have it."""
-        for action in self.finding_menu.actions()[len(_FILTERS["finding"]) + 1 :]:
-            self.finding_menu.removeAction(action)
-            action.deleteLater()
-        listing = self._cases.listing
-        for code in sorted({code for marks in listing.tally for _, code in marks.findings or ()}):
-            action = self.finding_menu.addAction(f"{code} ({listing.count(CaseFilter(finding=code)):,})")
-            action.setCheckable(True)
-            action.setChecked(self._filters_by("finding", code))
-            action.triggered.connect(lambda _=False, code=code: self._toggle("finding", code))
-
-    def _add(self, menu: QMenu, command: Command) -> None:
-        action = menu.addAction(command.text)
-        action.setCheckable(True)
-        action.triggered.connect(self._perform)
-        self._commands.append((command, action))
-
-    def _change(self, field: str, value: Any) -> None:
-        query = replace(self._cases.query, **{field: value})
-        # In groups, the worst case of all might be far down the list.
-        self._cases.set_query(replace(query, grouping=Grouping.NONE) if value is Order.WORST else query)
-
-    def _is_changed(self, field: str, value: object) -> bool:
-        return getattr(self._cases.query, field) is value
-
-    def _toggle(self, field: str, value: object) -> None:
-        """Choosing the value that is in force switches its filter off."""
-        change: dict[str, Any] = {field: None if self._filters_by(field, value) else value}
-        self._change("only", replace(self._cases.query.only, **change))
-
-    def _filters_by(self, field: str, value: object) -> bool:
-        return bool(getattr(self._cases.query.only, field) == value)
-
-    def _perform(self) -> None:
-        next(command for command, action in self._commands if action is self.sender()).perform()
-
     def _search(self, text: str) -> None:
         if text != self._cases.query.text:
             self._cases.set_query(replace(self._cases.query, text=text))
 
-    def _clear_filters(self) -> None:
-        self._cases.set_query(replace(self._cases.query, only=CaseFilter()))
+    def _filter_by(self, only: CaseFilter) -> None:
+        self._cases.set_query(replace(self._cases.query, only=only))
 
-    def _show_query(self) -> None:
-        query = self._cases.query
+    def _refresh(self) -> None:
+        query, listing = self._cases.query, self._cases.listing
         if query.text != self.field.text():
             self.field.setText(query.text)
-        self.in_force.say(" · ".join(_captions(query.only)))
-        for command, action in self._commands:
-            action.setChecked(bool(command.checked and command.checked()))
+        for name, only in FILTERS.items():
+            count, chosen = listing.count(only), only == query.only
+            self.filters[name].setText(f"{name}  {count:,}")
+            self.filters[name].setChecked(chosen)
+            self.filters[name].setEnabled(chosen or count > 0)
+        caption = one_line(_caption(query.only))[:_LONGEST_CAPTION].replace("&", "&&")
+        self.other_filter.setText(f"{caption}  ✕")
+        self.other_filter.setChecked(True)
+        self.other_filter.setVisible(query.only not in FILTERS.values())
 
 
-def _captions(only: CaseFilter) -> list[str]:
-    """The filters that are in force."""
-    captions = [f"Siblings of {one_line(only.siblings_of.id)}"] if only.siblings_of else []
-    if only.category is not None:
-        captions.append(group_title(only.category, Grouping.CATEGORY))
-    chosen = ((values, getattr(only, field)) for field, values in _FILTERS.items())
-    return captions + [values.get(value, value) for values, value in chosen if value is not None]
+def _caption(only: CaseFilter) -> str:
+    if only.siblings_of:
+        return f"Siblings of {only.siblings_of.id}"
+    return only.category or only.finding or ""

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMainWindow
 
 from fmgui.ui.actions import Actions
@@ -6,13 +7,13 @@ from fmgui.ui.controllers.batch import BatchController
 from fmgui.ui.controllers.library import LibraryController
 from fmgui.ui.controllers.open_case import OpenCaseController
 from fmgui.ui.panels.library import LibraryPanel
-from fmgui.ui.panels.library.rows import GroupHeading
+from fmgui.ui.panels.library.model import Column
 from tests.support import BROKEN, write_record
-from tests.ui.driving import wait
+from tests.ui.driving import right_click, wait
 
 
 class LibraryWindow:
-    """The library alone in a window, with its menus."""
+    """The table of cases alone in a window, with its menus."""
 
     def __init__(self, context, qtbot):
         self.context, self.state, self.qtbot = context, context.state, qtbot
@@ -26,7 +27,7 @@ class LibraryWindow:
         self.panel = LibraryPanel(context, self.cases, self.open_case, self.batch)
         self.window.setCentralWidget(self.panel)
         self.window.commands = Actions(self.window.menuBar(), self.panel.commands())
-        self.window.resize(250, 670)
+        self.window.resize(1100, 600)
         with qtbot.waitActive(self.window):
             self.window.show()
             self.window.activateWindow()
@@ -57,15 +58,41 @@ class LibraryWindow:
         self.qtbot.keyClick(self.window.focusWidget(), key)
         self.settle()
 
-    @property
-    def lines(self):
-        model = self.panel.view.lines
-        lines = map(model.at, range(model.rowCount()))
-        return [f"[{line.title}]" if isinstance(line, GroupHeading) else line.id for line in lines]
+    def index(self, case_id, column=Column.TITLE):
+        return self.panel.table.cases.index(self.ids.index(case_id), column)
+
+    def click(self, case_id, column=Column.TITLE):
+        table = self.panel.table
+        spot = table.visualRect(self.index(case_id, column)).center()
+        self.qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+        self.settle()
+
+    def click_heading(self, column):
+        header = self.panel.table.horizontalHeader()
+        spot = header.rect().center()
+        spot.setX(header.sectionPosition(column) + 20)
+        self.qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+        self.settle()
+
+    def choose(self, case_id, item):
+        """From the case's context menu."""
+        right_click(self.panel.table, self.index(case_id))[item].trigger()
+        self.settle()
+
+    def filter_by(self, name):
+        self.panel.search.filters[name].click()
+        self.settle()
+
+    def check_all(self):
+        self.panel.check_button.click()
+        self.settle()
+
+    def column(self, column):
+        return [self.index(case_id, column).data() for case_id in self.ids]
 
     @property
     def ids(self):
-        return [line for line in self.lines if not line.startswith("[")]
+        return [entry.id for entry in self.panel.table.cases.listing.entries]
 
 
 @pytest.fixture
