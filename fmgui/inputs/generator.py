@@ -1,15 +1,16 @@
 """Inputs for any case: made afresh from its inferred types, or by varying its fixtures."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
 from random import Random
 
+from fmgui.inputs.contract import Contract
 from fmgui.inputs.hints import CodeHints, read_hints
 from fmgui.inputs.inference import infer_arguments
 from fmgui.inputs.invariants import Invariant, by_shape, find_invariants, find_ranges
+from fmgui.inputs.paths import moved
 from fmgui.inputs.pool import ContractFilter, InputGenerator, InputPool, distinct, simplicity
-from fmgui.inputs.shapes import InputPart, NumberShape, Shape, TextShape, items_of, take_apart, typed_as
+from fmgui.inputs.shapes import InputPart, NumberShape, TextShape, items_of, take_apart, typed_as
+from fmgui.inputs.simplifying import simplifications
 from fmgui.model.fixture import Call
 from fmgui.model.run import CaseRun
 from fmgui.model.values import Value
@@ -22,7 +23,7 @@ _CUT_TO = 12
 _MOST_GROWTH = 200  # characters that an input may have beyond the longest fixture's
 _MOST_FIXTURES = 500
 _FRESH = 0.35  # the chance that an input is made afresh
-_UNLIKE, _WAIVED = 0.45, 0.75  # that it may break invariants, and then that each broken one is left so
+_UNLIKE, _WAIVED = 0.25, 0.75  # that it may break invariants, and then that each broken one is left so
 _MENDS = 8
 
 
@@ -30,18 +31,19 @@ def input_pool(
     runner: Runner, run: CaseRun, *, seed: int = 0, count: int = 600, token: CancelToken | None = None
 ) -> InputPool:
     """New inputs for any case, from the fixtures that `run` captured, within the case's requirements."""
-    own = (check.call for each in run.runs if each.variant is not None for check in each.checks)
-    excluded = run.case.requirements.excluded.values()
-    generator = TypedGenerator(
-        list(distinct(filter(None, own))), read_hints(runner, run.case, token), excluded
-    )
-    return InputPool(generator, seed, count, ContractFilter(runner, run.case, token))
+    own = (check.call for stage in run.runs if stage.variant is not None for check in stage.checks)
+    case, hints = run.case, read_hints(runner, run.case, token)
+    excluded = case.requirements.excluded.values()
+    generator = TypedGenerator(list(distinct(filter(None, own))), hints, excluded, case.contract)
+    return InputPool(generator, seed, count, ContractFilter(runner, case, token))
 
 
 class TypedGenerator(InputGenerator):
     """Keeps the fixtures' types in every input, and their invariants in most."""
 
-    def __init__(self, fixtures: Sequence[Call], hints: CodeHints, excluded: Collection[Call] = ()) -> None:
+    def __init__(
+        self, fixtures: Sequence[Call], hints: CodeHints, excluded: Collection[Call] = (), contract: str = ""
+    ) -> None:
         """No input is made that breaks all the invariants that one of the `excluded` inputs does.
 
         Where that breaks none, the fixtures' ranges that it leaves become invariants, so its like comes last.
@@ -50,20 +52,23 @@ class TypedGenerator(InputGenerator):
         small = [_arguments(call) for call in fixtures if len(call.key) <= _LONGEST]
         if not small:
             largest_cut = (_arguments(call) for call in sorted(fixtures, key=simplicity)[:_CUT_TO])
-            small = [{key: _cut(value) for key, value in each.items()} for each in largest_cut] or [{}]
+            small = [{key: _cut(value) for key, value in large.items()} for large in largest_cut] or [{}]
         self._fixtures = small[:: len(small) // _MOST_FIXTURES + 1]
-        self.knows_all_fixtures = self._fixture_keys == {_call(each).key for each in self._fixtures}
-        self._longest = max(len(repr(each)) for each in self._fixtures) + _MOST_GROWTH
-        self._whole = infer_arguments(self._fixtures, hints)
-        columns = [by_shape(take_apart(self._whole, each)) for each in self._fixtures]
-        self._invariants = find_invariants(columns)
+        self.knows_all_fixtures = self._fixture_keys == {_call(arguments).key for arguments in self._fixtures}
+        self._longest = max(len(repr(arguments)) for arguments in self._fixtures) + _MOST_GROWTH
+        stated = Contract(contract)
+        self._whole = infer_arguments(self._fixtures, hints, stated)
+        columns = [by_shape(take_apart(self._whole, arguments)) for arguments in self._fixtures]
+        self._invariants = find_invariants(columns, stated)
         self._made: list[Arguments] = []  # those like the fixtures, to vary further
         self._departures: dict[str, list[str]] = {}
         breaches = [(arguments, set(self._broken(arguments))) for arguments in map(_arguments, excluded)]
         self._ruled_out = [broken for _, broken in breaches if broken]
-        unexplained = [by_shape(take_apart(self._whole, each)) for each, broken in breaches if not broken]
+        unexplained = [
+            by_shape(take_apart(self._whole, arguments)) for arguments, broken in breaches if not broken
+        ]
         if unexplained:
-            self._invariants += [it for it in find_ranges(columns) if any(map(it.offenders, unexplained))]
+            self._invariants += [kept for kept in find_ranges(columns) if not kept.is_kept_by(unexplained)]
 
     def make(self, rng: Random) -> Call | None:
         if rng.random() < _FRESH:
@@ -75,12 +80,13 @@ class TypedGenerator(InputGenerator):
             arguments = self._edited(arguments, rng)
         if len(repr(arguments)) > self._longest:
             return None
-        broken = self._broken(arguments)
-        loose = rng.random() < _UNLIKE
-        waived = [each for each in broken if loose and not each.firm and rng.random() < _WAIVED]
-        if any(each.issubset(waived) for each in self._ruled_out):
+        waived = []
+        if rng.random() < _UNLIKE:
+            broken = self._broken(arguments)
+            waived = [invariant for invariant in broken if not invariant.firm and rng.random() < _WAIVED]
+        if any(ruled_out.issubset(waived) for ruled_out in self._ruled_out):
             waived = []
-        mended = self._mended(arguments, waived, rng) if broken != waived else arguments
+        mended = self._mended(arguments, waived, rng)
         if mended is None or (call := _call(mended)).key in self._fixture_keys:
             return None
         if not waived:
@@ -90,14 +96,18 @@ class TypedGenerator(InputGenerator):
 
     def departures(self, call: Call) -> list[str]:
         if call.key not in self._departures:
-            self._departures[call.key] = list(dict.fromkeys(map(str, self._broken(_arguments(call)))))
+            # One for each place: "is below 0" and "is negative" say the same.
+            first = {
+                invariant.shape: str(invariant) for invariant in reversed(self._broken(_arguments(call)))
+            }
+            self._departures[call.key] = list(reversed(first.values()))
         return self._departures[call.key]
 
     def smaller(self, call: Call) -> Iterator[Call]:
         """They break no invariant that `call` keeps."""
         arguments, rng = _arguments(call), Random(0)
         waived = self._broken(arguments)
-        for changes in self._simplifications(take_apart(self._whole, arguments)):
+        for changes in simplifications(take_apart(self._whole, arguments), self._invariants):
             parts = take_apart(self._whole, arguments)
             for index in sorted(changes, reverse=True):
                 parts[index].set(changes[index])
@@ -112,10 +122,14 @@ class TypedGenerator(InputGenerator):
         columns = by_shape(parts)
         part = rng.choice(rng.choice(list(columns.values())))
         relations = [
-            each for each in self._invariants if each.shape is part.shape and each.other and not each.anchor
+            invariant
+            for invariant in self._invariants
+            if invariant.shape is part.shape and invariant.other and not invariant.anchor
         ]
         chance = rng.random()
-        if relations and rng.random() < 0.5:
+        if part.shape.is_point and chance < 0.8:
+            _move_point(part, parts, rng)
+        elif relations and rng.random() < 0.5:
             rng.choice(relations).mend([part], columns, rng)  # points an index or an id elsewhere
         elif chance < 0.1:
             part.set(part.place.make(rng, 3))
@@ -139,75 +153,25 @@ class TypedGenerator(InputGenerator):
             columns = by_shape(parts)
             for invariant in self._invariants:
                 if invariant not in waived and (offenders := invariant.offenders(columns)):
-                    invariant.mend(offenders, columns, rng)
+                    if not invariant.mend(offenders, columns, rng):
+                        return None
                     arguments = parts[0].value
                     break
             else:
                 return arguments
         return None
 
-    def _simplifications(self, parts: list[InputPart]) -> Iterator[dict[int, Value]]:
-        """Each maps some indices in `parts` to simpler values. The largest cuts come first."""
-        yield from self._cuts_across(parts)
-        for index, part in enumerate(parts):
-            # A tree's node gives way to one of its children, or to the least that its place has held.
-            inner = (each for child in part.children for each in (child, *child.children))
-            yield from ({index: each.value} for each in inner if each.shape is part.shape)
-            if len(part.place.shapes) > 1:
-                yield {index: part.place.shortest}
-            if not isinstance(part.shape, NumberShape):
-                yield from ({index: value} for value in part.shape.simpler(part.value))
-        numbers = {
-            index: part.value for index, part in enumerate(parts) if isinstance(part.shape, NumberShape)
-        }
-        yield from _smaller_numbers(numbers)
-        # Equal values often have to stay equal, as an id and the references to it do.
-        equal = defaultdict(list)
-        for index, part in enumerate(parts):
-            if isinstance(part.shape, NumberShape | TextShape):
-                equal[repr(part.value)].append(index)
-        for indices in equal.values():
-            first = parts[indices[0]]
-            if len(indices) > 1:
-                yield from (
-                    dict.fromkeys(indices, each) for each in islice(first.shape.simpler(first.value), 12)
-                )
-        for index, number in numbers.items():
-            yield from ({index: each} for each in dict.fromkeys(parts[index].shape.simpler(number)))
 
-    def _cuts_across(self, parts: list[InputPart]) -> Iterator[dict[int, Value]]:
-        """Takes the same position out of all the lists that are to stay equally long, such as a column."""
-        groups: dict[Shape, set[Shape]] = defaultdict(set)
-        for invariant in self._invariants:
-            if invariant.anchor:
-                groups[invariant.anchor] |= {invariant.anchor, invariant.shape}
-        for shapes in groups.values():
-            members = {index: part for index, part in enumerate(parts) if part.shape in shapes}
-            for position in range(max((len(part.value) for part in members.values()), default=0)):
-                yield {index: _without_position(part, position, shapes) for index, part in members.items()}
-
-
-def _without_position(part: InputPart, position: int, shapes: set[Shape]) -> Value:
-    if part.shape not in shapes:
-        return part.value
-    if isinstance(part.value, str):
-        return part.value[:position] + part.value[position + 1 :]
-    items = [_without_position(child, position, shapes) for child in part.children]
-    return part.shape.rebuilt(part.value, items[:position] + items[position + 1 :])
-
-
-def _smaller_numbers(numbers: dict[int, Value]) -> Iterator[dict[int, Value]]:
-    """All at once, in ways that keep their order."""
-    ranks = {number: rank for rank, number in enumerate(sorted(set(numbers.values())))}
-    for first in (0, 1):
-        yield {index: typed_as(number, ranks[number] + first) for index, number in numbers.items()}
-    for divisor in (10, 2):
-        yield {index: typed_as(number, number // divisor) for index, number in numbers.items()}
-    for floor in islice(ranks, 3):
-        for cut in (floor, floor - 1):
-            yield {
-                index: typed_as(number, number - cut) for index, number in numbers.items() if number >= floor
-            }
+def _move_point(point: InputPart, parts: list[InputPart], rng: Random) -> None:
+    """A step aside, or onto a vertex or the middle of an edge. Often those at the same place go with it."""
+    points = [part for part in parts if part.shape.is_point]
+    index = rng.randrange(len(points))
+    here, a, b = point.value, points[index - 1].value, points[index].value
+    aside = here[0] + rng.randint(-2, 2), here[1] + rng.randint(-2, 2)
+    x, y = rng.choice((aside, aside, b[:2], ((a[0] + b[0]) / 2, (a[1] + b[1]) / 2)))
+    for part in points if rng.random() < 0.7 else [point]:
+        if part.value == here:
+            part.set(moved(here, x, y))
 
 
 def _related_number(parts: list[InputPart], rng: Random) -> float:

@@ -168,15 +168,15 @@ class InputPool:
             if not (batch := sorted(islice(untried, size), key=simplicity)):
                 break
             if (inside := self._inside(batch)) and (found := first_failing(inside)):
-                tried.update(each.key for each in inside if simplicity(each) < simplicity(found))
+                tried.update(passed.key for passed in inside if simplicity(passed) < simplicity(found))
                 call, untried = found, self._simpler_than(found, tried)
             else:
-                tried.update(each.key for each in batch)
+                tried.update(passed.key for passed in batch)
         return call
 
     def _simpler_than(self, call: Call, tried: set[str]) -> Iterator[Call]:
         smaller = distinct(self._generator.smaller(call))
-        return (each for each in smaller if simplicity(each) < simplicity(call) and each.key not in tried)
+        return (other for other in smaller if simplicity(other) < simplicity(call) and other.key not in tried)
 
     def _inside(self, calls: list[Call]) -> list[Call]:
         return self._contract.inside(calls) if self._contract else calls

@@ -7,13 +7,18 @@ import re
 import weakref
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 
-from fmgui.inputs.hints import CodeHints
+from fmgui.inputs.hints import CodeHints, Use
 from fmgui.inputs.pool import without_each
 from fmgui.model.values import Value
 
 _TOKEN = re.compile(r"\d{1,18}|[^\W\d]+|.", re.DOTALL)
+_QUANTITIES = {
+    "vote", "count", "score", "weight", "tally", "tallie", "total", "population", "seat", "amount", "price",
+    "cost", "qty", "quantity", "height", "elevation", "area", "size",
+}  # fmt: skip
 _ODD_CHARACTERS = " \t\nA0-.,_é"
 
 
@@ -26,6 +31,15 @@ class Place:
         self.shapes: dict[Hashable, Shape] = {}  # several where it may be None, or holds tagged records
         self._tag_of = tag_of
         self.shortest = min(seen, key=lambda value: len(repr(value)))
+
+    @cached_property
+    def usual_shape(self) -> Shape:
+        """The one that the fixtures have most."""
+        return max(self.shapes.values(), key=lambda shape: len(shape.seen))
+
+    @property
+    def words(self) -> set[str]:
+        return self.usual_shape.words
 
     def shape_of(self, value: Value) -> Shape:
         shape = self.shapes.get(self._tag_of(value))
@@ -42,8 +56,29 @@ class Place:
 class Shape:
     """The values of one type at one place. This base class only picks among those seen."""
 
+    is_point = is_coordinate = False
+    is_listed = False  # its values are the items of a collection
+
     def __init__(self, name: str, seen: list[Value]) -> None:
         self.name, self.seen = name, seen
+        self.words: set[str] = set()  # by which the code and the contract speak of it
+        self.use = Use()
+
+    @cached_property
+    def examples(self) -> list[Value]:
+        """Those seen, each once."""
+        return list({repr(value): value for value in self.seen}.values())
+
+    @property
+    def is_quantity(self) -> bool:
+        """Whether it is an amount. If the fixtures' amounts are distinct or in order, that is chance."""
+        return False
+
+    def is_called(self, pattern: str) -> bool:
+        return any(re.search(pattern, word) for word in self.words)
+
+    def length(self, value: Value) -> int:
+        return len(value)
 
     def accepts(self, value: Value) -> bool:
         return True
@@ -74,8 +109,12 @@ class NumberShape(Shape):
     def __init__(self, name: str, seen: list[Value], hints: CodeHints) -> None:
         super().__init__(name, seen)
         self.whole = all(type(number) is int for number in seen)
-        self._constants = hints.numbers or [0]
+        self.constants = hints.numbers or [0]
         self._low, self._high = math.floor(min(seen)), math.ceil(max(seen))
+
+    @property
+    def is_quantity(self) -> bool:
+        return not self.words.isdisjoint(_QUANTITIES)
 
     def make(self, rng: Random, size: int) -> Value:
         like = rng.choice(self.seen)
@@ -91,7 +130,7 @@ class NumberShape(Shape):
 
     def vary(self, value: Value, rng: Random) -> Value:
         step = rng.choice((1, 0.5, 0.1, 0.01)) if type(value) is float else 1
-        constant, nudge = rng.choice(self._constants), rng.choice((-step, 0, 0, step))
+        constant, nudge = rng.choice(self.constants), rng.choice((-step, 0, 0, step))
         choices = (
             *(value + step, value - step, value + rng.randint(-5, 5), value * 2, value // 2),
             *(constant + nudge, constant + nudge, rng.choice(self.seen) + nudge),
@@ -118,7 +157,7 @@ class NumberShape(Shape):
             size,
         )
         rounded = (round(value, 1), round(value, 2), 0.5) if type(value) is float else ()
-        return (typed_as(value, each) for each in (-value, *(sign * each for each in sizes), *rounded))
+        return (typed_as(value, number) for number in (-value, *(sign * size for size in sizes), *rounded))
 
     def _fraction(self, like: Value, rng: Random) -> float:
         return rng.choice((0, 0.5, 0.25, round(rng.random(), 2))) if type(like) is float else 0
@@ -126,7 +165,7 @@ class NumberShape(Shape):
 
 def is_number(value: Value) -> bool:
     """An int or float that arithmetic is safe on. Others, such as NaN, are only ever copied."""
-    return type(value) in (int, float) and abs(value) < 1e100
+    return type(value) in (int, float) and -1e100 < value < 1e100
 
 
 def typed_as(like: Value, number: float) -> Value:
@@ -140,15 +179,20 @@ class TextShape(Shape):
     def __init__(self, name: str, seen: list[Value], hints: CodeHints) -> None:
         super().__init__(name, seen)
         own = set(seen)
-        self.named_in_code = not own.isdisjoint(hints.strings - {""})
         # With the alternatives that the code knows and no fixture tries.
         related = (group for group in hints.word_groups if own.intersection(group) - {""})
-        self.words = sorted(own.union(*related))
+        self.vocabulary = sorted(own.union(*related))
+        self.is_name = all(re.fullmatch(r"[^\W\d]\w*", text) for text in own)
         self.recurs = 2 * len(own) <= len(seen)
+        in_code = own & hints.strings - {""}
+        # One of a few words that mean something to the code, such as a mode.
+        self.is_keyword = (self.recurs and (bool(in_code) or len(own) == 1)) or (
+            self.is_name and in_code == own
+        )
         self._own_characters = list("".join(seen)) or ["a", "b"]
         self._tested = hints.characters or self._own_characters
         self.alphabet = sorted({*self._own_characters, *self._tested})
-        self._tokens = [token for text in self.words for token in _TOKEN.findall(text)] or ["a"]
+        self._tokens = [token for text in self.vocabulary for token in _TOKEN.findall(text)] or ["a"]
         self._tokens += [word for group in hints.word_groups for word in group]
         numbers = [int(token) for token in self._tokens if token.isascii() and token.isdigit()]
         self._numbers = NumberShape(name, numbers or [0], hints)
@@ -156,7 +200,7 @@ class TextShape(Shape):
     def make(self, rng: Random, size: int) -> Value:
         chance = rng.random()
         if chance < (0.8 if self.recurs else 0.15):
-            return rng.choice(self.words)
+            return rng.choice(self.vocabulary)
         if chance < 0.4:
             return self.vary(rng.choice(self.seen), rng)
         # Drawing on just a few pieces gives runs and repeats.
@@ -165,7 +209,7 @@ class TextShape(Shape):
 
     def vary(self, value: Value, rng: Random) -> Value:
         if self.recurs and rng.random() < 0.7:
-            return rng.choice(self.words)
+            return rng.choice(self.vocabulary)
         if rng.random() < 0.5:
             return "".join(_vary_items(list(value), self._character(rng), list(rng.choice(self.seen)), rng))
         tokens = _TOKEN.findall(value)
@@ -180,8 +224,8 @@ class TextShape(Shape):
         )
 
     def simpler(self, value: Value) -> Iterator[Value]:
-        if self.recurs:
-            yield from sorted(self.words, key=len)[:3]
+        if self.recurs or self.is_keyword:
+            yield from sorted(self.vocabulary, key=len)[:3]
         tokens = _TOKEN.findall(value)
         yield from map("".join, without_each(tokens))
         # A word with its separator, or both of a pair of brackets.
@@ -194,7 +238,7 @@ class TextShape(Shape):
                 if token.isalpha()
                 else ()
             )
-            yield from ("".join([*tokens[:index], each, *tokens[index + 1 :]]) for each in plain)
+            yield from ("".join([*tokens[:index], piece, *tokens[index + 1 :]]) for piece in plain)
         yield from map("".join, without_each(value))
 
     def _character(self, rng: Random) -> str:
@@ -209,8 +253,19 @@ class CollectionShape(Shape):
 
     item: Place
 
+    @property
+    def holds_names(self) -> bool:
+        item = self.item.usual_shape
+        return isinstance(item, TextShape) and item.is_name
+
+    def items(self, value: Value) -> list[Value]:
+        return items_of(value)
+
+    def length(self, value: Value) -> int:
+        return len(self.items(value))
+
     def parts(self, value: Value) -> Sequence[tuple[Place, Value]]:
-        return [(self.item, item) for item in items_of(value)]
+        return [(self.item, item) for item in self.items(value)]
 
     def rebuilt(self, value: Value, parts: list[Value]) -> Value:
         return type(value)(parts)
@@ -222,11 +277,11 @@ class CollectionShape(Shape):
         return self.rebuilt(self.seen[0], items)
 
     def vary(self, value: Value, rng: Random) -> Value:
-        other = items_of(rng.choice(self.seen))
-        return self.rebuilt(value, _vary_items(items_of(value), self.item.make(rng, 2), other, rng))
+        other = self.items(rng.choice(self.seen))
+        return self.rebuilt(value, _vary_items(self.items(value), self.item.make(rng, 2), other, rng))
 
     def simpler(self, value: Value) -> Iterator[Value]:
-        return (self.rebuilt(value, rest) for rest in without_each(items_of(value)))
+        return (self.rebuilt(value, rest) for rest in without_each(self.items(value)))
 
 
 def items_of(collection: Value) -> list[Value]:
@@ -304,19 +359,33 @@ class InputPart:
     # Weak, or each of an audit's thousands of inputs would be a cycle, and wait for a full collection.
     parent: weakref.ref[InputPart] | None
     children: list[InputPart] = field(default_factory=list)
+    ring: tuple[Value, ...] | None = None  # remembered, since many invariants ask for it
 
     def set(self, value: Value) -> None:
         """Its own children are out of date afterwards."""
-        self.value = value
+        self.value, self.ring = value, None
         if self.parent and (parent := self.parent()):
             parent.set(parent.shape.rebuilt(parent.value, [child.value for child in parent.children]))
+
+    def holders(self) -> Iterator[InputPart]:
+        """The parts that it lies in, from the nearest."""
+        if self.parent and (parent := self.parent()):
+            yield parent
+            yield from parent.holders()
+
+    def collection(self) -> InputPart | None:
+        return next((part for part in self.holders() if isinstance(part.shape, CollectionShape)), None)
+
+    def record(self) -> InputPart | None:
+        return next((part for part in self.holders() if isinstance(part.shape, RecordShape)), None)
 
 
 def take_apart(place: Place, value: Value) -> list[InputPart]:
     """`value` and every part of it, the outer ones first."""
     parts = [InputPart(place, place.shape_of(value), value, None)]
     for part in parts:
-        if inside := part.shape.parts(part.value):
-            part.children = [InputPart(at, at.shape_of(item), item, weakref.ref(part)) for at, item in inside]
+        if type(part.shape) is not NumberShape and (inside := part.shape.parts(part.value)):
+            parent = weakref.ref(part)
+            part.children = [InputPart(at, at.shape_of(item), item, parent) for at, item in inside]
             parts += part.children
     return parts

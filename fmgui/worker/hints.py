@@ -12,6 +12,7 @@ from typing import Any
 from fmgui.worker.channel import Channel
 from fmgui.worker.child import Request
 from fmgui.worker.program import Program
+from fmgui.worker.uses import parameters_of, uses_of_arguments
 
 _SPACES, _CASES, _DIGITS = " \t\n", "aA", "07"
 # Characters on both sides of what a method, or a class in a regular expression, tests for.
@@ -38,6 +39,8 @@ def run(request: Request, program: Program, channel: Channel) -> int:
             tree = ast.parse(text)
             for hint in (*_constants(tree), *_compared_words(tree), *_parameters(tree, request["entry"])):
                 channel.send(*channel.pack(list(hint)))
+            for path, *fact in uses_of_arguments(tree, request["entry"]):
+                channel.send("use", list(path), *fact)
     return 0
 
 
@@ -72,11 +75,11 @@ def _compared_words(tree: ast.AST) -> Iterator[tuple[str, list[str]]]:
     for node in ast.walk(tree):
         match node:
             case ast.Compare(left=left, comparators=rights):
-                subject = next((each for each in (left, *rights) if not isinstance(each, ast.Constant)), left)
+                subject = next((side for side in (left, *rights) if not isinstance(side, ast.Constant)), left)
                 groups[ast.dump(subject)] += [left, *rights, *getattr(rights[0], "elts", ())]
             case ast.Match(cases=cases):
-                patterns = (each for case in cases for each in ast.walk(case.pattern))
-                groups[node] += [each.value for each in patterns if isinstance(each, ast.MatchValue)]
+                patterns = (inner for case in cases for inner in ast.walk(case.pattern))
+                groups[node] += [pattern.value for pattern in patterns if isinstance(pattern, ast.MatchValue)]
             case ast.Assign(
                 value=ast.Dict(keys=items)
                 | ast.List(elts=items)
@@ -85,7 +88,7 @@ def _compared_words(tree: ast.AST) -> Iterator[tuple[str, list[str]]]:
             ):
                 groups[node] += items
     for nodes in groups.values():
-        values = (each.value for each in nodes if isinstance(each, ast.Constant))
+        values = (node.value for node in nodes if isinstance(node, ast.Constant))
         if words := [value for value in values if isinstance(value, str) and len(value) <= _LONGEST_WORD]:
             yield "words", words
 
@@ -93,9 +96,9 @@ def _compared_words(tree: ast.AST) -> Iterator[tuple[str, list[str]]]:
 def _parameters(tree: ast.Module, entry: str) -> Iterator[tuple[str, int, str, list[Any]]]:
     for node in tree.body:
         if isinstance(node, ast.FunctionDef) and node.name == entry:
-            for index, each in enumerate((*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)):
+            for index, parameter in enumerate(parameters_of(node)):
                 with suppress(TypeError):  # such as a set of lists
-                    yield "parameter", index, each.arg, _examples(each.annotation)
+                    yield "parameter", index, parameter.arg, _examples(parameter.annotation)
 
 
 def _examples(annotation: ast.expr | None) -> list[Any]:
@@ -113,9 +116,9 @@ def _examples(annotation: ast.expr | None) -> list[Any]:
 
 
 def _generic_examples(name: str, arguments: list[ast.expr]) -> list[Any]:
-    parts = [_examples(each) for each in arguments]
+    parts = list(map(_examples, arguments))
     if name == "literal":
-        return [each.value for each in arguments if isinstance(each, ast.Constant)]
+        return [argument.value for argument in arguments if isinstance(argument, ast.Constant)]
     if name in ("optional", "union"):
         return [value for part in parts for value in part] + ([None] if name == "optional" else [])
     if name in _LISTS:

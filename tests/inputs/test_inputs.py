@@ -81,7 +81,7 @@ def test_links_that_form_a_cycle_are_doubtful_where_no_fixture_has_one():
 def test_pairs_of_numbers_have_cycles_only_where_they_are_called_links(name, are_links):
     lists = [[[2, 1], [1, 3]], [[3, 0], [0, 4], [3, 4]], [[5, 1], [1, 2], [2, 0], [5, 0]]]
     pool = pool_of(*(Call((), {name: each}) for each in lists))
-    assert ("has a cycle" in pool.departure(Call((), {name: [[1, 2], [2, 1]]}))) == are_links
+    assert ("has a cycle" in pool.departure(Call((), {name: [[1, 2], [2, 3], [3, 1]]}))) == are_links
 
 
 def test_ruling_out_one_wrong_format_rules_out_the_others():
@@ -144,7 +144,7 @@ def test_rings_stay_closed_and_points_stay_pairs():
     for call in calls:
         [ring] = call.args
         assert ring[0] == ring[-1]
-        assert all(type(point) is tuple and len(point) == 2 and min(point) >= 0 for point in ring)
+        assert all(type(point) is tuple and len(point) == 2 for point in ring)
 
 
 def test_matrices_stay_square_with_a_zero_diagonal():

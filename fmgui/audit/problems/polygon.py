@@ -19,14 +19,25 @@ from fmgui.audit.problems.problem import (
     silent_on,
 )
 from fmgui.inputs import without_each
+from fmgui.inputs.geometry import (
+    BOUNDARY,
+    INSIDE,
+    OUTSIDE,
+    Contact,
+    Point,
+    Ring,
+    contact,
+    is_anticlockwise,
+    is_convex,
+    is_rectilinear,
+    is_simple,
+    locate_in_ring,
+    random_ring,
+)
 from fmgui.model.case import Case
 from fmgui.model.fixture import Call
 from fmgui.model.values import Value
 
-Point = Sequence[int]
-Ring = Sequence[Point]  # not closed: the first vertex is not repeated
-
-INSIDE, OUTSIDE, BOUNDARY = "inside", "outside", "boundary"
 # Checking that a polygon is valid takes time that grows with the square of this.
 _MAX_VERTICES = 200
 # Past this, moving a vertex by one makes nothing easier to read.
@@ -67,24 +78,6 @@ def _wound(shell_anticlockwise: bool) -> Callable[[Instance], bool]:
     )
 
 
-def _is_rectilinear(instance: Instance) -> bool:
-    return all(a[0] == b[0] or a[1] == b[1] for ring in instance[1] for a, b in edges(ring))
-
-
-def _ring(rng: Random, left: int, low: int, size: int) -> Ring:
-    """Corners in order round their middle, which is nearly always a simple ring."""
-    if rng.random() < 0.15:
-        right, high = left + rng.randint(1, size), low + rng.randint(1, size)
-        corners = [[left, low], [right, low], [right, high], [left, high]]
-    else:
-        count = rng.choice((3, 3, 4, 4, 5, 6, 7))
-        corners = [[left + rng.randint(0, size), low + rng.randint(0, size)] for _ in range(count)]
-        x, y = (sum(axis) / count for axis in zip(*corners, strict=True))
-        corners.sort(key=lambda corner: math.atan2(corner[1] - y, corner[0] - x))
-    start = rng.randrange(len(corners))
-    return (corners[start:] + corners[:start])[:: rng.choice((1, -1))]
-
-
 class PolygonProblem(Problem):
     """Say whether a point is inside a polygon with holes, outside it or on its boundary."""
 
@@ -101,7 +94,10 @@ class PolygonProblem(Problem):
         Restriction(silent_on("hole"), lambda instance: len(instance[1]) == 1),
         Restriction("convex", lambda instance: all(map(is_convex, instance[1]))),
         Restriction("triangle", lambda instance: all(len(ring) == 3 for ring in instance[1])),
-        Restriction("rectang|rectilinear|axis.(aligned|parallel)|orthogonal", _is_rectilinear),
+        Restriction(
+            "rectang|rectilinear|axis.(aligned|parallel)|orthogonal",
+            lambda instance: all(map(is_rectilinear, instance[1])),
+        ),
         Restriction(r"clockwise|\bc?cw\b|orient|right.hand", _wound(True)),
         Restriction(r"clockwise|\bc?cw\b|orient|right.hand", _wound(False)),
         Restriction(
@@ -132,9 +128,9 @@ class PolygonProblem(Problem):
 
     def small(self, rng: Random) -> Instance:
         if rng.random() < 0.6:
-            rings = [_ring(rng, 0, 0, rng.choice((2, 3, 4, 6, 9)))]
+            rings: list[Ring] = [random_ring(rng, 0, 0, rng.choice((2, 3, 4, 6, 9)))]
         else:
-            holes = [_ring(rng, 1 + 4 * index, 1, 3) for index in range(rng.choice((1, 1, 2, 3)))]
+            holes = [random_ring(rng, 1 + 4 * index, 1, 3) for index in range(rng.choice((1, 1, 2, 3)))]
             right = 4 * len(holes) + 1
             shell: Ring = [[0, 0], [right, 0], [right + rng.randint(0, 2), 5], [0, rng.randint(5, 7)]]
             rings = [shell[:: rng.choice((1, -1))], *holes]
@@ -172,7 +168,7 @@ class PolygonProblem(Problem):
         if max(map(max, points)) > _SMALL:
             return
         for axis in (0, 1):
-            for line in sorted({each[axis] for each in points if each[axis] > 0}):
+            for line in sorted({vertex[axis] for vertex in points if vertex[axis] > 0}):
                 yield _moved(instance, _closing_up(axis, line))
         for index, ring in enumerate(rings):
             for corner, (x, y) in enumerate(ring):
@@ -215,41 +211,6 @@ def _closing_up(axis: int, line: int) -> Callable[[int, int], Point]:
     return lambda x, y: [x - 1 if x >= line else x, y]
 
 
-def edges(ring: Ring) -> Iterator[tuple[Point, Point]]:
-    return zip(ring, [*ring[1:], ring[0]], strict=True)
-
-
-def turn(a: Point, b: Point, c: Point) -> int:
-    """Above zero where `c` is to the left of the line from `a` to `b`."""
-    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
-
-
-def is_anticlockwise(ring: Ring) -> bool:
-    return sum(turn(ring[0], a, b) for a, b in edges(ring)) > 0
-
-
-def is_convex(ring: Ring) -> bool:
-    turns = [turn(ring[index - 2], ring[index - 1], vertex) for index, vertex in enumerate(ring)]
-    return min(turns) >= 0 or max(turns) <= 0
-
-
-def _on_edge(point: Point, a: Point, b: Point) -> bool:
-    between = (a[0] - point[0]) * (b[0] - point[0]) + (a[1] - point[1]) * (b[1] - point[1]) <= 0
-    return between and turn(a, b, point) == 0
-
-
-def locate_in_ring(point: Point, ring: Ring) -> str:
-    winding = 0
-    for a, b in edges(ring):
-        if _on_edge(point, a, b):
-            return BOUNDARY
-        if a[1] <= point[1] < b[1] and turn(a, b, point) > 0:
-            winding += 1
-        elif b[1] <= point[1] < a[1] and turn(a, b, point) < 0:
-            winding -= 1
-    return INSIDE if winding else OUTSIDE
-
-
 def locate(point: Point, rings: Sequence[Ring]) -> str:
     """The oracle. It counts windings in exact arithmetic, where most cases count crossings."""
     shell, *holes = (locate_in_ring(point, ring) for ring in rings)
@@ -258,35 +219,9 @@ def locate(point: Point, rings: Sequence[Ring]) -> str:
     return INSIDE if shell == INSIDE and INSIDE not in holes else OUTSIDE
 
 
-def _meet(a: Point, b: Point, c: Point, d: Point) -> bool:
-    across, along = turn(a, b, c) * turn(a, b, d), turn(c, d, a) * turn(c, d, b)
-    if across > 0 or along > 0:
-        return False
-    if across and along:
-        return True
-    return _on_edge(c, a, b) or _on_edge(d, a, b) or _on_edge(a, c, d) or _on_edge(b, c, d)
-
-
-def _is_simple(ring: Ring) -> bool:
-    if len(ring) < 3:
-        return False
-    for index, c in enumerate(ring):
-        a, b = ring[index - 2], ring[index - 1]
-        if _on_edge(c, a, b) or _on_edge(a, b, c):  # a repeated vertex or a spike
-            return False
-    sides = list(edges(ring))
-    apart = ((i, j) for i, j in combinations(range(len(sides)), 2) if 1 < j - i < len(sides) - 1)
-    return not any(_meet(*sides[i], *sides[j]) for i, j in apart)
-
-
 def is_valid_polygon(rings: Sequence[Ring]) -> bool:
     """Simple rings that do not touch, with each hole inside the shell and outside the others."""
-    if not all(map(_is_simple, rings)):
-        return False
-    for (index, one), (_, other) in combinations(enumerate(rings), 2):
-        nesting = locate_in_ring(other[0], one), locate_in_ring(one[0], other)
-        if nesting != (OUTSIDE if index else INSIDE, OUTSIDE):
-            return False
-        if any(_meet(*first, *second) for first in edges(one) for second in edges(other)):
-            return False
-    return True
+    return all(map(is_simple, rings)) and all(
+        contact(one, other) == ({Contact.NOT_INSIDE} if index else {Contact.OVERLAPS})
+        for (index, one), (_, other) in combinations(enumerate(rings), 2)
+    )
