@@ -9,6 +9,7 @@ from fmgui.cli.fixture_choice import add_fixture_choice, run_and_choose
 from fmgui.cli.status import CommandError, Status, say
 from fmgui.files import write_file
 from fmgui.ui.preflight import MissingLibrary, check_qt
+from fmgui.workflows.outputs import Output
 
 _FORMATS = (".png", ".svg")
 
@@ -20,8 +21,9 @@ def configure(parser: ArgumentParser) -> None:
         "--fixtures", metavar="FILE", type=Path, help="choose among this file's fixtures first"
     )
     parser.add_argument(
-        "-o", "--output", metavar="FILE", type=Path, required=True, help="a .png or .svg file"
+        "--variable", metavar="NAME", help="draw this variable, in place of the ones that fmgui would pick"
     )
+    options.add_output(parser, required=True, help="a .png or .svg file")
     options.add_repair(parser)
     options.add_running(parser)
 
@@ -32,6 +34,7 @@ def run(args: Namespace) -> Status:
         raise CommandError(f"{args.output}: a picture's name must end in .png or .svg")
     inputs = options.Inputs(args)
     case = inputs.only()
+    inputs.check_output(Output.PICTURE, case)
     fixtures = read_fixtures(args.fixtures) if args.fixtures else []
     try:
         check_qt()
@@ -43,7 +46,11 @@ def run(args: Namespace) -> Status:
         from fmgui.ui.app import headless_app
         from fmgui.ui.plots.export import FigurePage, traced_figure
 
-        figure = traced_figure(runner, result, row)
+        figure = traced_figure(runner, result, row, variable=args.variable or "")
+    names = figure.fixture.watch.names if figure.fixture.watch else []
+    if args.variable is not None and args.variable not in names:
+        has = f"it has {', '.join(names)}" if names else "its run could not be traced"
+        raise CommandError(f"{case.id} has no variable {args.variable!r} on {row.label!r}: {has}")
     headless_app()
     page = FigurePage(figure)
     write_file(args.output, page.png() if suffix == ".png" else page.svg().encode())

@@ -13,12 +13,14 @@ from fmgui.explain.divergence import Cause, Divergence
 from fmgui.explain.explanation import Explanation, explain
 from fmgui.explain.smallest import smallest_failing
 from fmgui.explain.summary import reference_name
+from fmgui.explain.watch.watcher import watch_of
 from fmgui.model.case import UNPROVEN, Case, Origin, Stage
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.prose import visible_code
 from fmgui.model.run import CaseRun
 from fmgui.model.values import encode, show
-from fmgui.pictures import picture_name
+from fmgui.pictures import Examples, best_view, picture_name, views_of
+from fmgui.pictures.watch.step import draw_step
 
 _LONGEST_ARGUMENT = 400
 
@@ -77,11 +79,25 @@ def _as_json(
         "id": case.id,
         "fixture": {"label": row.label, "variant": variant if variant in row.variants else row.variants[0]},
         "picture": picture_name(case, check, checks),
+        "drawn": _drawn(result, row, explanation),
         "against": _against(case, explanation.against),
         "summary": _summary(row, explanation),
         "divergence": _divergence_json(divergence) if fails and divergence else None,
         "smallest": shrunk,
     }
+
+
+def _drawn(result: CaseRun, row: Row, explanation: Explanation) -> list[dict[str, str]]:
+    """The variables in the picture that `fmgui draw` gives."""
+    watch = watch_of(result.case, explanation)
+    if not (watch and row.call):
+        return []
+    examples = Examples(result.case, (check for stage_run in result.runs for check in stage_run.checks))
+    subject = examples.subject(row.call, row.expected)
+    view = best_view(views_of(subject), examples.usual)
+    step = draw_step(watch.at(), view.draw(subject) if view else None)
+    views = step.views if step and step.details else {}
+    return [{"variable": variable, "view": name} for variable, name in views.items()]
 
 
 def _against(case: Case, stage: Stage | None) -> str | None:

@@ -50,7 +50,7 @@ def _draw(runner: Runner, run: CaseRun, row: Row) -> str | None:
     from fmgui.ui.plots.export import FigurePage, traced_figure
 
     figure = traced_figure(runner, run, row)
-    return FigurePage(figure).svg() if figure.drawing else None
+    return FigurePage(figure).svg() if figure.has_picture else None
 
 
 @cache

@@ -36,7 +36,7 @@ def test_the_smallest_failing_fixture_is_drawn_with_what_each_stage_did(tmp_path
 
 def test_a_fixture_and_variant_can_be_named(record, tmp_path):
     draw(record, "--fixture", "regression down", "--variant", 4, "-o", tmp_path / "out.svg")
-    assert "solve(-4)" in text_of(tmp_path / "out.svg")
+    assert "n -4" in text_of(tmp_path / "out.svg")
 
 
 def test_added_fixtures_come_first_and_a_png_is_a_png(record, tmp_path):

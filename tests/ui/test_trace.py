@@ -13,21 +13,24 @@ def open_traced(qtbot, window, tmp_path, broken, fixed, checks):
     return state
 
 
+def listed(window):
+    variables = window.trace.variables
+    items = map(variables.topLevelItem, range(variables.topLevelItemCount()))
+    return {item.text(0): [item.text(1), item.text(2)] for item in items}
+
+
 def test_the_trace_steps_and_jumps_to_the_divergence(qtbot, window, tmp_path):
     code = "def solve(n):\n    m = n * 2\n    if m {} 2:\n        return 0\n    return 1\n".format
-    state = open_traced(qtbot, window, tmp_path, code(">="), code(">"), "check('edge', solve(1), 1)\n")
+    open_traced(qtbot, window, tmp_path, code(">="), code(">"), "check('edge', solve(1), 1)\n")
     press(window, "Ctrl+D")
     assert [site.code for site in window.tracing.highlights.values()] == ["m >= 2", "m > 2"]
-    qtbot.keyClick(window.trace.chooser, Qt.Key.Key_End)
-    columns = [column for column in window.trace.columns.values() if column.isVisible()]
-    assert [it.values.toPlainText().splitlines()[0] for it in columns] == ["2 >= 2 → True", "2 > 2 → False"]
-    press(window, "Shift+F10")
+    press(window, "Alt+Left")
     assert window.tracing.steps == {Stage.BROKEN: 1, Stage.FIXED: 1}
-    assert state.activities[Stage.BROKEN].filled == "1 * 2 = 2"
-    lines = [row[0] for row in code_rows(columns[1].code)]
-    assert [(line.count, line.dim) for line in lines][2:] == [("1×", False), ("", True), ("1×", False)]
-    press(window, "Ctrl+1")
-    assert not state.activities[Stage.BROKEN].stepping
+    assert listed(window) == {"n": ["1", "1"], "m": ["2", "2"], "answer ≠": ["0", "1"]}
+    lines = [row[0] for row in code_rows(window.trace.code)]
+    assert [(line.count, line.dim) for line in lines][2:] == [("1×", False), ("1×", False), ("", True)]
+    press(window, "Ctrl+D")
+    assert window.tracing.at_divergence and not window.tracing.is_stepping
 
 
 def test_the_keyboard_opens_the_tab_at_a_divergence_before_the_loop(qtbot, window, tmp_path):
@@ -36,7 +39,7 @@ def test_the_keyboard_opens_the_tab_at_a_divergence_before_the_loop(qtbot, windo
     )
     open_traced(qtbot, window, tmp_path, code("n"), code("n - n"), "check('three', solve(3), 3)\n")
     press(window, "Ctrl+2")
-    assert window.trace.table.hasFocus() and window.tracing.at_divergence
+    assert window.trace.variables.hasFocus() and window.tracing.at_divergence
 
 
 def test_a_cut_trace_says_so(qtbot, window, tmp_path):
@@ -65,12 +68,12 @@ def test_the_table_opens_at_the_divergence_and_a_row_lights_code_and_picture(qtb
     assert (focus.parts, focus.variables["top"]) == ({(0, 2)}, "5")
 
 
-def test_one_key_swaps_the_smallest_input_in_and_out(qtbot, window, tmp_path):
+def test_one_button_swaps_the_smallest_input_in_and_out(qtbot, window, tmp_path):
     state = open_bids(qtbot, window, tmp_path)
     wait(qtbot, lambda: window.tracing.smallest)
-    press(window, "Ctrl+I")
+    window.summary.smallest.click()
     wait(qtbot, lambda: state.row.label != "tie" and window.tracing.explanation)
     assert len(state.row.call.args[0]) <= 2
     assert window.tracing.explanation.divergence.expression == "bid >= top"
-    press(window, "Ctrl+I")
+    window.summary.smallest.click()
     assert state.row.label == "tie"

@@ -1,5 +1,7 @@
 """Keeps the figure of the selected row up to date, building it off the GUI thread."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from fmgui.pictures import Examples, View
@@ -7,7 +9,8 @@ from fmgui.ui.context import Context
 from fmgui.ui.controllers.disagreement import DisagreementMap, map_key
 from fmgui.ui.controllers.scratch import SCRATCH_KEY
 from fmgui.ui.controllers.trace import TraceController
-from fmgui.ui.plots.figure import VALUES, Drawing, Figure, FixtureView, compose, draw_input, examples_of
+from fmgui.ui.plots.compose import compose
+from fmgui.ui.plots.figure import VALUES, Drawing, Figure, FixtureView, draw_input, examples_of
 from fmgui.ui.tasks import LatestTask, in_thread
 
 # Until then the last picture stays up, so that quick changes do not flicker.
@@ -24,7 +27,7 @@ class PictureController(QObject):
     def __init__(self, context: Context, tracing: TraceController, parent: QObject) -> None:
         super().__init__(parent)
         self._state = state = context.state
-        self._tracing = tracing
+        self.tracing = tracing
         self.map = DisagreementMap(context, self)
         self.fixture: FixtureView | None = None
         self.figure: Figure | None = None
@@ -33,9 +36,10 @@ class PictureController(QObject):
         self._chosen = ""  # the title of the view that the user picked for this case
         self._working_on: object = None
         self._outdated = False
+        self._early: tuple[list[View], Figure] | None = None  # ready before its trace, and held back
         self._examples: Examples | None = None
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
-        self._slow.timeout.connect(self.slow)
+        self._slow.timeout.connect(self._waited)
         state.case_changed.connect(self._case_changed)
         state.results_changed.connect(self._results_changed)
         for signal in (
@@ -44,13 +48,15 @@ class PictureController(QObject):
             state.activities_changed,
             state.repair_changed,
             state.finished,
+            tracing.position_changed,
+            tracing.explanation_changed,
         ):
             signal.connect(self._follow_state)
         self.map.changed.connect(self._refresh)
 
     @property
     def busy(self) -> bool:
-        return self._task.busy
+        return self._task.busy or self._early is not None
 
     @property
     def drawing(self) -> Drawing | None:
@@ -83,17 +89,19 @@ class PictureController(QObject):
             self._task.cancel()
             self.map.forget()
             self._show([], None)
-        elif self.busy and self._working_on == (fixture.row.key, self._chosen):
+        elif self._task.busy and self._working_on == (fixture.row.key, self._chosen):
             # A layout cannot be interrupted, so a second one for the same row would only slow the first.
             self._outdated = True
         else:
             self._outdated, self._working_on = False, (fixture.row.key, self._chosen)
             if not (self.figure and self.figure.fixture.row.key == fixture.row.key):
                 self._slow.start()
-            self._task.spawn(self._build(fixture, self._chosen, None if anew else self.drawing))
+            previous = self._early[1].drawing if self._early else self.drawing
+            self._task.spawn(self._build(fixture, self._chosen, None if anew else previous))
 
     def _fixture(self) -> FixtureView:
-        state, explanation = self._state, self._tracing.explanation
+        state, tracing = self._state, self.tracing
+        explanation, watch = tracing.explanation, tracing.watch
         assert state.case and state.row
         scratch = state.scratch if state.row.key == SCRATCH_KEY else None
         # The row follows the scratch input a moment late.
@@ -108,6 +116,9 @@ class PictureController(QObject):
             others=current.others if current else {},
             waiting=state.running or bool(scratch),
             picked=state.picked_stage if state.picked_stage in state.row.missed_by else None,
+            watch=watch,
+            position=tracing.position if tracing.is_stepping else None,
+            variable=tracing.variable if watch and tracing.variable in watch.names else "",
         )
 
     async def _build(self, fixture: FixtureView, chosen: str, previous: Drawing | None) -> None:
@@ -120,7 +131,11 @@ class PictureController(QObject):
             raise
         views, figure, key = built
         self.map.follow(fixture.case, figure.drawing.picture if figure.drawing else None, key)
-        self._show(views, figure)
+        if self._slow.isActive() and self.tracing.busy and fixture.row.key != SCRATCH_KEY:
+            # The variables are about to come, and would move the picture.
+            self._early = views, figure
+        else:
+            self._show(views, figure)
         if self._outdated:
             self._refresh()
 
@@ -132,10 +147,19 @@ class PictureController(QObject):
         views, drawing = draw_input(fixture, chosen, previous, edited=editing)
         if drawing and self.map.on and (key := map_key(fixture.case, drawing.picture)):
             return views, compose(fixture, drawing, *self.map.marks_for(fixture.case, key)), key
+        if chosen == VALUES and not fixture.variable:
+            fixture = replace(fixture, watch=None)
         legend = drawing.picture.how_to_edit if drawing and editing else ""
         return views, compose(fixture, drawing, legend=legend), None
 
+    def _waited(self) -> None:
+        if self._early and self.fixture and self._early[1].fixture.row.key == self.fixture.row.key:
+            self._show(*self._early)
+        else:
+            self.slow.emit()
+
     def _show(self, views: list[View], figure: Figure | None) -> None:
         self._slow.stop()
+        self._early = None
         self.views, self.figure = views, figure
         self.changed.emit()

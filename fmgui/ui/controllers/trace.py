@@ -1,6 +1,7 @@
-"""Explains the selected fixture: traces it, shrinks it, and keeps the step or turn that is on show."""
+"""Explains the selected fixture: traces it, shrinks it, and keeps the step and variable that is on show."""
 
 from collections.abc import Mapping
+from itertools import chain
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,10 +10,12 @@ from fmgui.explain.divergence import Cause
 from fmgui.explain.explanation import Explanation, Walkthrough, explain
 from fmgui.explain.smallest import smallest_failing
 from fmgui.explain.tables import LoopTable
+from fmgui.explain.watch.watcher import Watch, watch_of
 from fmgui.model.case import Case, Stage
-from fmgui.model.fixture import Fixture
+from fmgui.model.fixture import Fixture, Part
 from fmgui.model.run import CaseRun
-from fmgui.model.trace import Scope, Site
+from fmgui.model.trace import Scope, Site, Step
+from fmgui.model.watch import Place
 from fmgui.ui.context import Context
 from fmgui.ui.state import Scratch
 from fmgui.ui.tasks import LatestTask, Task, in_thread, pause, until
@@ -24,8 +27,9 @@ _TRACE_AFTER_SECONDS, _SHRINK_AFTER_SECONDS = 0.06, 0.5
 class TraceController(QObject):
     """Follows the selected row, and tells the pictures what each stage did on it."""
 
-    explanation_changed = Signal()  # also another walkthrough
-    position_changed = Signal()  # also another table
+    explanation_changed = Signal()
+    position_changed = Signal()  # also another table or variable
+    place_reached = Signal()  # by a click on a picture
     smallest_changed = Signal()
 
     def __init__(self, context: Context, parent: QObject) -> None:
@@ -34,15 +38,18 @@ class TraceController(QObject):
         self._tracing, self._shrinking = LatestTask(context.tasks), LatestTask(context.tasks)
         self._traced: object = None  # what `explanation` is of, or will be
         self._shrunk: object = None  # the same for `smallest`
-        self._is_stepping = False
+        self.is_stepping = False
         self.explanation: Explanation | None = None
         self.walkthrough: Walkthrough | None = None
+        self.watch: Watch | None = None
         self.position = 0  # in the walkthrough's timeline
+        self.variable = ""  # the one that the user asked to see, in any fixture of this case
         self.table: LoopTable | None = None
         self.smallest: Fixture | None = None  # where it is smaller than the selected fixture
         state = self._state
         for signal in (state.row_changed, state.picked_stage_changed, state.repair_changed, state.finished):
             signal.connect(self._update)
+        state.case_changed.connect(lambda: self.draw_variable(""))
 
     @property
     def busy(self) -> bool:
@@ -70,13 +77,23 @@ class TraceController(QObject):
             return self.walkthrough.divergence.sites
         sites = {stage: self.explanation.traces[stage].steps[at].site for stage, at in self.steps.items()}
         first = self.walkthrough.stages[0]
-        return sites if self._is_stepping else {first: sites[first]} if self.walkthrough.start else {}
+        return sites if self.is_stepping else {first: sites[first]} if self.walkthrough.start else {}
 
     @property
     def lacking(self) -> Stage | None:
         """The stage without the code at the divergence: its highlight is only where that would be."""
         found = self.walkthrough.divergence if self.walkthrough and self.at_divergence else None
         return found.stages[1 - found.side] if found and found.cause in (Cause.MISSING, Cause.EXTRA) else None
+
+    @property
+    def acting(self) -> Stage | None:
+        """The stage whose step is on show: the one that is explained, unless it waits for the other."""
+        if not (self.walkthrough and self.steps):
+            return None
+        if (found := self.walkthrough.divergence) and self.at_divergence:
+            is_one_sided = found.cause in (Cause.MISSING, Cause.EXTRA, Cause.REACHED)
+            return found.stages[found.side if is_one_sided else 0]
+        return next(iter(self._moved()), self.walkthrough.stages[0])
 
     @property
     def row(self) -> int | None:
@@ -96,8 +113,37 @@ class TraceController(QObject):
         """The pictures then show that one step."""
         self._go(position, {})
 
+    def draw_variable(self, name: str) -> None:
+        """It stays on show while stepping. With no name, the variables that matter are picked again."""
+        self.variable = name
+        self.position_changed.emit()
+
+    def go_to_place(self, place: Place) -> None:
+        """To the step that last changed it."""
+        if self.watch:
+            self.move_to(self.watch.position_of(place))
+            self.place_reached.emit()
+
+    def go_to_answer(self, stage: Stage, keys: Part) -> None:
+        """To the step that last changed a part of a stage's answer."""
+        if self.watch and (place := self.watch.answer_place(stage, keys)):
+            self.go_to_place(place)
+
+    def next_visit(self, stage: Stage, line: int) -> int | None:
+        """The next position at which a stage runs a line, going round from the end to the start."""
+        if not (self.explanation and self.walkthrough and stage in self.steps):
+            return None
+        steps, timeline = self.explanation.traces[stage].steps, self.walkthrough.timeline
+        start = self.position + 1 if self.is_stepping else 0
+        for position in chain(range(start, len(timeline)), range(start)):
+            index = timeline[position][stage]
+            site, is_new = steps[index].site, not position or timeline[position - 1][stage] != index
+            if is_new and site.line <= line <= site.end[0] and not _is_inside_line(steps[index]):
+                return position
+        return None
+
     def pick_row(self, index: int) -> None:
-        """Goes to a turn of `table`: to the edit where the turn reaches it, else to its start."""
+        """Goes to an iteration of `table`: to the edit where the iteration reaches it, else to its start."""
         if not (self.explanation and self.walkthrough and self.table):
             return
         turns, divergence = self.table.rows[index].scopes, self.walkthrough.divergence
@@ -108,7 +154,7 @@ class TraceController(QObject):
         step = loops.raising_step if loops.raising_step in steps else steps[0]
         if divergence and stage is acting:
             at = divergence.steps[divergence.side]
-            visits = (it for it in steps if loops.trace.steps[it].site is loops.trace.steps[at].site)
+            visits = (index for index in steps if loops.trace.steps[index].site is loops.trace.steps[at].site)
             step = at if at in steps else next(visits, step)
         self._go(self.walkthrough.position_of(stage, step), turns)
 
@@ -117,20 +163,11 @@ class TraceController(QObject):
         self.position_changed.emit()
 
     def go_to_divergence(self) -> None:
-        """From one stage's divergence, goes on to the next stage's."""
-        if self.explanation and self.walkthrough:
-            walkthroughs = self.explanation.walkthroughs
-            is_there = self._is_stepping and self.position == self.walkthrough.start
-            index = (walkthroughs.index(self.walkthrough) + (1 if is_there else 0)) % len(walkthroughs)
-            self._open(walkthroughs[index])
-            self.explanation_changed.emit()
-            self.move_to(self.position)
-
-    def show_whole_run(self) -> None:
-        if self.explanation and self._is_stepping:
-            self._open(self.explanation.walkthroughs[0])
+        """Back to what the fixture opened on."""
+        if self.explanation:
+            self._open(self.walkthrough)
             self._state.set_activities(self.explanation.activities)
-            self.explanation_changed.emit()
+            self.position_changed.emit()
 
     def toggle_smallest(self) -> None:
         """Puts the smallest failing input on show as the scratch input, or goes back to the fixture."""
@@ -141,13 +178,13 @@ class TraceController(QObject):
 
     def _go(self, position: int, turns: Mapping[Stage, Scope]) -> None:
         if self.explanation and self.walkthrough and position in range(len(self.walkthrough.timeline)):
-            self.position, self._is_stepping = position, True
+            self.position, self.is_stepping = position, True
             self._state.set_activities(self.explanation.activities_at(self.steps, turns))
             self.position_changed.emit()
 
     def _open(self, walkthrough: Walkthrough | None) -> None:
         """At its start, and at the table of the loop there, or else the first that shows a difference."""
-        self.walkthrough, self._is_stepping = walkthrough, False
+        self.walkthrough, self.is_stepping = walkthrough, False
         self.position = walkthrough.start if walkthrough else 0
 
         def rank(table: LoopTable) -> tuple[bool, bool, bool, int]:
@@ -159,26 +196,30 @@ class TraceController(QObject):
         self.table = max(walkthrough.tables if walkthrough else (), key=rank, default=None)
 
     def _row_in(self, table: LoopTable) -> int | None:
-        assert self.explanation and self.walkthrough
-        # Where one stage waits for the other, the one that has just moved says where they are.
+        assert self.explanation
+        steps = (self.explanation.traces[stage].steps[self.steps[stage]] for stage in self._moved())
+        scopes = (scope for step in steps for scope in step.scope.lineage())
+        return next((table.row_of[scope] for scope in scopes if scope in table.row_of), None)
+
+    def _moved(self) -> list[Stage]:
+        """Where one stage waits for the other, the one that has just moved says where they are."""
+        assert self.walkthrough
         before = self.walkthrough.timeline[self.position - 1] if self.position else {}
-        moved = [stage for stage, at in self.steps.items() if at != before.get(stage)]
-        scopes = (self.explanation.traces[stage].steps[self.steps[stage]].scope for stage in moved)
-        return next(
-            (table.row_of[it] for scope in scopes for it in scope.lineage() if it in table.row_of), None
-        )
+        return [stage for stage, at in self.steps.items() if at != before.get(stage)]
 
     def _update(self) -> None:
         case, row, run = self._state.case, self._state.row, self._state.constrained_result
         wanted = None
         if case and row and row.call:
             results = [
-                (case.lineup[it].sha256, row.checks[it].outcome) for it in case.runnable if it in row.checks
+                (case.lineup[stage].sha256, row.checks[stage].outcome)
+                for stage in case.runnable
+                if stage in row.checks
             ]
             wanted = row.key, row.call.key, results
         first = self._state.picked_stage if row and self._state.picked_stage in row.missed_by[1:] else None
         if (wanted, first) != self._traced or wanted is None:
-            self._traced, self.explanation = wanted and (wanted, first), None
+            self._traced, self.explanation, self.watch = wanted and (wanted, first), None, None
             self._tracing.cancel()
             self._open(None)
             if case and row and wanted:
@@ -194,21 +235,24 @@ class TraceController(QObject):
             self.smallest_changed.emit()
 
     async def _explain(self, case: Case, row: Row, first: Stage | None) -> None:
-        def work(task: Task) -> Explanation:
+        def work(task: Task) -> tuple[Explanation, Watch | None]:
             explanation = explain(self._runner, case, row, task.token, first=first)
             for trace in explanation.traces.values():
                 _ = trace.line_counts, trace.lines_run  # cached here, off the GUI thread
-            return explanation
+            if watch := watch_of(case, explanation):
+                _ = watch.names
+            return explanation, watch
 
         await pause(_TRACE_AFTER_SECONDS)
         try:
-            self.explanation = await in_thread(work)
+            traced: tuple[Explanation, Watch | None] = await in_thread(work)
         except Exception:
             self._traced = None  # or the audit would wait for it for ever
             self.explanation_changed.emit()
             raise
-        self._open(next(iter(self.explanation.walkthroughs), None))
-        self._state.set_activities(self.explanation.activities)
+        self.explanation, self.watch = traced
+        self._open(next(iter(traced[0].walkthroughs), None))
+        self._state.set_activities(traced[0].activities)
         self.explanation_changed.emit()
 
     async def _shrink(self, run: CaseRun, row: Row, first: Stage | None) -> None:
@@ -219,3 +263,8 @@ class TraceController(QObject):
         if found and row.call and found.call.key != row.call.key:
             self.smallest = found
             self.smallest_changed.emit()
+
+
+def _is_inside_line(step: Step) -> bool:
+    """Whether it is one of the many steps of a comprehension or a lambda that begins on its own line."""
+    return step.scope.is_expression and step.site.line == step.site.statement.line

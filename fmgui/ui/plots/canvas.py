@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from fmgui.pictures.scene import Bounds, Role
 from fmgui.ui.plots.figure import Figure
 from fmgui.ui.plots.layout import FigureRects, arrange, fitted_bounds, paint_frame
+from fmgui.ui.plots.panes import Pane
 from fmgui.ui.plots.plot import BackdropCache, ScenePlot
 from fmgui.ui.plots.style import colour, font
 from fmgui.ui.theme import Colours
@@ -32,6 +33,7 @@ class FigureCanvas(pg.GraphicsView):  # type: ignore[misc]
         self._enlarged: int | None = None
         self._backdrops = BackdropCache() if cached else None
         self._held = False
+        self._pinned: FigureRects | None = None  # during a drag, no plot may move from under the pointer
         super().__init__(background=None)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -40,6 +42,8 @@ class FigureCanvas(pg.GraphicsView):  # type: ignore[misc]
 
     def show_figure(self, figure: Figure) -> None:
         self.figure, self._message = figure, ""
+        # A variable's scene is another at every step.
+        self.moved = {index: bounds for index, bounds in self.moved.items() if index < len(figure.scenes)}
         self.setAccessibleDescription(figure.describe())
         self._arrange()
 
@@ -60,11 +64,16 @@ class FigureCanvas(pg.GraphicsView):  # type: ignore[misc]
     def hold_view(self) -> None:
         """Stop fitting, so that a change of the picture leaves the view where it is."""
         self._held = self._held or not self.moved
-        self.moved = {plot.scene_index: plot.view.bounds for plot in self.plots}
+        self._pinned = self.rects
+        inputs = (plot for plot in self.plots if self.pane_of(plot).card is not None)
+        self.moved = {plot.scene_index: plot.view.bounds for plot in inputs}
 
     def release_view(self) -> None:
         """A view that was only held is fitted again, unless it has axes and the picture still fits."""
-        if not (self._held and self.figure and self.plots):
+        if self._pinned:
+            self._pinned = None
+            self._arrange()
+        if not (self._held and self.figure and self.figure.scenes and self.plots):
             return
         if not (self.figure.scenes[0].axes and self.plots[0].view.shows(self.figure.bounds[0])):
             self.fit()
@@ -73,6 +82,10 @@ class FigureCanvas(pg.GraphicsView):  # type: ignore[misc]
         for plot in {plot.scene_index: plot for plot in self.plots}.values():
             plot.scaleBy((1 / factor, 1 / factor))
             self._follow(plot)
+
+    def zoom_to(self, scene_index: int, bounds: Bounds) -> None:
+        self.moved[scene_index], self._held = bounds, False
+        self._arrange()
 
     def pan(self, right: float, up: float) -> None:
         """By pixels."""
@@ -83,7 +96,7 @@ class FigureCanvas(pg.GraphicsView):  # type: ignore[misc]
     @property
     def enlarged(self) -> int | None:
         """The index of the card that has the canvas to itself."""
-        count = len(self.figure.cards) if self.figure else 0
+        count = len(self.figure.cards) if self.figure and self.figure.sole_card is None else 0
         return self._enlarged if self._enlarged is not None and self._enlarged < count else None
 
     def enlarge(self, index: int | None) -> None:
@@ -93,12 +106,15 @@ class FigureCanvas(pg.GraphicsView):  # type: ignore[misc]
     def plot_at(self, position: QPointF) -> ScenePlot | None:
         return next((plot for plot in self.plots if plot.geometry().contains(position)), None)
 
+    def pane_of(self, plot: ScenePlot) -> Pane:
+        return self.rects.panes[self.plots.index(plot)].pane
+
     def lay_out(self, figure: Figure) -> FigureRects:
         """The counts of lines are not measured, so that notes which come later move no picture."""
         cards = figure.cards if self.enlarged is None else [figure.cards[self.enlarged]]
         note_lines = 3 if self.width() > 330 * len(cards) else 4
         if self.height() > _TALL:
-            return arrange(figure, cards, QRectF(self.rect()), note_lines + 1, 2, may_fold=True)
+            return arrange(figure, cards, QRectF(self.rect()), note_lines + 1, 2, may_fold=True, side=300)
         return arrange(figure, cards, QRectF(self.rect()), note_lines, 1, may_fold=True)
 
     def _gestured(self) -> None:
@@ -119,20 +135,20 @@ class FigureCanvas(pg.GraphicsView):  # type: ignore[misc]
 
     def _arrange(self) -> None:
         figure = self.figure
-        self.rects = self.lay_out(figure) if figure else FigureRects([], QRectF())
+        if figure:
+            self.rects = self._pinned.refilled(figure) if self._pinned else self.lay_out(figure)
+        else:
+            self.rects = FigureRects([], QRectF())
         if self._backdrops:
             self._backdrops.frozen = False
         # Plots are reused, in order, since one may be in the middle of a gesture.
         self._spare, self.plots = [*self.plots, *self._spare], []
-        for rects in self.rects.cards:
-            for index, rect in enumerate(rects.plots):
-                assert figure and figure.drawing
-                plot = self._next_plot()
-                plot.scene_index = index
-                plot.shared, plot.own = figure.drawing.layers[index], rects.card.layers[index]
-                fitted = fitted_bounds(figure, index, rect)
-                plot.show_scene(figure.scenes[index], rect, fitted, self.colours)
-                plot.look_at(self.moved.get(index, fitted))
+        for rects in self.rects.panes:
+            pane, plot = rects.pane, self._next_plot()
+            plot.scene_index, plot.shared, plot.own = pane.index, pane.shared, pane.own
+            fitted = fitted_bounds(pane, rects.plot)
+            plot.show_scene(pane.scene, rects.plot, fitted, self.colours)
+            plot.look_at(self.moved.get(pane.index, fitted))
         for plot in self._spare:
             plot.clear_scene()
         self.resetCachedContent()

@@ -1,46 +1,45 @@
-"""A fixture's figure: its input drawn once, and a card for each stage. Any thread may build it.
+"""A fixture's figure: its input drawn once, a card for each stage, and the run's variables.
 
-The window, `draw` and reports all get theirs from `draw_input` and `compose`.
+The window, `draw` and reports all get theirs from `draw_input` and `compose.compose`, on any thread.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from fmgui.compare.contrast import MarkedText, preview
+from fmgui.compare.contrast import MarkedText
 from fmgui.compare.grid import Row
 from fmgui.compare.values import (
     WrongElement,
-    differences,
-    explain_check,
     judged,
     marked_answer,
     marked_expected,
     written_call,
 )
 from fmgui.explain.summary import reference_name
+from fmgui.explain.watch.watcher import Watch
 from fmgui.model.activity import Activity
 from fmgui.model.case import Case, Stage
 from fmgui.model.findings import DISPUTED
 from fmgui.model.run import Answer, Check, Outcome, StageRun
 from fmgui.model.values import Value, identity
 from fmgui.pictures import Examples, View, best_view, views_of
-from fmgui.pictures.picture import Note, Overlay, Picture, Result, Span
-from fmgui.pictures.scene import Bounds, Role, Scene, bounds_of
+from fmgui.pictures.picture import Note, Overlay, Picture
+from fmgui.pictures.scene import Bounds, Scene, bounds_of
 from fmgui.pictures.subject import Subject
 from fmgui.ui.plots.layer import Layer
-from fmgui.ui.text import SYMBOLS, in_quotes, short_stage_name
+from fmgui.ui.plots.panes import Pane
+from fmgui.ui.text import SYMBOLS, in_quotes
 from fmgui.ui.widgets.marked_text import NamedValue
 
 VALUES = "Values"  # the view that draws nothing
 INPUT = "input"  # the name of the first of `named_values`
 _EXPECTED = "expected"
 _LONGEST = 600
-_SHORT = 14
 _IN_A_SENTENCE = 40
-_BETWEEN_KEYS = "    "  # of a legend
 _NOTHING = MarkedText("")
 
 
@@ -57,6 +56,9 @@ class FixtureView:
     others: Mapping[str, Answer] = field(default_factory=dict)  # such as a mutant's or an oracle's
     waiting: bool = False  # a stage with no result may yet get one
     picked: Stage | None = None  # one that misses, to show before the others that do
+    watch: Watch | None = None
+    position: int | None = None  # in the watch's timeline, once the user has begun to step
+    variable: str = ""  # one to draw in place of those that the watch picks
 
     def versus(self, stage: Stage | None = None) -> tuple[str, bool]:
         """What a stage's answer is held against, in words, and whether there is such a value."""
@@ -80,10 +82,12 @@ class FixtureView:
         answers = [(in_quotes(check.label), check) for check in self.other_checks()]
         answers += [(case.stage_name(stage), row.checks[stage]) for stage in stages]
         wrong = [
-            (name, it) for name, it in answers if it.fault or (has_value and it.outcome is Outcome.FAILED)
+            (name, check)
+            for name, check in answers
+            if check.fault or (has_value and check.outcome is Outcome.FAILED)
         ]
         if has_value:
-            expected = marked_expected(row.expected, (it for _, it in wrong), case.comparison)
+            expected = marked_expected(row.expected, (check for _, check in wrong), case.comparison)
             lines.append(NamedValue(versus, expected))
         for name, check in wrong[:1]:
             answer = (
@@ -98,7 +102,7 @@ class FixtureView:
 
     def other_difference(self) -> str:
         """A sentence on the first of `others` that differs from what it is held against, if any."""
-        other = next((it for it in self.other_checks() if it.outcome is not Outcome.PASSED), None)
+        other = next((check for check in self.other_checks() if check.outcome is not Outcome.PASSED), None)
         if other is None or not self.versus()[1]:
             return ""
         right = marked_expected(self.row.expected, [other], self.case.comparison, _IN_A_SENTENCE).text
@@ -180,6 +184,21 @@ class Figure:
     cards: list[StageCard]
     legend: Note
     arguments: Sequence[tuple[str, Value]] = ()  # by name, only where there is no drawing
+    # The card whose picture stands for them all. None where each card has its own.
+    sole_card: int | None = None
+    details: Sequence[Sequence[Pane]] = ()  # the variables, each with a pane or two
+
+    @property
+    def has_picture(self) -> bool:
+        return bool(self.drawing or self.details)
+
+    def input_panes(self, card: int) -> list[Pane]:
+        """One for each of the input's scenes."""
+        shared, own = self.drawing.layers if self.drawing else (), self.cards[card].layers
+        return [
+            Pane(index, scene, self.bounds[index], shared[index], own[index], card)
+            for index, scene in enumerate(self.scenes if own else ())
+        ]
 
     @property
     def scenes(self) -> Sequence[Scene]:
@@ -190,16 +209,19 @@ class Figure:
         """What a fitted view shows of each scene: the answers too, unless they lie far off."""
         found = []
         for index, scene in enumerate(self.scenes):
-            asked = [it.bounds[index] for card in self.cards for it in card.overlays if index in it.bounds]
+            overlays = [overlay for card in self.cards for overlay in card.overlays]
+            asked = [overlay.bounds[index] for overlay in overlays if index in overlay.bounds]
             corners = np.reshape([scene.bounds, *asked], (-1, 2))
             layers = [card.layers[index] for card in self.cards if card.layers]
-            dots = np.concatenate([corners, *(it.dot_points for it in layers), *(it.specks for it in layers)])
+            dots = np.concatenate(
+                [corners, *(each for own in layers for each in (own.dot_points, own.specks))]
+            )
             near = dots[(np.abs(dots - corners.mean(0)) <= np.ptp(corners, axis=0).max() * 2.5).all(1)]
             found.append(bounds_of(near.tolist()))
         return found
 
     def describe(self) -> str:
-        return "\n\n".join(card.describe() for card in self.cards)
+        return "\n\n".join(part.describe() for part in chain[StageCard | Pane](self.cards, *self.details))
 
 
 def examples_of(case: Case, runs: Sequence[StageRun]) -> Examples:
@@ -230,40 +252,6 @@ def draw_input(
     return views, Drawing.of(view, subject, key) if view else None
 
 
-def compose(
-    fixture: FixtureView,
-    drawing: Drawing | None,
-    additions: Mapping[Stage, Overlay] | None = None,
-    legend: str = "",
-) -> Figure:
-    """`additions` go under the stages' own marks, and `legend` replaces the key to the input's."""
-    case, row = fixture.case, fixture.row
-    cards = [_card(fixture, drawing, in_quotes(check.label), check) for check in fixture.other_checks()]
-    # A heading has no room for the long name of a mutant.
-    spans = [
-        Span(f"{card.heading}    ", Role.ACTIVE, bold=True) for card in cards if len(card.title) > _SHORT
-    ]
-    for stage, source in case.lineup.items():
-        if source.present:
-            added = [additions[stage]] if additions and stage in additions else []
-            cards.append(
-                _card(fixture, drawing, short_stage_name(case, stage), row.checks.get(stage), stage, added)
-            )
-    if drawing:
-        if problems := " ".join(drawing.picture.problems):
-            spans.append(Span(f"⚠ {problems}    ", Role.WARN))
-        keys = [legend or drawing.picture.legend, *(it.legend for card in cards for it in card.overlays)]
-        distinct = dict.fromkeys(key for line in keys for key in line.split(_BETWEEN_KEYS) if key)
-        spans.append(Span(_BETWEEN_KEYS.join(distinct), Role.MUTED))
-    return Figure(fixture, drawing, cards, spans, () if drawing else _named_arguments(fixture))
-
-
-def _named_arguments(fixture: FixtureView) -> list[tuple[str, Value]]:
-    row, examples = fixture.row, fixture.examples or Examples(fixture.case, fixture.row.checks.values())
-    arguments = examples.subject(row.call, row.expected).arguments if row.call else ()
-    return [(argument.name, argument.value) for argument in arguments]
-
-
 def input_alone(fixture: FixtureView, drawing: Drawing) -> Figure:
     """A figure of just the input, with no stage's marks."""
     return Figure(
@@ -271,82 +259,7 @@ def input_alone(fixture: FixtureView, drawing: Drawing) -> Figure:
     )
 
 
-def _card(
-    fixture: FixtureView,
-    drawing: Drawing | None,
-    title: str,
-    check: Check | None,
-    stage: Stage | None = None,
-    additions: Sequence[Overlay] = (),
-) -> StageCard:
-    """`stage` is None for an answer that is not a stage's."""
-    comparison = fixture.case.comparison
-    versus, has_value = fixture.versus(stage)
-    # A repair that stands in for the expected value neither passes nor fails.
-    # Nor does a mutant that only differs from it.
-    is_judged = has_value and (stage is not None or fixture.has_expected)
-    outcome = check.outcome if check and (check.fault or is_judged) else None
-    failed = outcome is Outcome.FAILED
-    activity = fixture.activities.get(stage) if stage else None
-    if activity and (not drawing or drawing.picture.shows_truths):
-        activity = activity.as_written()
-    result = Result()
-    answer = MarkedText("running…" if fixture.waiting else "no result")
-    if check:
-        result = Result(
-            Answer(check.actual, check.fault), outcome is Outcome.PASSED if outcome else None, activity
-        )
-        answer = (
-            MarkedText(check.outcome.replace("_", " ")) if check.fault else marked_answer(check, comparison)
-        )
-    overlays = [*additions, drawing.picture.overlay(result)] if drawing else []
-    notes = [note for overlay in overlays for note in overlay.notes]
-    if check and check.fault:
-        notes.insert(0, [Span(check.fault.describe(), Role.WARN)])
-    elif check and failed and not (notes or _speaks_for_itself(check, answer)):
-        notes.append([Span(explain_check(check, comparison), Role.BAD)])
-    if activity:
-        notes += _activity_notes(activity, drawing.picture.activity_sign if drawing else "")
-    return StageCard(
-        title,
-        stage,
-        check,
-        outcome,
-        stage is None or fixture.case.lineup[stage].is_ours,
-        answer,
-        versus,
-        marked_expected(fixture.row.expected, filter(None, [check]), comparison) if has_value else _NOTHING,
-        overlays,
-        [
-            Layer([mark for overlay in overlays for mark in overlay.marks.get(index, ())])
-            for index in range(len(drawing.layers) if drawing else 0)
-        ],
-        notes,
-        differences(check.actual, check.expected, comparison) if check and failed and not drawing else (),
-    )
-
-
 def _sign(outcome: Outcome, *, is_expected: bool) -> str:
     """With only the repair's answer to go by, another is like it or unlike it, and not right or wrong."""
     likeness = {Outcome.PASSED: "=", Outcome.FAILED: "≠"}
     return SYMBOLS[outcome] if is_expected else likeness.get(outcome, SYMBOLS[outcome])
-
-
-def _speaks_for_itself(check: Check, answer: MarkedText) -> bool:
-    """Whether a wrong answer is so short that the marks in its heading say it all."""
-    return len(answer.text) < _SHORT and answer.text != preview(check.expected)
-
-
-def _activity_notes(activity: Activity, sign: str) -> list[Note]:
-    """The code that decided, keyed to its marks by `sign`, and the same with its values filled in."""
-    notes: list[Note] = [[Span("The trace was cut short.", Role.WARN)]] if activity.cut else []
-    code = Span(activity.expression, Role.MUTED, code=True)
-    if activity.conditional and not (activity.cut or any(it.held for it in activity.moments)):
-        notes.append([Span("never true: " if activity.reached else "not reached: ", Role.MUTED), code])
-    elif activity.conditional:
-        notes.append([Span(f"{sign} ".lstrip(), Role.ACTIVE, bold=True), code])
-    elif activity.expression:
-        notes.append([code])
-    if activity.filled and activity.filled != activity.expression:
-        notes.append([Span(activity.filled, Role.ACTIVE, bold=True, code=True)])
-    return notes

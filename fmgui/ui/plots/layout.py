@@ -3,14 +3,17 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from fmgui.model.run import Outcome
 from fmgui.pictures.picture import Note, Span
 from fmgui.pictures.scene import Bounds, Point, Role, Scene, between
 from fmgui.ui.plots.figure import Figure, StageCard
+from fmgui.ui.plots.packing import CAPTION_HEIGHT, Box, best_box, place
+from fmgui.ui.plots.panes import Pane
 from fmgui.ui.plots.renderer import CHARACTER, SMALLEST_TEXT, text_size
 from fmgui.ui.plots.style import LINE_HEIGHT, colour, elided, font, paint_lines, pen, width_of, wrap
 from fmgui.ui.theme import Colours
@@ -21,6 +24,7 @@ AXIS_HEIGHT, TICK_SIZE = 15.0, 9
 SIDE_WIDTH = 250  # at most, of the heading and notes beside a picture
 _NOT_PICTURE = 66  # about the height of a card's heading and notes
 _READABLE = 9  # pixels of font size
+_GEOMETRY_SIDE = 220
 _HEADING_SIZES = 12, 11, 10
 
 
@@ -37,11 +41,33 @@ class CardRects:
 
 
 @dataclass(frozen=True)
+class PaneRects:
+    """Where one pane goes."""
+
+    pane: Pane
+    plot: QRectF
+    whole: QRectF | None = None  # with its caption and axes, where it is not in a card
+
+
+@dataclass(frozen=True)
 class FigureRects:
     """Where the parts of a figure go."""
 
     cards: list[CardRects]
     legend: QRectF
+    panes: Sequence[PaneRects] = ()
+
+    def refilled(self, figure: Figure) -> "FigureRects":
+        """Another figure in the same places, as far as it has the same parts."""
+        inputs = [pane for card in range(len(figure.cards)) for pane in figure.input_panes(card)]
+        panes = {(pane.card, pane.index): pane for pane in chain(inputs, *figure.details)}
+        keyed = ((rects, (rects.pane.card, rects.pane.index)) for rects in self.panes)
+        cards = {card.title: card for card in figure.cards}
+        return FigureRects(
+            [replace(rects, card=cards.get(rects.card.title, rects.card)) for rects in self.cards],
+            self.legend,
+            [replace(rects, pane=panes[key]) for rects, key in keyed if key in panes],
+        )
 
 
 def arrange(
@@ -52,26 +78,74 @@ def arrange(
     legend_lines: int,
     *,
     may_fold: bool = False,
+    side: float = _GEOMETRY_SIDE,
 ) -> FigureRects:
     """The cards side by side or, where a wide picture reads better so, one under another.
 
     With `may_fold`, where the text would be too small, only one miss and the last card get a picture.
+    `side` is how large a picture of geometry should be, where it shares the room with variables.
     """
     legend = QRectF(rect)
     legend.setTop(rect.bottom() - legend_lines * LINE_HEIGHT - PAD)
     room = QRectF(rect.topLeft(), legend.topRight())
+    if figure.sole_card is not None:
+        return _with_one_picture(figure, room, legend, side)
     options = [_in_columns(figure, cards, room, note_lines)]
     if figure.scenes and not figure.scenes[0].geometry:
         # Of two that read equally well, the first is taken.
         options.insert(0 if is_wide(figure) else 1, _in_rows(figure, cards, room))
         options.sort(key=lambda option: -_legibility(figure, option))
         if may_fold and len(cards) > 2 and (size := _legibility(figure, options[0])) < _READABLE:
-            misses = [i for i, it in enumerate(cards[:-1]) if it.outcome is not Outcome.PASSED]
+            misses = [i for i, card in enumerate(cards[:-1]) if card.outcome is not Outcome.PASSED]
             miss = min(misses, key=lambda i: cards[i].stage not in (None, figure.fixture.picked), default=0)
             folded = _in_rows(figure, cards, room, set(range(len(cards) - 1)) - {miss})
             if _legibility(figure, folded) > size + 1:
-                return FigureRects(folded, legend)
-    return FigureRects(options[0], legend)
+                return _by_card(figure, folded, legend)
+    return _by_card(figure, options[0], legend)
+
+
+def packed(figure: Figure, size: QSizeF, side: float) -> Box:
+    """The input's scenes and the variables, for a figure that has one picture for all its cards."""
+    assert figure.sole_card is not None
+    card = figure.cards[figure.sole_card]
+    is_marked = figure.details and any(overlay.marks for overlay in card.overlays)
+    caption = [Span("input", bold=True), Span(f", in {card.title}" if is_marked else "", Role.MUTED)]
+    given = [
+        replace(pane, caption=caption if figure.details and not pane.index else ())
+        for pane in figure.input_panes(figure.sole_card)
+    ]
+    blocks = [block for block in (given, *figure.details) if block]
+    return best_box(blocks, size, side, keep=2 if given else 1)
+
+
+def _with_one_picture(figure: Figure, room: QRectF, legend: QRectF, side: float) -> FigureRects:
+    """The cards are only their headings, in a row above the panes."""
+    edges = [round(room.width() * index / len(figure.cards)) for index in range(len(figure.cards) + 1)]
+    headings = [QRectF(left, room.top(), right - left, HEADING_HEIGHT) for left, right in pairwise(edges)]
+    cards = [
+        CardRects(card, heading, heading, QRectF(), QRectF(), [])
+        for card, heading in zip(figure.cards, headings, strict=True)
+    ]
+    body, panes = room.adjusted(0, HEADING_HEIGHT, 0, 0), []
+    for pane, whole in place(packed(figure, body.size(), side), body):
+        plot = whole.adjusted(2, CAPTION_HEIGHT if pane.caption else 2, -2, 0)
+        panes.append(PaneRects(pane, _within_axes(pane.scene, plot), whole))
+    return FigureRects(cards, legend, panes)
+
+
+def _by_card(figure: Figure, cards: list[CardRects], legend: QRectF) -> FigureRects:
+    indexes = {id(card): index for index, card in enumerate(figure.cards)}
+    panes = [
+        PaneRects(pane, plot)
+        for rects in cards
+        if rects.plots
+        for pane, plot in zip(figure.input_panes(indexes[id(rects.card)]), rects.plots, strict=False)
+    ]
+    return FigureRects(cards, legend, panes)
+
+
+def _within_axes(scene: Scene, rect: QRectF) -> QRectF:
+    return rect.adjusted(axis_width(scene), 0, 0, -AXIS_HEIGHT) if scene.axes else rect
 
 
 def is_wide(figure: Figure) -> bool:
@@ -82,11 +156,11 @@ def is_wide(figure: Figure) -> bool:
     return (right - left) * CHARACTER[0] > 1.5 * (top - bottom) * CHARACTER[1]
 
 
-def fitted_bounds(figure: Figure, index: int, rect: QRectF) -> Bounds:
+def fitted_bounds(pane: Pane, rect: QRectF) -> Bounds:
     """What a plot in `rect` first shows of a scene: all, unless its text would be too small to read."""
-    scene, (left, bottom, right, top) = figure.scenes[index], figure.bounds[index]
-    across, up = _fitted_scales(figure, index, rect)
-    if not scene.geometry and figure.drawing and figure.drawing.layers[index].texts:
+    scene, (left, bottom, right, top) = pane.scene, pane.bounds
+    across, up = _fitted_scales(scene, pane.bounds, rect)
+    if not scene.geometry and pane.shared.texts:
         across, up = max(across, SMALLEST_TEXT * CHARACTER[0]), max(up, SMALLEST_TEXT * CHARACTER[1])
     width, height = rect.width() / across, rect.height() / up
     x, y = between((left, bottom), (right, top))
@@ -106,8 +180,8 @@ def axis_width(scene: Scene) -> int:
     return math.ceil(max(width_of(f"{y:.{places}f}", TICK_SIZE) for y in (bottom, top, -10 * step))) + 6
 
 
-def _fitted_scales(figure: Figure, index: int, rect: QRectF) -> Point:
-    scene, (left, bottom, right, top) = figure.scenes[index], figure.bounds[index]
+def _fitted_scales(scene: Scene, bounds: Bounds, rect: QRectF) -> Point:
+    left, bottom, right, top = bounds
     across = min(max(rect.width() - 2 * scene.margin, 8) / (right - left or 1e-300), scene.largest)
     up = min(max(rect.height() - 2 * scene.margin, 8) / (top - bottom or 1e-300), scene.tallest)
     return (min(across, up),) * 2 if scene.geometry else (across, up)
@@ -115,9 +189,10 @@ def _fitted_scales(figure: Figure, index: int, rect: QRectF) -> Point:
 
 def _legibility(figure: Figure, cards: Sequence[CardRects]) -> float:
     """The size of the smallest text in their pictures."""
-    return min(
-        (text_size(_fitted_scales(figure, 0, it.plots[0])) for it in cards if it.plots), default=math.inf
+    scales = (
+        _fitted_scales(figure.scenes[0], figure.bounds[0], card.plots[0]) for card in cards if card.plots
     )
+    return min(map(text_size, scales), default=math.inf)
 
 
 def _in_columns(figure: Figure, cards: Sequence[StageCard], rect: QRectF, note_lines: int) -> list[CardRects]:
@@ -180,14 +255,11 @@ def _plots(figure: Figure, card: StageCard, body: QRectF) -> list[QRectF]:
             rects = [body.adjusted(0, 0, cut - body.width(), 0), body.adjusted(cut, 0, 0, 0)]
     elif rest:
         _, bottom, _, top = first.bounds
-        natural = _fitted_scales(figure, 0, body)[1] * (top - bottom) + 2 * first.margin
+        natural = _fitted_scales(first, figure.bounds[0], body)[1] * (top - bottom) + 2 * first.margin
         cut = round(min(natural, max(first.least, body.height() * 0.52)))
         if body.height() - cut >= rest[0].least:
             rects = [body.adjusted(0, 0, 0, cut - body.height()), body.adjusted(0, cut, 0, 0)]
-    return [
-        rect.adjusted(axis_width(scene), 0, 0, -AXIS_HEIGHT) if scene.axes else rect
-        for scene, rect in zip(figure.scenes, rects, strict=False)
-    ]
+    return list(map(_within_axes, figure.scenes, rects))
 
 
 def paint_frame(painter: QPainter, rects: FigureRects, legend: Note, colours: Colours) -> None:
@@ -195,10 +267,19 @@ def paint_frame(painter: QPainter, rects: FigureRects, legend: Note, colours: Co
     size = min(map(_heading_size, rects.cards), default=_HEADING_SIZES[0])
     for each in rects.cards:
         _paint_heading(painter, each.card, each.heading, colours, size)
-        _paint_notes(painter, each.card.notes, each.notes, colours)
+        if each.notes:
+            _paint_notes(painter, each.card.notes, each.notes, colours)
+    framed = [(pane.pane.caption, pane.whole) for pane in rects.panes if pane.whole]
+    for caption, whole in framed:
+        line = QRectF(whole.left() + PAD, whole.top() + 3, whole.width() - PAD, LINE_HEIGHT)
+        _paint_notes(painter, [caption], line, colours)
     _paint_notes(painter, [legend], rects.legend.adjusted(PAD, PAD / 2, -PAD, 0), colours)
     painter.setPen(pen(colour(colours, Role.BORDER)))
-    for box in (*(each.whole for each in rects.cards), rects.legend):
+    for box in (
+        *(each.whole for each in rects.cards),
+        *(whole for caption, whole in framed if caption),
+        rects.legend,
+    ):
         if box.left():
             painter.drawLine(QLineF(box.topLeft(), box.bottomLeft()).translated(0.5, 0))
         if box.top():
@@ -207,6 +288,11 @@ def paint_frame(painter: QPainter, rects: FigureRects, legend: Note, colours: Co
 
 def _paint_notes(painter: QPainter, notes: Sequence[Note], rect: QRectF, colours: Colours) -> None:
     paint_lines(painter, wrap(notes, rect.width(), max(1, int(rect.height() // LINE_HEIGHT))), rect, colours)
+
+
+def name_end(card: StageCard, heading: QRectF) -> float:
+    """Where the stage's name ends in its heading. Its answer is to the right of that."""
+    return heading.left() + 2 * PAD + width_of(card.heading, _HEADING_SIZES[0], True)
 
 
 def _heading_size(rects: CardRects) -> int:

@@ -1,16 +1,20 @@
 """The canvas with a pointer and a keyboard: hover names a mark, and gestures on marks become signals."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
+from fmgui.pictures.parts import EXPECTED
 from fmgui.pictures.picture import Span
 from fmgui.pictures.scene import Area, Dot, Grip, Line, Mark, Point, Role, between, bounds_of
 from fmgui.ui.plots.canvas import FigureCanvas
 from fmgui.ui.plots.figure import Figure
 from fmgui.ui.plots.layer import mark_at
+from fmgui.ui.plots.layout import name_end
 from fmgui.ui.plots.plot import ScenePlot
 from fmgui.ui.plots.renderer import Renderer
 from fmgui.ui.plots.style import LINE_HEIGHT, colour, line_width, paint_lines, pen, wrap
@@ -24,6 +28,8 @@ _ARROWS = {
     Qt.Key.Key_Down: (0, -1),
 }
 _STEPS = {Qt.Key.Key_BracketRight: 1, Qt.Key.Key_Space: 1, Qt.Key.Key_BracketLeft: -1}
+ZOOM = 1.4
+_ZOOMS = {Qt.Key.Key_Plus: ZOOM, Qt.Key.Key_Equal: ZOOM, Qt.Key.Key_Minus: 1 / ZOOM}
 _CURSORS = {
     Grip.MOVE: Qt.CursorShape.SizeAllCursor,
     Grip.JOIN: Qt.CursorShape.CrossCursor,
@@ -36,7 +42,7 @@ _DRAG_PIXELS, _PAN_PIXELS = 4, 24
 class Hit:
     """A point of a scene, and the mark that is there."""
 
-    scene_index: int  # -1 outside every plot
+    scene_index: int  # -1 outside the pictures of the input
     mark: Mark | None
     at: Point
     pixel: QPoint  # in the widget
@@ -61,12 +67,16 @@ class PictureView(FigureCanvas):
     nudged = Signal(object, int, int)  # a Mark, right, up
     removal_requested = Signal(object)  # a Hit
     escaped = Signal()
+    place_picked = Signal(object)  # the Place of a part of a variable
+    answer_picked = Signal(object, object)  # a StageCard, and the keys into its answer; None for all of it
+    stage_picked = Signal(object)  # a Stage, to be explained in place of the one that is
 
     def __init__(self, colours: Colours) -> None:
         self.hovered: Hit | None = None
         self._selected: tuple[int, Mark] | None = None
         self._grip: tuple[ScenePlot, Hit] | None = None
         self._pointer: QPointF | None = None  # during a drag
+        self._pressed: QPointF | None = None  # until the button is released
         self._announce = False  # the selection was made by key, so its name is shown
         super().__init__(colours)
         self.setAccessibleName("Pictures of the selected fixture")
@@ -100,11 +110,12 @@ class PictureView(FigureCanvas):
 
     def select_next(self, step: int) -> None:
         layers = {plot.scene_index: plot.shared for plot in self.plots}
+        places = {mark for rects in self.rects.panes for mark in rects.pane.places}
         marks = [
             (scene_index, mark)
             for scene_index, layer in layers.items()
             for mark in layer.marks
-            if _selectable(mark)
+            if _selectable(mark) or mark in places
         ]
         marks.sort(key=lambda entry: entry[1].grip is None)
         if marks:
@@ -119,9 +130,10 @@ class PictureView(FigureCanvas):
         scene_index, old = self._selected or (0, None)
         plot = next((plot for plot in self.plots if plot.scene_index == scene_index), None)
         if old and plot:
-            alike = (it for it in plot.shared.marks if type(it) is type(old) and it.part == old.part)
+            alike = (mark for mark in plot.shared.marks if type(mark) is type(old) and mark.part == old.part)
             mark = next(
-                (it for it in alike if old.part or it.name.split(":")[0] == old.name.split(":")[0]), None
+                (mark for mark in alike if old.part or mark.name.split(":")[0] == old.name.split(":")[0]),
+                None,
             )
             self._selected = (scene_index, mark) if mark else None
 
@@ -138,18 +150,46 @@ class PictureView(FigureCanvas):
     def _heading_at(self, position: QPointF) -> int | None:
         return next((n for n, card in enumerate(self.rects.cards) if card.heading.contains(position)), None)
 
+    def _input_hit(self, position: QPointF) -> Hit | None:
+        """Only the input can be edited."""
+        plot = self.plot_at(position)
+        return self._hit(position) if plot and self.pane_of(plot).card is not None else None
+
+    def _link_at(self, position: QPointF) -> Callable[[], None] | None:
+        """What a click there does, if it is on a heading, a part of a variable or a part of an answer."""
+        if (index := self._heading_at(position)) is not None:
+            return self._heading_link(index, position)
+        plot, hit = self.plot_at(position), self._hit(position, shared_only=False)
+        if not (self.figure and plot and hit and hit.mark):
+            return None
+        pane, part = self.pane_of(plot), hit.mark.part
+        if place := pane.places.get(hit.mark):
+            return partial(self.place_picked.emit, place)
+        if pane.card is not None and part and part[:1] == EXPECTED and hit.mark in pane.own.marks:
+            return partial(self.answer_picked.emit, self.figure.cards[pane.card], part[1:])
+        return None
+
+    def _heading_link(self, index: int, position: QPointF) -> Callable[[], None] | None:
+        assert self.figure
+        card, heading = self.rects.cards[index].card, self.rects.cards[index].heading
+        watch = self.figure.fixture.watch
+        if watch and card.stage in watch.stages and position.x() > name_end(card, heading):
+            return partial(self.answer_picked.emit, card, None)
+        if self.figure.sole_card is None:
+            return partial(self.enlarge, index if self.enlarged is None else None)
+        is_other_miss = card.stage in self.figure.fixture.row.missed_by and index != self.figure.sole_card
+        return partial(self.stage_picked.emit, card.stage) if is_other_miss else None
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         position, self.hovered = event.position(), None
-        plot, hit = self.plot_at(position), self._hit(position)
+        plot, hit = self.plot_at(position), self._input_hit(position)
         if event.button() == Qt.MouseButton.LeftButton:
+            self._pressed = position
             mark = hit.mark if hit and hit.mark and _selectable(hit.mark) else None
             self._selected, self._announce = (hit.scene_index, mark) if hit and mark else None, False
             self.viewport().update()
             if plot and hit and mark and mark.grip in (Grip.MOVE, Grip.JOIN):
                 self._grip = plot, hit
-                return
-            if (index := self._heading_at(position)) is not None:
-                self.enlarge(index if self.enlarged is None else None)
                 return
         # pyqtgraph's right-button drag would stretch one axis, and that button opens the menu.
         if event.button() != Qt.MouseButton.RightButton:
@@ -162,10 +202,11 @@ class PictureView(FigureCanvas):
         elif event.buttons():
             super().mouseMoveEvent(event)
         else:
-            self.hovered, grabbed = self._hit(position, shared_only=False), self._hit(position)
+            self.hovered, grabbed = self._hit(position, shared_only=False), self._input_hit(position)
             grip = grabbed.mark.grip if grabbed and grabbed.mark else None
-            on_heading = self._heading_at(position) is not None
-            resting = Qt.CursorShape.PointingHandCursor if on_heading else Qt.CursorShape.ArrowCursor
+            resting = (
+                Qt.CursorShape.PointingHandCursor if self._link_at(position) else Qt.CursorShape.ArrowCursor
+            )
             self.viewport().setCursor(_CURSORS[grip] if grip else resting)
             self.viewport().update()
 
@@ -181,6 +222,10 @@ class PictureView(FigureCanvas):
             self.dragged.emit(start.mark, self._hit(position, plot))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed = self._pressed, None
+        is_click = pressed is not None and (event.position() - pressed).manhattanLength() < _DRAG_PIXELS
+        if is_click and not self.dragging and (link := self._link_at(event.position())):
+            link()
         if not self._grip:
             super().mouseReleaseEvent(event)
             return
@@ -194,7 +239,7 @@ class PictureView(FigureCanvas):
             self.release_view()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (hit := self._hit(event.position())):
+        if event.button() == Qt.MouseButton.LeftButton and (hit := self._input_hit(event.position())):
             plot = self.plot_at(event.position())
             if plot and hit.mark and hit.mark.grip:
                 hit = self._hit_of(hit.mark, plot)
@@ -203,12 +248,20 @@ class PictureView(FigureCanvas):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
         middle = self.plots[0].geometry().center() if self.plots else QPointF()
-        hit = (self.selection or self._hit(middle)) if by_key else self._hit(QPointF(event.pos()))
+        hit = (self.selection or self._input_hit(middle)) if by_key else self._input_hit(QPointF(event.pos()))
         self.menu_requested.emit(hit or Hit(-1, None, (0, 0), event.pos()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, hit = Qt.Key(event.key()), self.selection
-        if key in _ARROWS and hit:
+        places = {mark: place for rects in self.rects.panes for mark, place in rects.pane.places.items()}
+        if hit and hit.mark in places and key not in (*_STEPS, Qt.Key.Key_Escape):
+            if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+                self.place_picked.emit(places[hit.mark])
+        elif key in _ZOOMS:
+            self.zoom(_ZOOMS[key])
+        elif key == Qt.Key.Key_0:
+            self.fit()
+        elif key in _ARROWS and hit:
             self.nudged.emit(hit.mark, *_ARROWS[key])
         elif key in _ARROWS:
             self.pan(*(step * _PAN_PIXELS for step in _ARROWS[key]))
@@ -241,7 +294,9 @@ class PictureView(FigureCanvas):
             return ""
         for rects in self.rects.cards:
             if rects.heading.contains(position):
-                return f"{rects.card.describe()}\n\nClick to enlarge this stage, or to see all again."
+                does = "enlarge this stage" if self.figure.sole_card is None else "see why it fails"
+                hint = f"Click its name to {does}, or its answer for the step that last changed it."
+                return f"{rects.card.describe()}\n\n{hint}"
             if rects.whole.contains(position):
                 return rects.card.describe()
         return "".join(span.text for span in self.figure.legend)

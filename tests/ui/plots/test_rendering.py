@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 from itertools import combinations
 from xml.etree import ElementTree
@@ -16,8 +17,9 @@ from fmgui.model.run import Check, Outcome
 from fmgui.pictures import views_of
 from fmgui.pictures.picture import Picture, Span
 from fmgui.pictures.scene import Label, Scene, Text
+from fmgui.ui.plots.compose import compose
 from fmgui.ui.plots.export import FigurePage
-from fmgui.ui.plots.figure import Drawing, FixtureView, compose, draw_input
+from fmgui.ui.plots.figure import Drawing, FixtureView, draw_input
 from fmgui.ui.plots.labels import place_labels
 from fmgui.ui.plots.layer import Layer, Viewport, mark_at
 from fmgui.ui.plots.layout import arrange, fitted_bounds
@@ -42,7 +44,7 @@ def drawing_of(it):
 
 def fitted(drawing, side=200):
     figure = compose(FixtureView(make_case(), row_of(drawing.picture.subject)), drawing)
-    return Viewport(side, side, fitted_bounds(figure, 0, QRectF(0, 0, side, side)))
+    return Viewport(side, side, fitted_bounds(figure.input_panes(0)[0], QRectF(0, 0, side, side)))
 
 
 def page_of(case, row):
@@ -187,7 +189,7 @@ class Strip(Picture):
 def strip_figure(count, **options):
     picture = Strip(count, **options)
     drawing = Drawing(None, picture, [Layer(picture.scenes[0].marks)], None)
-    return compose(FixtureView(make_case(), row_of(subject([]))), drawing)
+    return replace(compose(FixtureView(make_case(), row_of(subject([]))), drawing), sole_card=None)
 
 
 @pytest.mark.parametrize(("count", "stacked"), [(3, False), (50, True)])
@@ -199,7 +201,7 @@ def test_the_stages_of_a_wide_scene_are_stacked(count, stacked):
 
 
 def test_a_scene_too_long_to_read_starts_at_its_left_end():
-    left, _, right, _ = fitted_bounds(strip_figure(1000), 0, QRectF(0, 0, 420, 80))
+    left, _, right, _ = fitted_bounds(strip_figure(1000).input_panes(0)[0], QRectF(0, 0, 420, 80))
     assert left < 0
     assert right - left == pytest.approx(100)
 

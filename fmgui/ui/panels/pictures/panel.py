@@ -5,25 +5,24 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QStackedLayout, QToolButton
 
-from fmgui.model.fixture import Fixture
+from fmgui.casefiles.literals import as_python
+from fmgui.compare.values import differences
+from fmgui.model.fixture import Fixture, Part
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.pictures import PictureController
 from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.scratch import ScratchController
-from fmgui.ui.literals import as_python
 from fmgui.ui.panels.base import Panel
 from fmgui.ui.panels.pictures.editor import PictureEditor
 from fmgui.ui.panels.pictures.scratch import InputDialog, KeepDialog, ScratchBar
 from fmgui.ui.panels.pictures.sharing import PictureSharing
 from fmgui.ui.panels.pictures.values import ValueTree
-from fmgui.ui.plots.figure import VALUES, Figure
-from fmgui.ui.plots.view import PictureView
+from fmgui.ui.plots.figure import VALUES, Figure, StageCard
+from fmgui.ui.plots.view import ZOOM, PictureView
 from fmgui.ui.text import label
 from fmgui.ui.theme import GAP, TIGHT
 from fmgui.ui.widgets.layouts import button, stack, tools
-
-_ZOOM = 1.4
 
 
 class PicturePanel(Panel):
@@ -59,6 +58,9 @@ class PicturePanel(Panel):
         self.scratch.changed.connect(self._update_bar)
         self.pictures.map.changed.connect(self._update_bar)
         self.view.escaped.connect(self._escape)
+        self.view.place_picked.connect(pictures.tracing.go_to_place)
+        self.view.answer_picked.connect(self._go_to_answer)
+        self.view.stage_picked.connect(self.state.pick_stage)
         self.editor.error_reported.connect(self._show_problem)
         self.scratch_bar.error_reported.connect(self._show_problem)
         self.state.results_changed.connect(self._show_emptiness)
@@ -124,8 +126,8 @@ class PicturePanel(Panel):
         return [
             view("Fit the picture", self.view.fit, "Ctrl+Shift+F"),
             view("Enlarge the next stage", self._enlarge_next, "Ctrl+Shift+M"),
-            view("Zoom in", partial(self.view.zoom, _ZOOM), "Ctrl++; Ctrl+="),
-            view("Zoom out", partial(self.view.zoom, 1 / _ZOOM), "Ctrl+-"),
+            view("Zoom in", partial(self.view.zoom, ZOOM), "Ctrl++; Ctrl+="),
+            view("Zoom out", partial(self.view.zoom, 1 / ZOOM), "Ctrl+-"),
             view(
                 "Next view of this input",
                 self._next_view,
@@ -178,6 +180,14 @@ class PicturePanel(Panel):
         elif self.scratch.active and not self.scratch.can_undo:
             self.scratch.leave()
 
+    def _go_to_answer(self, card: StageCard, keys: Part | None) -> None:
+        """With no `keys`, to the first part of it that is wrong."""
+        check, case = card.check, self.state.case
+        if card.stage and check and case:
+            wrong = [] if check.fault else differences(check.actual, check.expected, case.comparison)
+            first = wrong[0].subject if wrong else ()
+            self.pictures.tracing.go_to_answer(card.stage, first if keys is None else keys)
+
     def _enlarge_next(self) -> None:
         """After the last stage come all of them again."""
         self.view.enlarge(0 if self.view.enlarged is None else self.view.enlarged + 1)
@@ -214,14 +224,14 @@ class PicturePanel(Panel):
 
     def _show(self) -> None:
         figure = self.pictures.figure
-        if figure and figure.drawing:
-            self._show_picture(figure, figure.drawing.view.title)
+        if figure and figure.has_picture:
+            self._show_picture(figure, figure.drawing.view.title if figure.drawing else "")
         elif figure:
             self.view.show_message("")
             self.tree.show_figure(figure, self.context.theme.colours)
         else:
             self._show_emptiness()
-        page = self.tree if figure and not figure.drawing else self.view
+        page = self.tree if figure and not figure.has_picture else self.view
         self._pages.setCurrentWidget(page)
         self.setFocusProxy(page)
         self._update_bar()

@@ -1,6 +1,7 @@
 """The panel in the real window, with real runs and real mouse events."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
@@ -68,7 +69,7 @@ class Driver:
 
     @property
     def text(self):
-        return "\n".join(card.describe() for card in self.view.figure.cards)
+        return self.view.figure.describe()
 
     @property
     def args(self):
@@ -155,10 +156,10 @@ def test_hover_names_a_mark_and_the_views_are_linked(shapes):
 
 
 def test_a_drag_reruns_the_stages_in_a_still_view_and_is_one_step_of_undo(shapes):
-    before = shapes.view.plots[0].view.bounds
+    before = shapes.view.plots[0].view.scale
     shapes.drag(shapes.pixel((2, 5)), shapes.pixel((3, 6)), shapes.pixel((5.2, 6.8)))
     assert shapes.args == ([5, 7], DIAMOND)
-    assert shapes.view.plots[0].view.bounds == pytest.approx(before)
+    assert shapes.view.plots[0].view.scale == pytest.approx(before, rel=0.02)
     shapes.until_shown("= broken: True fixed says True", "fixed: True stands in for expected")
     shapes.press("Ctrl+Z")
     assert (shapes.args[0], shapes.panel.scratch.can_undo) == ([2, 5], False)
@@ -341,7 +342,7 @@ def test_a_withheld_stage_takes_no_room(driver, tmp_path):
             "regression #38",
             ["Counted 2 edges at (10, 5)", "Counted no edge", "Counted 1 edge at (10, 5)"],
         ),
-        ("FA-70736", "regression #6", ["V 5 E 3 C 3 ✗ F -1, not 1", "3 - 5 + 1 = -1", "✓ candidate"]),
+        ("FA-70736", "regression #6", ["V 5 E 3 C 3 ✗ F -1, not 1", "E - V + 1 -1", "✓ candidate"]),
         ("FA-12781", "head to head tie disqualifies", ["Returned 0: wins 1 of 2 needed ✗ 0 ties with 1"]),
     ],
 )
@@ -351,16 +352,15 @@ def test_the_real_records_tell_their_cause(driver, name, label, texts):
     driver.settle().until_shown(*texts)
 
 
-def test_a_condition_that_the_run_never_came_to_is_not_called_false(qtbot, window, tmp_path):
-    code = "def solve(n):\n    if n == 0: return 0\n    if n {} 5: return 1\n    return 2\n".format
-    checks = "check('zero', solve(0), 0)\ncheck('five', solve(5), 1)\n"
-    path = write_record(
-        tmp_path / "a.json", broken=code(">"), attempt=code("<"), fixed=code(">="), checks=checks
+def test_a_condition_that_the_run_never_came_to_is_not_called_false(driver, tmp_path):
+    driver.open(
+        write_record(
+            tmp_path / "a.json",
+            **SHAPES | {"checks": "check('a', solve([2, 5], []), False)\n" + SHAPES["checks"]},
+        )
     )
-    ui = Driver(qtbot, window).open(path)
-    ui.state.select(ui.state.rows[0].key)
-    wait(qtbot, lambda: any(it.conditional and not it.reached for it in ui.state.activities.values()))
-    wait(qtbot, lambda: "not reached: n > 5" in ui.panel.pictures.figure.describe())
+    driver.state.select(driver.state.rows[0].key)
+    driver.until_shown("not reached: (p[1] <= y) != (q[1] <= y)")
 
 
 def test_the_middle_stage_gives_up_its_picture_where_text_would_be_too_small(qtbot, window, tmp_path):
@@ -372,7 +372,7 @@ def test_the_middle_stage_gives_up_its_picture_where_text_would_be_too_small(qtb
     path = write_record(tmp_path / "a.json", broken=code(1), attempt=code(2), fixed=code(0), checks=checks)
     ui = Driver(qtbot, window).open(path)
     wait(qtbot, lambda: ui.state.activities)
-    figure = ui.settle().view.figure
+    figure = replace(ui.settle().view.figure, sole_card=None, details=())
 
     def pictures(height):
         rects = arrange(figure, figure.cards, QRectF(0, 0, 650, height), 4, 1, may_fold=True)

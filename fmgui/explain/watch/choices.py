@@ -1,0 +1,156 @@
+"""What `min`, `max` or `sorted` chose among: the contenders, their keys, and the outcome."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from fmgui.explain.loops import handed
+from fmgui.explain.variables import assigned_by
+from fmgui.explain.watch.frames import ABSENT, CONTAINERS, Frame, Frames, part_of, same
+from fmgui.model.trace import Site
+from fmgui.model.values import Value
+from fmgui.model.watch import BLANK, Cell, Column, Place, Table, Tone, Words, tone_of
+
+_MOST_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Contender:
+    """One of the things to choose from."""
+
+    value: Value
+    key: Value  # ABSENT where it is not known
+    place: Place
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One call of `min`, `max`, `sorted` or `sort`, on one side."""
+
+    frame: Frame
+    call: Site
+    contenders: Sequence[Contender]
+    key: Site | None  # the code that gives the keys
+    outcome: Sequence[Value]  # the one that was chosen, or all in their order
+
+    @property
+    def function(self) -> str:
+        return _function(self.call)
+
+    @property
+    def sorts(self) -> bool:
+        return self.function.startswith("sort")
+
+
+def choices_at(frame: Frame) -> list[Choice]:
+    """Those of the statement that the step belongs to, the outermost first."""
+    holder = frame.holder
+    calls = [site for site in holder.step.site.head if _function(site) in ("min", "max", "sorted", "sort")]
+    found = (_choice(holder, call) for call in calls)
+    return [choice for choice in found if choice and len(choice.contenders) > 1]
+
+
+def _function(site: Site) -> str:
+    return site.children[0].detail if site.syntax == "Call" else ""
+
+
+def _choice(frame: Frame, call: Site) -> Choice | None:
+    in_place = _function(call) == "sort"
+    sources = call.children[0].block("value") if in_place else call.block("args")
+    if len(sources) != 1:
+        return None
+    result = frame.get(sources[0].code) if in_place else frame.value(call)
+    key = next((word.children[0] for word in call.block("keywords") if word.detail == "key"), None)
+    contenders, code = _from_key_calls(frame, key) if key else ([], None)
+    if not contenders:
+        contenders, code = list(_from_source(frame, sources[0], key)), key
+    if result is ABSENT or (_function(call).startswith("sort") and not isinstance(result, list)):
+        return None
+    return Choice(frame, call, contenders, code, result if _function(call).startswith("sort") else [result])
+
+
+def _from_key_calls(frame: Frame, key: Site) -> tuple[list[Contender], Site | None]:
+    """Where the key is a lambda or a function of the case's, each of its calls was traced."""
+    loops, contenders, code = frame.loops, [], None
+    for function, scopes in loops.turns.items():
+        if function is key or (function.syntax == "FunctionDef" and function.detail == key.code):
+            for scope in (scope for scope in scopes if scope.opener == frame.index):
+                first, last = (frame.at(loops.steps[scope][end]) for end in (0, -1))
+                code = last.step.site.child("value") if last.step.site.kind == "return" else last.step.site
+                argument = next(iter(handed(function)), "")
+                contenders.append(Contender(first.get(argument), last.value(last.step.site), last.place()))
+    return contenders, code
+
+
+def _from_source(frame: Frame, source: Site, key: Site | None) -> Iterator[Contender]:
+    """The keys are known where there is no key function, or it only looks them up, as `tally.get` does."""
+    values = frame.value(source)
+    if element := source.child("elt"):
+        steps = (frame.at(index) for index in frame.loops.trace.indexes(element))
+        values = [step.value(element) for step in steps if step.holder == frame]
+    looks_up = key and key.syntax == "Attribute" and key.detail in ("get", "__getitem__")
+    table = frame.value(key.children[0]) if key and looks_up else ABSENT
+    members = sorted(values, key=repr) if isinstance(values, set | frozenset) else values
+    for value in members if isinstance(members, CONTAINERS) else ():
+        yield Contender(value, part_of(table, (value,)), frame.place())
+
+
+def choice_table(choices: Sequence[Choice], frames: Frames) -> Table:
+    """A row for each contender. Keys that are the same on both sides are written once."""
+    values: list[Value] = []
+    for choice in choices:
+        own = [contender.value for contender in choice.contenders]
+        values += [value for value in own if own.count(value) > values.count(value)]
+    leaders = [value for choice in choices for value in choice.outcome[: _MOST_ROWS // 2]]
+    kept = sorted(range(len(values)), key=lambda index: values[index] not in leaders)[:_MOST_ROWS]
+    shown = [values[index] for index in sorted(kept)]
+    keys = [_key_columns(choice, shown, choices[-1 - n]) for n, choice in enumerate(choices)]
+    columns = [Column("", [Cell(value) for value in shown])]
+    if _as_written(keys[0]) == _as_written(keys[-1]):
+        columns, keys = columns + [column._replace(side=None) for column in keys[0]], [[] for _ in choices]
+    for n, choice in enumerate(choices):
+        columns += [*keys[n], _outcome_column(choice, shown, choices[-1 - n])]
+    site = choices[0].frame.step.site
+    names = sorted(assigned_by(site))
+    title = f"line {site.line}" + (f", choosing {', '.join(names)}" if names else "")
+    return Table(
+        title + (f" ({len(shown)} of {len(values):,})" if len(shown) < len(values) else ""),
+        "table",
+        names,
+        columns,
+    )
+
+
+def _as_written(columns: Sequence[Column]) -> str:
+    return repr([(column.title, [cell.value for cell in column.cells]) for column in columns])
+
+
+def _key_columns(choice: Choice, shown: Sequence[Value], other: Choice) -> list[Column]:
+    """A column for each part of the key. One that the other side does not have is marked."""
+    contenders = [next((own for own in choice.contenders if same(own.value, value)), None) for value in shown]
+    if not choice.key or all(contender.key is ABSENT for contender in choice.contenders):
+        return []
+    theirs = {site.code for site in _key_parts(other)}
+    columns = []
+    for index, site in enumerate(_key_parts(choice)):
+        keys = (index,) if site is not choice.key else ()
+        tone = Tone.PLAIN if site.code in theirs else tone_of(choice.frame.side)
+        cells = [Cell(part_of(own.key, keys), tone, own.place) if own else BLANK for own in contenders]
+        columns.append(Column(site.code, cells, side=choice.frame.side))
+    return columns
+
+
+def _key_parts(choice: Choice) -> list[Site]:
+    return [] if not choice.key else choice.key.children if choice.key.syntax == "Tuple" else [choice.key]
+
+
+def _outcome_column(choice: Choice, shown: Sequence[Value], other: Choice) -> Column:
+    """Each contender's place in the order, or a sign on the one that was chosen."""
+    cells = []
+    for value in shown:
+        mine, theirs = (
+            side.outcome.index(value) if value in side.outcome else None for side in (choice, other)
+        )
+        tone = Tone.PLAIN if mine == theirs else tone_of(choice.frame.side)
+        text = "" if mine is None else f"#{mine + 1}" if choice.sorts else "◀ chosen"
+        cells.append(Cell(Words(text), tone, choice.frame.place()) if text else BLANK)
+    return Column(choice.function, cells, side=choice.frame.side)

@@ -1,0 +1,144 @@
+"""What two runs hold at one step, as plain data. `explain.watch` reads it, and `pictures.watch` draws it.
+
+Wherever there are two of something, the faulty stage's comes first and its reference's second. Such an
+index is called a side.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from fmgui.model.case import Stage
+from fmgui.model.fixture import Part
+from fmgui.model.values import Value
+
+ANSWER = "answer"  # stands among the variables for what the run returns
+
+
+class Tone(Enum):
+    """How a value stands out."""
+
+    PLAIN = auto()
+    QUIET = auto()  # it did not change, or only gives context
+    WRONG = auto()  # the faulty stage's, where the two differ
+    RIGHT = auto()  # the reference's
+
+
+def tone_of(side: int) -> Tone:
+    """The tone of a value that differs from the other side's."""
+    return Tone.RIGHT if side else Tone.WRONG
+
+
+class Place(NamedTuple):
+    """A part of a variable, as it is after a step of one run. With no variable, the step itself."""
+
+    side: int
+    step: int
+    variable: str = ""
+    keys: Part = ()
+
+
+class Words(str):
+    """Text for a cell that is no value of the program's, and so is written as it is."""
+
+
+class Cell(NamedTuple):
+    """One value in a table."""
+
+    value: Value
+    tone: Tone = Tone.PLAIN
+    place: Place | None = None
+
+
+BLANK = Cell(Words(""))
+
+
+class Column(NamedTuple):
+    """A column of a table. Neighbours that have the same `group` share that title."""
+
+    title: str
+    cells: Sequence[Cell]
+    group: str = ""
+    side: int | None = None  # whose values these are, where the sides have a column each
+
+
+@dataclass(frozen=True)
+class Table:
+    """Values in rows and columns: a history, a choice, or the operands of a step."""
+
+    title: str
+    view: str  # what `fmgui explain` calls it
+    variables: Sequence[str]
+    columns: Sequence[Column]
+    current: int | None = None  # the row of the step on show
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One variable on each side that has it."""
+
+    name: str
+    when: str  # such as "after line 12"
+    values: Sequence[Value]
+    places: Sequence[Place]
+    table: Table  # for where no picture says more
+    read: Sequence[tuple[str, Part]] = ()  # the parts of it that the step names, each with its code
+
+
+class Round(NamedTuple):
+    """A tally in one iteration, with the number that one of its entries was compared with."""
+
+    label: str
+    tally: dict[Value, Value]
+    place: Place
+    limit: Value = None
+    compared: Value = None  # the key of that entry
+    held: bool | None = None  # what the comparison gave
+    current: bool = False
+
+
+@dataclass(frozen=True)
+class Tallies:
+    """Numbers by name, iteration by iteration, on each side."""
+
+    name: str
+    rounds: Sequence[Sequence[Round]]
+    limits: Sequence[str]  # the code of the number that it is compared with, such as "active / 2"
+    conditions: Sequence[str]  # the code of that comparison
+
+
+class Named(NamedTuple):
+    """A value to be marked with its name, on the picture of the input."""
+
+    name: str
+    value: Value
+    parts: Sequence[Part] = ()  # of the input, where it is known to be those
+    tone: Tone = Tone.PLAIN
+    partner: str = ""  # the name that was set just before it, by the same statement
+
+
+class Listed(NamedTuple):
+    """A row of the list of variables."""
+
+    name: str
+    values: Sequence[Value]
+    differs: bool
+    changed: bool  # by the step on show
+
+
+Detail = Table | Variable | Tallies
+
+
+@dataclass(frozen=True)
+class Watched:
+    """All that there is to draw of one step, the most telling first."""
+
+    stages: Sequence[Stage]
+    sides: Sequence[str]  # their names
+    variables: Collection[str] = ()  # all that the step has
+    marks: Sequence[Named] = ()
+    details: Sequence[Detail] = ()
+    wrong: Sequence[str] = ()  # the variables that go wrong first
+    note: str = ""  # on the marks
+    is_about_condition: bool = False  # the stages first differ in a condition, and no variable was asked for

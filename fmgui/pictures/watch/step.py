@@ -1,0 +1,37 @@
+"""Draws all that there is of one step, and says which variables that shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from fmgui.model.watch import Watched
+from fmgui.pictures.picture import Overlay, Picture
+from fmgui.pictures.watch.details import draw_detail
+from fmgui.pictures.watch.names import names_on
+from fmgui.pictures.watch.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class DrawnStep:
+    """Names for the picture of the input, and the sheets that go beside it."""
+
+    names: Overlay = field(default_factory=Overlay)
+    details: Sequence[Sequence[Sheet]] = ()
+    views: dict[str, str] = field(default_factory=dict)  # by variable, the most telling first
+
+
+def draw_step(watched: Watched, picture: Picture | None) -> DrawnStep | None:
+    """None where the picture of the input shows each stage's condition at work."""
+    if picture and picture.shows_condition and watched.is_about_condition:
+        return None
+    details = [draw_detail(detail, watched.sides, picture) for detail in watched.details]
+    views = {name: detail.view for detail in details[::-1] for name in detail.variables}
+    order = [name for detail in details if detail.view != "values" for name in detail.variables]
+    overlay = Overlay()
+    if picture:
+        names = names_on(picture, watched.marks)
+        overlay = replace(names.overlay, legend=watched.note if names.placed else "")
+        marked = [name for name in names.placed if name in watched.variables]
+        views |= {name: "mark" for name in marked if name not in order}
+        order += marked
+    order = [name for name in (*watched.wrong, *order, *views) if name in views]
+    return DrawnStep(overlay, [detail.sheets for detail in details], {name: views[name] for name in order})
