@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fmgui.audit import SuppliedCode, compare_implementations
-from fmgui.casefiles import read_code
+from fmgui.casefiles import LoadError, read_code
 from fmgui.casefiles.summary import content_key
 from fmgui.catalog.connection import CatalogReset
 from fmgui.catalog.database import Catalog
@@ -23,8 +23,8 @@ from fmgui.model.case import Case, Requirements, Stage
 from fmgui.model.findings import Audit, Severity
 from fmgui.repair import with_candidate
 from fmgui.reviews.store import Store, with_exclusions
-from fmgui.running import verify_case
-from fmgui.workflows.audit_many import PendingAudit, audit_many
+from fmgui.running import RunSettings, verify_case
+from fmgui.workflows.audit_many import AuditedCase, audit_many
 from fmgui.workflows.audits import AuditOptions, StoredAudits
 from fmgui.workflows.outputs import Output
 
@@ -93,33 +93,45 @@ def _audit(args: Namespace, inputs: options.Inputs) -> Status:
     with options.open_runner(args) as runner, closing(Catalog()) as catalog:
         choices = AuditOptions(args.seed, oracle)
         audits = StoredAudits(catalog, runner, choices, inputs.siblings_of, reuse=args.resume)
-        with progress_bar("Auditing") as advance, closing(audit_many(audits, cases)) as begun:
-            for pending in begun:
-                case, audit = pending.case, _print(args, pending)
-                if not (args.repair or args.requires):  # `list` shows a case as it is without these
-                    result = result_of(case, pending.verdict.result(), runner, audit, audits.setup)
+        show = _Show(args)
+        audited = audit_many(audits, cases, progress=None if args.json else show)
+        with progress_bar("Auditing") as advance, closing(audited):
+            for done in audited:
+                if isinstance(done, LoadError):
+                    inputs.report(done)
+                    continue
+                show(done)
+                if _has_own_settings(args):
+                    result = result_of(done.case, done.verdict, runner, done.audit, audits.setup)
                     with suppress(CatalogReset):
-                        catalog.save_results({content_key(case): result})
-                status = max(status, _conclude(args, case, audit))
+                        catalog.save_results({content_key(done.case): result})
+                status = max(status, _conclude(args, done.case, done.audit))
                 advance("")
     return status
 
 
-def _print(args: Namespace, pending: PendingAudit) -> Audit:
-    """Waits for the audit. For people, each finding is printed as soon as it is made."""
+def _has_own_settings(args: Namespace) -> bool:
+    """Whether the audit is of the case as it is. Only then may it change what the list says of the case."""
+    one_off = args.repair or args.requires or args.oracle or args.no_oracle or args.seed
+    return not one_off and options.run_settings(args) == RunSettings(jobs=args.jobs)
 
-    def write(text: str) -> None:
-        emit(text)
-        sys.stdout.flush()
 
-    if args.json:
-        audit = pending.result()
-        emit_json(as_json(pending.case, audit))
+class _Show:
+    """Prints each case's audit. For people, it takes the findings so far too, and prints the new ones."""
+
+    def __init__(self, args: Namespace) -> None:
+        self._args = args
+        self._case: Case | None = None
+
+    def __call__(self, done: AuditedCase) -> None:
+        if self._args.json:
+            emit_json(as_json(done.case, done.audit))
+        else:
+            if done.case is not self._case:
+                self._case = done.case
+                self._printer = AuditPrinter(done.case, done.verdict, emit, details=self._args.details)
+            self._printer(done.audit)
         sys.stdout.flush()
-    else:
-        printer = AuditPrinter(pending.case, pending.verdict.result(), write, details=args.details)
-        printer(audit := pending.result(printer))
-    return audit
 
 
 def _conclude(args: Namespace, case: Case, audit: Audit) -> Status:

@@ -17,7 +17,9 @@ from fmgui.catalog.results import result_of
 from fmgui.catalog.siblings import Siblings
 from fmgui.model.case import Case
 from fmgui.reviews.store import open_case
-from fmgui.running import Cancelled, CancelToken, Runner, RunnerError, verify_many
+from fmgui.running import CancelToken, Runner, verify_many
+from fmgui.workflows.audit_many import audit_many
+from fmgui.workflows.audits import StoredAudits
 
 _SAVE_SECONDS = 0.25
 _ESTIMATE_AFTER_SECONDS = 3
@@ -44,13 +46,13 @@ class BatchOutcome:
 
 Report = Callable[[BatchProgress], None]
 # Gives each case back in order, with its result or else what went wrong.
-_Work = Callable[[Iterator[Case]], Generator[tuple[Case, StoredResult | LoadError]]]
+_Work = Callable[[Iterator[Case]], Generator[tuple[Case, StoredResult] | LoadError]]
 
 
 def verify_all(
     library: Library, listing: Listing, runner: Runner, token: CancelToken, report: Report
 ) -> BatchOutcome:
-    """Run each open case that has no current result, on its own variant."""
+    """Run each open case that has no current result, as `fmgui verify` does."""
     current = run_with(runner)
 
     def work(cases: Iterator[Case]) -> Generator[tuple[Case, StoredResult]]:
@@ -65,29 +67,21 @@ def audit_all(
     library: Library, listing: Listing, runner: Runner, token: CancelToken, report: Report
 ) -> BatchOutcome:
     """Run on all its variants, and audit, each open case that has no current audit."""
-    # The audit's modules would slow the window's start.
-    from fmgui.workflows.audit_many import audit_many
-    from fmgui.workflows.audits import StoredAudits
-
     audits = StoredAudits(library.catalog, runner, siblings_of=Siblings(listing.snapshot, token).of)
 
-    def work(cases: Iterator[Case]) -> Generator[tuple[Case, StoredResult | LoadError]]:
-        with closing(audit_many(audits, (open_case(library.store, case) for case in cases), token)) as begun:
-            for pending in begun:
-                case = pending.case
-                try:
-                    yield (
-                        case,
-                        result_of(case, pending.verdict.result(), runner, pending.result(), audits.setup),
-                    )
-                except (Cancelled, RunnerError):
-                    raise
-                except Exception as error:  # or one odd case would stop every resumed run at the same point
-                    _log.exception("the audit of %s failed", case.id)
-                    cause = f"its audit met a fault in fmgui ({type(error).__name__}); the log has more"
-                    yield case, LoadError(str(case.location or case.id), cause)
+    def work(cases: Iterator[Case]) -> Generator[tuple[Case, StoredResult] | LoadError]:
+        opened = (open_case(library.store, case) for case in cases)
+        with closing(audit_many(audits, opened, token)) as finished:
+            for done in finished:
+                if isinstance(done, LoadError):
+                    yield done
+                else:
+                    yield done.case, result_of(done.case, done.verdict, runner, done.audit, audits.setup)
 
-    return _work_through(library, listing, work, lambda it: it.audited_with == audits.setup, token, report)
+    def is_current(result: StoredResult) -> bool:
+        return result.audited_with == audits.setup
+
+    return _work_through(library, listing, work, is_current, token, report)
 
 
 def _work_through(
@@ -122,11 +116,12 @@ def _work_through(
     report(BatchProgress(len(due), len(snapshot)))
     try:
         with closing(work(cases())) as finished:
-            for case, result in finished:
+            for done in finished:
                 entry, now = started.popleft(), time.monotonic()
-                if isinstance(result, LoadError):
-                    outcome.problems.append(result)
+                if isinstance(done, LoadError):
+                    outcome.problems.append(done)
                     continue
+                case, result = done
                 outcome.done += 1
                 if is_due(entry):  # or the window has since run it, on all its variants
                     unsaved[content_key(case)] = result._replace(stamp=entry.stamp)

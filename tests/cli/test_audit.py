@@ -98,3 +98,14 @@ def test_audit_and_suggest_try_the_repair_that_a_sibling_publishes(tmp_path):
     assert json_lines(fmgui("audit", path, "--id", "T-1", "--json"))[0]["reference"] == "candidate"
     [found] = json_lines(fmgui("suggest", path, "--id", "T-1", "--json"))
     assert "the repair that S-1 publishes" in found["candidates"][0]["edit"]
+
+
+def test_only_an_audit_under_the_cases_own_settings_ranks_it(tmp_path):
+    record, oracle = write_record(tmp_path / "case.json"), tmp_path / "wrong.py"
+    oracle.write_text("def solve(n):\n    return abs(n) + 1\n")
+    fmgui("audit", record)
+    listed = json_lines(fmgui("list", record, "--json"))
+    assert listed[0]["holds"] and listed[0]["findings"]["error"] == 0
+    for flags in (["--oracle", oracle], ["--memory", "1"]):
+        fmgui("audit", record, *flags)
+        assert json_lines(fmgui("list", record, "--json")) == listed

@@ -85,9 +85,7 @@ def test_each_variant_gets_the_verdict_that_it_would_get_alone(library, runner):
     records = variants(3, attempt="def solve(n):\n    return 3\n", checks="check('negative', solve(-N), N)\n")
     records[0]["verification"] = recorded(99)
     cases = [from_text(json.dumps(record), "pasted")[0] for record in records]
-    verdicts = [
-        it.verdict.result() for it in audit_many(StoredAudits(library.catalog, runner), cases) if it.result()
-    ]
+    verdicts = [done.verdict for done in audit_many(StoredAudits(library.catalog, runner), cases)]
     assert verdicts == [verify_case(runner, case, all_variants=True).verdict for case in cases]
     assert ["replay" in " ".join(each.reasons) for each in verdicts] == [True, False, False]
     assert all("In variant 3" in " ".join(each.reasons) for each in verdicts)
@@ -97,8 +95,7 @@ def test_a_resumed_audit_runs_no_case_code(library, runner, monkeypatch):
     cases = [from_text(json.dumps(record), "pasted")[0] for record in variants(2, **OFF_BY_ONE)]
 
     def audited():
-        begun = audit_many(StoredAudits(library.catalog, runner), cases)
-        return [(pending.verdict.result(), pending.result()) for pending in begun]
+        return list(audit_many(StoredAudits(library.catalog, runner), cases))
 
     first = audited()
     for name in ("run_stage", "run_job", "call"):
@@ -168,7 +165,7 @@ def test_a_fault_in_one_audit_does_not_stop_the_rest(library, runner, tmp_path, 
     path = write_lines(tmp_path / "all.jsonl", [make_record(), make_record(id="T-2", contract="Other.")])
     snapshot, outcome = audit(library, path, runner)
     assert ids(library, snapshot, finding=NOT_AUDITED) == ["T-1"]
-    assert "ZeroDivisionError" in outcome.problems[0].cause
+    assert "a fault in fmgui" in outcome.problems[0].cause
 
 
 def test_a_witness_keeps_values_of_every_kind():
