@@ -5,6 +5,7 @@ import json
 import re
 from pathlib import Path
 
+from fmgui.casefiles.harness import BANNER
 from fmgui.casefiles.record import FORMAT, OURS, RUN_FIELDS, TEXTS, Record, is_withheld
 from fmgui.casefiles.summary import CLASH
 from fmgui.casefiles.syntax import lines_of, terminated
@@ -114,14 +115,17 @@ def _results(recording: Recording) -> Record:
 
 
 def _ours(case: Case) -> Record:
-    usual_variants = variants_of(case.sources[Stage.BROKEN].program)
+    program = case.sources[Stage.BROKEN].program
+    usual_variants = variants_of(program)
+    # Our harness, or a list of variants, tells a case of one's own from an archive's record.
+    is_own_unmarked = case.is_own and BANNER not in program and len(case.variants) > 1
     unusual = {
         "uid": case.uid,
         "entry": case.entry != "solve" and not case.entry_inferred and case.entry,
         "tolerance": case.comparison.tolerance,
         "sequences_alike": case.comparison.sequences_alike,
         "exceptions": list(case.comparison.exceptions),
-        "variants": case.variants != usual_variants and list(case.variants),
+        "variants": (case.variants != usual_variants or is_own_unmarked) and list(case.variants),
         "notices": [notice for notice in case.notices if notice != CLASH],
     }
     settings = {name: value for name, value in unusual.items() if value}

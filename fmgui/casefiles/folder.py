@@ -168,6 +168,7 @@ def _described(settings: Mapping[str, Any], location: Location) -> Case:
         id=settings.get("id", "").strip() or _folder_name(location),
         sources=dict.fromkeys(CASE_STAGES, Source(Origin.ABSENT)),
         location=location,
+        is_own=True,
         uid=read_uid(settings),
         id_inferred=not settings.get("id", "").strip(),
         provenance=settings.get("provenance", {}),

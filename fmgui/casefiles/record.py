@@ -7,6 +7,7 @@ from typing import Any
 
 from fmgui.casefiles import limits
 from fmgui.casefiles.errors import Unreadable
+from fmgui.casefiles.harness import BANNER
 from fmgui.casefiles.outline import entry_fields
 from fmgui.casefiles.sources import ReceivedSource, confirm
 from fmgui.casefiles.text import storable
@@ -137,6 +138,7 @@ def case_from_record(record: Record, location: Location | None, fallback_id: str
         provenance=_section(record, "provenance"),
         variant=variant,
         variants=variants,
+        is_own=bool(ours.get("variants")) or BANNER in program,
         **entry_fields(read_entry(ours), published.values()),
         comparison=read_comparison(ours, sequences_alike=False),
         notices=tuple(dict.fromkeys(notices)),

@@ -21,7 +21,7 @@ def program_key(case: Case) -> str:
     sources = [
         [source.origin.value, with_variant(source, case.variant, 0)] for source in case.sources.values()
     ]
-    variants = sorted({case.variant, *case.variants})
+    variants = list(case.all_variants)
     return digest(bare_words(case.contract), sources, variants, case.entry, repr(case.comparison))
 
 

@@ -1,4 +1,4 @@
-"""`fmgui verify`: run cases and say whether they hold."""
+"""`fmgui verify`: run cases and say whether they reproduce."""
 
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
@@ -17,7 +17,7 @@ from fmgui.workflows.outputs import Output
 
 def configure(parser: ArgumentParser) -> None:
     options.add_paths(parser)
-    parser.add_argument("--all-variants", action="store_true", help="run every N, not only the case's own")
+    parser.add_argument("--all-variants", action="store_true", help="run every N of an archive's record too")
     options.add_repair(parser)
     parser.add_argument(
         "--fixtures", metavar="FILE", type=Path, help="also run this file's fixtures; they change no verdict"
@@ -54,7 +54,7 @@ class _CountedInputs(options.Inputs):
 
 
 def _verify(args: Namespace, inputs: _CountedInputs, fixtures: list[Fixture]) -> Status:
-    held = failed = 0
+    reproduced = failed = 0
     with ExitStack() as stack:
         runner = stack.enter_context(options.open_runner(args))
         python = runner.python_version()
@@ -65,7 +65,7 @@ def _verify(args: Namespace, inputs: _CountedInputs, fixtures: list[Fixture]) ->
         advance = stack.enter_context(progress_bar("Verifying", None if args.id else inputs.count))
         for result in results:
             if result.verdict.holds:
-                held += 1
+                reproduced += 1
             else:
                 failed += 1
             if inputs.junit:
@@ -74,8 +74,8 @@ def _verify(args: Namespace, inputs: _CountedInputs, fixtures: list[Fixture]) ->
                 emit_json(as_json(result) | {"notices": result.case.notices})
             else:
                 emit(as_text(result))
-            advance(f"{failed:,} not holding" if failed else "")
+            advance(f"{failed:,} do not reproduce" if failed else "")
     if not args.json:
         unreadable = f"; {inputs.unreadable:,} unreadable" if inputs.unreadable else ""
-        emit(f"{held:,} of {held + failed:,} held on Python {python}{unreadable}.")
+        emit(f"{reproduced:,} of {reproduced + failed:,} reproduced on Python {python}{unreadable}.")
     return max(inputs.status, Status.NOT_OK if failed else Status.OK)

@@ -30,6 +30,7 @@ def as_json(result: CaseRun) -> dict[str, Any]:
         "holds": result.verdict.holds,
         "stages": {stage: _stage_json(source, result.of(stage)) for stage, source in case.lineup.items()},
         "reasons": result.verdict.reasons,
+        "variants": {"run": result.verdict.variants, "all": case.all_variants},
         "path": str(case.location) if case.location else None,
         "python": result.python,
         "recorded_python": case.recorded_python or None,
@@ -85,7 +86,9 @@ def _outcome(outcomes: list[Outcome]) -> Outcome:
 
 def as_text(result: CaseRun) -> str:
     case = result.case
-    verdict = "holds" if result.verdict.holds else "DOES NOT HOLD"
+    verdict = "reproduces" if result.verdict.holds else "DOES NOT REPRODUCE"
+    if scope := result.verdict.scope(case):
+        verdict += f" ({scope})"
     lines = [_one_line(f"{case.id}  {verdict}  {case.title}").rstrip()]
     lines += _table(result)
     notes = [*result.verdict.reasons, *_notes(result), *case.notices]

@@ -169,6 +169,7 @@ class Case:
     digest: str = ""  # the whole-case digest, which cannot be checked from public fields
     variant: int = 1  # the program's own N
     variants: tuple[int, ...] = (1,)
+    is_own: bool = False  # a case folder or its export, where an archive has a record for each variant
     entry: str = "solve"
     entry_inferred: bool = False  # from the harness, so it adds nothing to what the sources say
     comparison: Comparison = field(default_factory=Comparison)
@@ -185,6 +186,10 @@ class Case:
     def key(self) -> tuple[str, str, Location | None]:
         """Equal for a case and its reloaded self, and not for another that has the same id."""
         return self.id, self.uid, self.location
+
+    @property
+    def all_variants(self) -> tuple[int, ...]:
+        return tuple(sorted({self.variant, *self.variants}))
 
     @property
     def repair_stage(self) -> Stage:

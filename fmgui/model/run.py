@@ -102,6 +102,13 @@ class StageRun:
 class Verdict:
     holds: bool
     reasons: tuple[str, ...] = ()  # why not, a sentence each
+    variants: tuple[int, ...] = ()  # those that it rests on
+
+    def scope(self, case: Case) -> str:
+        """Such as "variant 1 of 5". Empty where it rests on all the case's variants."""
+        if len(self.variants) in (0, len(case.all_variants)):
+            return ""
+        return f"variant {', '.join(map(str, self.variants))} of {len(case.all_variants)}"
 
 
 @dataclass(frozen=True)

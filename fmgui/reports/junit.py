@@ -66,7 +66,8 @@ class JUnitFile:
 
 
 def _counts(result: CaseRun) -> str:
-    lines = []
+    scope = result.verdict.scope(result.case)
+    lines = [f"Run on {scope}."] if scope else []
     for run in result.runs:
         where = "added fixtures" if run.variant is None else f"N={run.variant}"
         passed = sum(check.outcome is Outcome.PASSED for check in run.checks)

@@ -33,7 +33,8 @@ def judge(case: Case, runs: Iterable[StageRun]) -> Verdict:
             noun = "variants" if len(numbers) > 1 else "variant"
             where = f"In {noun} {', '.join(numbers)}, the" if len(stage_runs) > 1 else "The"
             reasons.append(f"{where} {stage} stage {objection}.")
-    return Verdict(not reasons, tuple(reasons))
+    judged = sorted({run.variant for run in own if run.variant is not None})
+    return Verdict(not reasons, tuple(reasons), tuple(judged))
 
 
 def _has_results(source: Source) -> bool:

@@ -22,8 +22,11 @@ def verify_case(
     all_variants: bool = False,
     fixtures: Sequence[Fixture] = (),
 ) -> CaseRun:
-    """Runs each stage on the case's own variant, or on all, and also on any added `fixtures`."""
-    variants = sorted({case.variant, *case.variants}) if all_variants else [case.variant]
+    """Runs each stage on each variant, and on any added `fixtures`.
+
+    An archive's record answers only for its own variant, unless `all_variants` is set.
+    """
+    variants = case.all_variants if all_variants or case.is_own else [case.variant]
     steps = [
         partial(runner.run_stage, case, stage, variant) for variant in variants for stage in case.runnable
     ]

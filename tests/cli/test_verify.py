@@ -21,6 +21,7 @@ from tests.support import (
     json_lines,
     make_record,
     needs_shared,
+    program,
     repair_file,
     write_record,
 )
@@ -79,7 +80,7 @@ def test_a_repair_and_added_fixtures_are_reported_and_change_no_verdict(tmp_path
 
 def test_statuses_and_junit(tmp_path):
     good = write_record(tmp_path / "good.json")
-    bad = write_record(tmp_path / "bad.json", broken=FIXED, id='T-<2>"\x1b', title="\x1b[2J\nT-3  holds")
+    bad = write_record(tmp_path / "bad.json", broken=FIXED, id='T-<2>"\x1b', title="\x1b[2J\nT-3  reproduces")
     (tmp_path / "junk.json").write_text("{")
     done = fmgui("verify", bad, good, "--all-variants")
     assert done.returncode == 1
@@ -169,7 +170,7 @@ def test_a_bar_on_a_terminal_and_a_clean_stop(tmp_path):
             family = descendants(child.pid)
         finally:
             child.send_signal(signal.SIGINT)
-        assert child.stdout.read().startswith("T-1  holds")
+        assert child.stdout.read().startswith("T-1  reproduces")
     assert os.read(terminal, 65536).endswith(b"fmgui: interrupted\r\n")
     os.close(terminal)
     assert child.returncode == 130
@@ -222,3 +223,28 @@ def test_cases_that_share_an_id_get_distinct_junit_names(tmp_path):
         ("T-1 (2)", False),
         ("T-1 (2) (2)", True),
     ]
+
+
+@pytest.mark.parametrize("form", ["bare code", "whole programs"])
+def test_a_case_of_ones_own_is_judged_on_all_its_variants(tmp_path, form):
+    (folder := tmp_path / "case").mkdir()
+    codes = {"broken.py": BROKEN, "fixed.py": "def solve(n):\n    return 0 if n == -2 else abs(n)\n"}
+    for name, code in codes.items():
+        (folder / name).write_text(code if form == "bare code" else program(code))
+    if form == "bare code":
+        (folder / "fixtures.py").write_text("check('down', solve(-N), N)\n")
+    fmgui("export", folder, "-o", tmp_path / "case.json")
+    for path in (folder, tmp_path / "case.json"):
+        done = fmgui("verify", path, "--junit", tmp_path / "out.xml")
+        assert done.returncode == 1 and "In variant 2, the fixed stage misses" in done.stdout
+        assert ElementTree.parse(tmp_path / "out.xml").getroot().get("failures") == "1"
+
+
+def test_an_archives_record_answers_for_its_own_variant_and_says_so(tmp_path):
+    record = write_record(tmp_path / "record.json")
+    fmgui("export", record, "-o", tmp_path / "copy.json")
+    assert "reproduces (variant 1 of 5)" in fmgui("verify", tmp_path / "copy.json").stdout
+    assert json_lines(fmgui("verify", record, "--json"))[0]["variants"] == {
+        "run": [1],
+        "all": [1, 2, 3, 4, 5],
+    }
