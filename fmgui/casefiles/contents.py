@@ -17,6 +17,8 @@ from fmgui.casefiles.archives import Opener, UnpackLimit, unpacked
 from fmgui.casefiles.errors import READ_FAULTS, LoadError, NotACase, Unreadable, cause_of
 from fmgui.casefiles.folder import CASE_FILES, case_from_folder, is_case_folder
 from fmgui.casefiles.json_records import read_json, read_line
+from fmgui.casefiles.reviewed.export_file import is_export
+from fmgui.casefiles.reviewed.signed_case import signed_cases
 from fmgui.casefiles.summary import Contents, FoundCase, fallback_id
 from fmgui.casefiles.text import decode, read_whole, unix_lines
 from fmgui.model.case import Case, Location
@@ -38,6 +40,7 @@ class Unpacking:
     wanted: Location | None = None  # only this case is sought, so the others may be passed over
     archives: int = 0
     compressions: int = 0
+    named: bool = False  # by the user. A review export that lies among cases would only repeat them
 
     def wants(self, location: Location) -> bool:
         return not self.wanted or f"{self.wanted.member}/".startswith(f"{location.member}/")
@@ -105,6 +108,9 @@ def _read_text(stream: IO[bytes], location: Location, unpacking: Unpacking) -> C
         raise NotACase(
             "the file is empty" if len(head) < _HEAD else "it starts with far too much white space"
         )
+    if unpacking.named and not unpacking.archives and is_export(head):
+        cases = signed_cases(in_memory(stream, "a review export"), location, unpacking.wanted)
+        return (FoundCase(where, case) for where, case in cases)
     if _JSON_START.match(head) or _RECORD_LINE.match(head):
         return read_json(stream, head, location)
     data = stream.read(limits.RECORD_BYTES + 1)

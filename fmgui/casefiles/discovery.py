@@ -75,7 +75,9 @@ def load(location: Location) -> Case:
 def from_text(text: str, name: str) -> list[Case]:
     """The cases in pasted text. Raises LoadError if any part of it cannot be read."""
     location = Location(Path(name))
-    contents = read_stream(io.BytesIO(text.encode("utf-8", "replace")), location, Unpacking(UnpackLimit(0)))
+    contents = read_stream(
+        io.BytesIO(text.encode("utf-8", "replace")), location, Unpacking(UnpackLimit(0), named=True)
+    )
     cases = []
     for item in _each_once(_built(FoundCase.case, with_errors(contents, location, named=True))):
         if isinstance(item, LoadError):
@@ -157,15 +159,15 @@ def _built(build: Callable[[FoundCase], T], contents: Contents) -> Iterator[T | 
 
 def _contents(path: Path, *, named: bool, wanted: Location | None = None) -> Contents:
     location = Location(path)
-    return with_errors(_read(location, wanted), location, named=named)
+    return with_errors(_read(location, wanted, named=named), location, named=named)
 
 
-def _read(location: Location, wanted: Location | None) -> Contents:
+def _read(location: Location, wanted: Location | None, *, named: bool) -> Contents:
     status = os.stat(location.path)
     if stat.S_ISDIR(status.st_mode):
         yield _read_folder(location)
         return
-    unpacking = Unpacking(UnpackLimit(status.st_size), wanted)
+    unpacking = Unpacking(UnpackLimit(status.st_size), wanted, named=named)
     with open(location.path, "rb", buffering=_BUFFER) as file:
         if status.st_size >= _SMALL_FILE:
             yield from read_stream(file, location, unpacking)
@@ -195,8 +197,10 @@ def _each_once(items: Iterable[Case | LoadError]) -> Iterator[Case | LoadError]:
         if isinstance(item, LoadError):
             yield item
         elif hash(key) not in keys and (is_of_page(key) or hash(stem_of(key)) not in pages_alone):
-            yield replace(item, notices=(*item.notices, CLASH)) if hash(item.id) in ids else item
-            ids.add(hash(item.id))
+            clashes = hash(item.id) in ids and not item.history
+            yield replace(item, notices=(*item.notices, CLASH)) if clashes else item
+            if not item.history:
+                ids.add(hash(item.id))
             keys.add(hash(key))
             if is_of_page(key):
                 pages_alone.add(hash(stem_of(key)))

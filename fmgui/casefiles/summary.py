@@ -23,7 +23,7 @@ from fmgui.model.values import Value
 CLASH = "Another case with this id, but other content, was loaded before this one. Both are kept."
 _SHOWN = ("title", "category", "family", "evaluation_group", "contract", "root_cause")
 _DIGITS = 20
-_OF_PAGE, _OF_RECORD = "p", "r"
+_OF_PAGE, _OF_RECORD, _OF_REVIEWS = "p", "r", "v"
 _CELL_LAYOUT = str.maketrans("", "", " \t\n`\\")
 _PASSED = itemgetter("passed")
 _as_json = json.JSONEncoder(sort_keys=True, check_circular=False).encode
@@ -75,14 +75,16 @@ def fallback_id(location: Location) -> str:
 
 
 def content_key(case: Case) -> str:
-    """Equal for copies of a case: a stem, a letter for page or record, and a hash of the recorded values."""
+    """Equal for copies of a case: a stem, a letter for its form, and a hash of the recorded values."""
     stages = {stage: _stage_key(source) for stage, source in case.sources.items() if source.present}
     recordings = [source.recording for source in case.sources.values() if source.recording]
     seen = [(each.label, each.actual, each.expected) for one in recordings for each in one.observations]
     of_page = any(recording.rendered for recording in recordings)
     values = [str(cell).translate(_CELL_LAYOUT) for row in seen for cell in row] if of_page else seen
-    stem = _stem(case.id + case.uid, (case.title, case.contract, case.root_cause), stages)
-    return _key(stem, _OF_PAGE if of_page else _OF_RECORD, values)
+    # A case from a review export is no copy of one without those reviews.
+    name = "".join((case.id, case.uid, *case.history))
+    stem = _stem(name, (case.title, case.contract, case.root_cause), stages)
+    return _key(stem, _OF_REVIEWS if case.history else _OF_PAGE if of_page else _OF_RECORD, values)
 
 
 def stem_of(key: str) -> str:
@@ -92,6 +94,11 @@ def stem_of(key: str) -> str:
 
 def is_of_page(key: str) -> bool:
     return key.startswith(_OF_PAGE, _DIGITS)
+
+
+def is_of_reviews(key: str) -> bool:
+    """Whether the case was read from a review export."""
+    return key.startswith(_OF_REVIEWS, _DIGITS)
 
 
 def _key(stem: str, form: str, values: Sequence[Value]) -> str:

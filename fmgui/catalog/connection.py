@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from fmgui.sqlite_errors import Trouble, trouble_of
+
 # In the file's name too, so that two releases never rebuild each other's catalog.
-FORMAT = 3
+FORMAT = 4
 
 _SCHEMA = (
     """CREATE TABLE files (path BLOB PRIMARY KEY, stamp INTEGER NOT NULL, cases INTEGER NOT NULL,
@@ -24,21 +26,11 @@ _SCHEMA = (
         tokenize = 'unicode61 remove_diacritics 2')""",
     "INSERT INTO words (words, rank) VALUES ('automerge', 16)",
     """CREATE TABLE results (key TEXT PRIMARY KEY, holds INTEGER, reason TEXT, run_with TEXT, basis TEXT,
-        stamp INTEGER, additions TEXT, audited_with TEXT, findings TEXT) WITHOUT ROWID""",
+        stamp INTEGER, additions TEXT, audited_with TEXT, findings TEXT, finding_keys TEXT) WITHOUT ROWID""",
     "CREATE TABLE audits (key TEXT PRIMARY KEY, data BLOB NOT NULL)",
-    "CREATE TABLE fingerprints (key TEXT PRIMARY KEY, fingerprint TEXT NOT NULL) WITHOUT ROWID",
+    "CREATE TABLE identities (key TEXT PRIMARY KEY, uid TEXT, fingerprint TEXT, id_inferred) WITHOUT ROWID",
     f"PRAGMA user_version = {FORMAT}",
 )
-# Errors that come from outside fmgui. Any other is a bug in a query, and is raised as it is.
-_DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
-_UNAVAILABLE = {
-    sqlite3.SQLITE_BUSY,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_IOERR,
-    sqlite3.SQLITE_PERM,
-    sqlite3.SQLITE_READONLY,
-}
 _LOCK_WAIT_SECONDS = 15
 
 _log = logging.getLogger(__name__)
@@ -69,11 +61,11 @@ class CatalogConnection:
                     db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                     yield db
             except (sqlite3.DatabaseError, OSError) as error:
-                code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-                unavailable = isinstance(error, OSError) or code in _UNAVAILABLE
-                if self._in_memory or not (unavailable or opening or code in _DAMAGED):
+                # Any query may fail on a file whose tables are not ours.
+                trouble = trouble_of(error) or (Trouble.DAMAGED if opening else None)
+                if self._in_memory or not trouble:
                     raise
-                message = self._replace(error, damaged=not unavailable)
+                message = self._replace(error, damaged=trouble is Trouble.DAMAGED)
                 _log.warning(message)
                 raise CatalogReset(message) from error
 

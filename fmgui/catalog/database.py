@@ -11,7 +11,7 @@ from typing import Any
 from fmgui.casefiles import LoadError
 from fmgui.casefiles.text import storable
 from fmgui.catalog.connection import CatalogConnection
-from fmgui.catalog.entry import Entry, StoredResult, encode_name
+from fmgui.catalog.entry import Entry, Identity, StoredResult, encode_name
 from fmgui.catalog.scan import ScanBatch, ScannedContent, ScannedFile
 from fmgui.folders import home
 
@@ -111,7 +111,7 @@ class Catalog:
     def save_results(self, results: Mapping[str, StoredResult]) -> None:
         rows = [(key, *result._replace(reason=storable(result.reason))) for key, result in results.items()]
         with self._connection.transaction(write=True) as db:
-            db.executemany("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            db.executemany("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def stored(self, key: str) -> bytes | None:
         """An audit or a candidate repair, as `fmgui.workflows.audits` stored it."""
@@ -123,15 +123,15 @@ class Catalog:
         with self._connection.transaction(write=True) as db:
             db.execute("REPLACE INTO audits VALUES (?, ?)", (key, data))
 
-    def fingerprints(self) -> dict[str, str]:
-        """What sign-offs know each reviewed case by, by its content key."""
+    def identities(self) -> dict[str, Identity]:
+        """Of the cases that may have been reviewed, by their content keys."""
         with self._connection.transaction() as db:
-            return dict(db.execute("SELECT * FROM fingerprints"))
+            return {key: Identity(*fields) for key, *fields in db.execute("SELECT * FROM identities")}
 
-    def save_fingerprints(self, fingerprints: Mapping[str, str]) -> None:
-        if fingerprints:
+    def save_identities(self, identities: Mapping[str, Identity]) -> None:
+        if rows := [(key, *identity) for key, identity in identities.items()]:
             with self._connection.transaction(write=True) as db:
-                db.executemany("REPLACE INTO fingerprints VALUES (?, ?)", fingerprints.items())
+                db.executemany("REPLACE INTO identities VALUES (?, ?, ?, ?)", rows)
 
     def _numbers(self, source: str, values: Sequence[str]) -> set[int]:
         # One row of JSON costs one turn of the interpreter lock; 100,000 rows would cost one each.

@@ -53,6 +53,15 @@ class StoredResult(NamedTuple):
     additions: str | None = None  # a digest of its local repair and requirements; None where not looked at
     audited_with: str = ""  # digests of the release and the options; empty where it is not audited
     findings: str = ""  # "severity:code" for each, with spaces between
+    finding_keys: str = ""  # for each of those, the keys by which a dismissal covers it, with commas between
+
+
+class Identity(NamedTuple):
+    """What reviews know a case by, besides its id."""
+
+    uid: str
+    fingerprint: str
+    id_inferred: bool
 
 
 def natural_order(name: str) -> str:

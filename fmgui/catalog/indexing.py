@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fmgui.casefiles import LoadError
+from fmgui.casefiles.summary import is_of_reviews
 from fmgui.catalog.database import Catalog
 from fmgui.catalog.entry import Entry, encode_name
 from fmgui.catalog.reader import scan_in_children
@@ -34,13 +35,17 @@ class IndexProgress:
 
 def index(catalog: Catalog, paths: Sequence[Path], token: CancelToken) -> Generator[IndexProgress]:
     """Read the files that have changed. A small set is reported once, whole. May raise CatalogReset."""
-    roots = list(dict.fromkeys(map(_real, paths)))
+    roots = list(dict.fromkeys(map(real_path, paths)))
     small, tops = is_small(roots), scopes(roots)
     old = catalog.entries(tops)
     if old and not small:
         yield IndexProgress(entries=old)
 
     stamps = catalog.stamps(tops)
+    # A review export gives cases only where it is named, so what was found in it before may not count.
+    named, with_cases = set(map(encode_name, tops)), {entry.file for entry in old}
+    exports = {entry.file for entry in old if is_of_reviews(entry.key)}
+    stamps |= dict.fromkeys(((exports - named) | (named - with_cases)) & stamps.keys(), 0)
     read, changed, due, failures = 0, False, 0.0, []
     added: list[tuple[str, bytes, int, Entry]] = []
 
@@ -49,7 +54,7 @@ def index(catalog: Catalog, paths: Sequence[Path], token: CancelToken) -> Genera
             return catalog.entries(tops)
         # At a first reading, all entries have just passed through here, and reading them back is slow.
         added.sort()
-        return [each[-1] for each in added]
+        return [entry for *_, entry in added]
 
     try:
         with closing(scan(roots, stamps) if small else scan_in_children(roots, stamps, token)) as batches:
@@ -79,7 +84,7 @@ def index(catalog: Catalog, paths: Sequence[Path], token: CancelToken) -> Genera
         catalog.prune(dropped[start : start + _PRUNED_AT_ONCE])
 
 
-def _real(path: Path) -> Path:
+def real_path(path: Path) -> Path:
     """One name for each file, however it was reached. A pipe has no such name."""
     real = os.path.realpath(path)
     return Path(real) if os.path.exists(real) else path.absolute()

@@ -13,12 +13,12 @@ from fmgui.catalog.database import Catalog
 from fmgui.catalog.digests import basis_digest
 from fmgui.catalog.entry import Entry, stamp_of
 from fmgui.catalog.query import CaseFilter, CaseMarks, Query, Verified
-from fmgui.catalog.results import StoredResults
+from fmgui.catalog.results import StoredResults, open_findings
 from fmgui.catalog.scan import scanned_content
 from fmgui.catalog.snapshot import CatalogSnapshot
+from fmgui.catalog.standings import Standings
 from fmgui.model.case import Case, Location
 from fmgui.model.review import ReviewState, Standing
-from fmgui.reviews.standing import content_of, fingerprint_of, standing_at
 from fmgui.reviews.store import Store
 from fmgui.running import CancelToken
 
@@ -28,7 +28,7 @@ class ReviewMarks(NamedTuple):
 
     state: ReviewState = ReviewState.UNSIGNED
     needs_me: bool = True
-    dismissed: frozenset[str] = frozenset()  # codes of findings
+    dismissed: frozenset[str] = frozenset()  # keys of findings
 
 
 _UNSIGNED = ReviewMarks()
@@ -69,7 +69,7 @@ class Library:
 
     def __init__(self, catalog: Catalog, store: Store) -> None:
         self.catalog, self.store = catalog, store
-        self.results = StoredResults(catalog)
+        self.results, self.standings = StoredResults(catalog), Standings(catalog, store)
         self.reviews: dict[str, ReviewMarks] = {}  # by content key, for the cases that have a history
         self.reviewer = ""  # whose queue it is
         self.approvals: int | None = None  # reviewers that a case needs; None for everyone
@@ -117,28 +117,15 @@ class Library:
         for entry in sorted(order, key=lambda entry: entry == current):
             if self.reviews.get(entry.key, _UNSIGNED).needs_me:
                 # The store has the last word, since it may be a moment ahead of what was read from it.
-                case = snapshot.load(entry) if self.store.records(entry.id) else None
+                case = snapshot.load(entry)
                 if not isinstance(case, Case) or self.read_review(case).needs_me:
                     return entry
         return None
 
     def read_reviews(self, snapshot: CatalogSnapshot, token: CancelToken) -> None:
-        """A reviewed case is loaded just once, ever, for its fingerprint. May raise StoreError."""
-        histories, fingerprints = self.store.briefs(), self.catalog.fingerprints()
-        reviewed = [entry for entry in snapshot if entry.id in histories]
-        new = {}
-        try:
-            for entry, case in snapshot.load_many(
-                [entry for entry in reviewed if entry.key not in fingerprints], token
-            ):
-                if isinstance(case, Case) and content_key(case) == entry.key:
-                    new[entry.key] = fingerprints[entry.key] = fingerprint_of(content_of(case))
-        finally:
-            self.catalog.save_fingerprints(new)
-        for entry in reviewed:
-            token.check()
-            if fingerprint := fingerprints.get(entry.key):
-                self._set_review(entry.key, standing_at(histories[entry.id], fingerprint))
+        """May raise StoreError."""
+        for entry, standing in self.standings.of(snapshot, token):
+            self._set_review(entry.key, standing)
 
     def read_review(self, case: Case) -> ReviewMarks:
         return self._set_review(content_key(case), self.store.standing(case))
@@ -174,5 +161,5 @@ class Library:
         review, verified, findings = self.reviews.get(entry.key, _UNSIGNED), Verified.NOT_YET, None
         if result := self.results.get(entry):
             verified = Verified.HOLDS if result.holds else Verified.FAILS
-            findings = result.findings if result.audited_with else None
-        return CaseMarks.shared(verified, review.state, review.needs_me, findings, review.dismissed)
+            findings = open_findings(result, review.dismissed) if result.audited_with else None
+        return CaseMarks.shared(verified, review.state, review.needs_me, findings)

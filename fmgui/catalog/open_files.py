@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fmgui.catalog.entry import Entry, encode_name
-from fmgui.catalog.indexing import _real as real_path
+from fmgui.catalog.indexing import real_path
 from fmgui.catalog.scan import scopes
 
 

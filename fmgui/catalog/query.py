@@ -45,16 +45,10 @@ class CaseMarks:
 
     @staticmethod
     @cache
-    def shared(
-        verified: Verified,
-        review: ReviewState,
-        needs_me: bool,
-        findings: str | None,
-        dismissed: frozenset[str],
-    ) -> "CaseMarks":
-        """`findings` is as a StoredResult has them, and `dismissed` are the codes to leave out."""
+    def shared(verified: Verified, review: ReviewState, needs_me: bool, findings: str | None) -> "CaseMarks":
+        """`findings` is as a StoredResult has them."""
         pairs = (finding.split(":", 1) for finding in (findings or "").split())
-        kept = tuple((Severity(severity), code) for severity, code in pairs if code not in dismissed)
+        kept = tuple((Severity(severity), code) for severity, code in pairs)
         return CaseMarks(verified, review, needs_me, None if findings is None else kept)
 
     @cached_property

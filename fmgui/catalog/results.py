@@ -1,6 +1,6 @@
 """Each case's last verdict and findings, kept in the catalog for as long as they count."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 
 from fmgui.catalog.database import Catalog
@@ -10,6 +10,7 @@ from fmgui.catalog.snapshot import CatalogSnapshot
 from fmgui.model.case import Case
 from fmgui.model.findings import Audit
 from fmgui.model.run import Verdict
+from fmgui.reviews.dismissals import covering_keys
 from fmgui.reviews.store import Store, StoreError, open_case
 from fmgui.running import CancelToken, Runner
 
@@ -61,7 +62,7 @@ class StoredResults:
         """
         worked_on: set[str] = set()
         with suppress(StoreError):
-            worked_on = set(store.work_digests())
+            worked_on = store.worked_on()
 
         def is_in_doubt(entry: Entry, result: StoredResult) -> bool:
             has_additions = result.audited_with and (result.additions or entry.id in worked_on)
@@ -69,7 +70,9 @@ class StoredResults:
                 has_additions and entry.key not in self._additions_seen
             )
 
-        doubted = [it for it in entries if (known := self.by_key.get(it.key)) and is_in_doubt(it, known)]
+        doubted = [
+            entry for entry in entries if (known := self.by_key.get(entry.key)) and is_in_doubt(entry, known)
+        ]
         confirmed = []
         try:
             for entry, case in snapshot.load_many(doubted, token):
@@ -100,9 +103,23 @@ def result_of(
     result = result._replace(additions=additions_digest(case))
     if audit is None:
         return result
-    findings = " ".join(sorted(f"{finding.severity}:{finding.code}" for finding in audit.findings))
-    return result._replace(audited_with=setup or release_digest(), findings=findings)
+    found = sorted(
+        (f"{finding.severity}:{finding.code}", covering_keys(finding)) for finding in audit.findings
+    )
+    return result._replace(
+        audited_with=setup or release_digest(),
+        findings=" ".join(name for name, _ in found),
+        finding_keys=" ".join(",".join(keys) for _, keys in found),
+    )
+
+
+def open_findings(result: StoredResult, dismissed: Set[str]) -> str:
+    """Its `findings`, without those that the keys of `Standing.dismissed` cover."""
+    if not dismissed:
+        return result.findings
+    found = zip(result.findings.split(), result.finding_keys.split(), strict=True)
+    return " ".join(name for name, keys in found if dismissed.isdisjoint(keys.split(",")))
 
 
 def _unaudited(result: StoredResult) -> StoredResult:
-    return result._replace(audited_with="", findings="")
+    return result._replace(audited_with="", findings="", finding_keys="")

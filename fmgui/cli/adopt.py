@@ -1,8 +1,9 @@
-"""`fmgui adopt`: show what a reviewer handed back and, only when asked, run it or take it."""
+"""`fmgui adopt`: show what a reviewer attached and, only when asked, run it or use it."""
 
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
 
+from fmgui.casefiles.reviewed.records import attached_fixtures
 from fmgui.cli.options import Inputs, add_paths, add_running, open_runner, typed_text
 from fmgui.cli.status import CommandError, Status, emit, say
 from fmgui.files import FileError
@@ -11,7 +12,8 @@ from fmgui.model.prose import visible
 from fmgui.model.review import Review
 from fmgui.reviews.store import Store
 from fmgui.reviews.work import PROPOSED, REPAIRS, WorkEdit
-from fmgui.workflows.handback import fixture_lines, folder_edits, handed_fixtures, try_out, write_edits
+from fmgui.workflows.attached import fixture_lines, try_out
+from fmgui.workflows.folder_edits import folder_edits, write_edits
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,8 +25,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--into",
         choices=["folder", "local"],
-        help="write it into the case folder, or keep it as your local repair and proposed fixtures",
+        help="write it into the case folder, or keep it as your local repair and added fixtures",
     )
+    parser.add_argument("--force", action="store_true", help="write it though the case has changed since")
     add_running(parser)
 
 
@@ -33,28 +36,23 @@ def run(args: Namespace) -> Status:
     case = inputs.only()
     with closing(Store()) as store:
         standing = store.standing(case)
-        offers = [
-            each for each in standing.reviews if each.handed_back and each.is_by(args.giver or each.reviewer)
-        ]
-        if not offers:
-            raise CommandError(f"{case.id} has nothing that {args.giver or 'a reviewer'} handed back")
-        review = offers[-1]
+        if not (review := standing.latest_attached(args.giver)):
+            raise CommandError(f"{case.id} has nothing that {args.giver or 'a reviewer'} attached")
         status = standing.status_of(review)
-        emit(f"{case.id}: {review.handed_back} from {review.reviewer}, {review.when} ({status})")
+        emit(f"{case.id}: {review.attached} from {review.reviewer}, {review.when} ({status})")
         _preview(case, review)
         if args.run:
             with open_runner(args) as runner:
                 for item in try_out(runner, case, review):
                     emit(f"{item.mark.symbol} {item.topic:<14} {item.text}")
         if args.into == "folder":
-            edits = folder_edits(case, review)
-            say(write_edits(edits) if edits else "the folder has it all already")
+            _write(case, review, force=args.force)
         elif args.into == "local":
-            store.queue(WorkEdit(case, PROPOSED, added=handed_fixtures(review)))
+            store.queue(WorkEdit(case, PROPOSED, added=attached_fixtures(review)))
             store.edit(WorkEdit(case, REPAIRS, added=[review.repair] if review.repair else []))
             say("kept, for the window")
         else:
-            say("nothing was changed: add --into folder or --into local to adopt it")
+            say("nothing was changed: add --into folder or --into local to use it")
     return inputs.status
 
 
@@ -62,7 +60,14 @@ def _preview(case: Case, review: Review) -> None:
     for line in fixture_lines(review):
         emit(f"  {visible(line)}")
     try:
-        texts = [edit.patch for edit in folder_edits(case, review)]
+        texts = [edit.patch for edit in folder_edits(case, review).files]
     except FileError:
         texts = [review.repair]
     emit(visible("\n".join(texts)))
+
+
+def _write(case: Case, review: Review, *, force: bool) -> None:
+    edits = folder_edits(case, review)
+    if edits.files and edits.outdated and not force:
+        raise CommandError(f"nothing was written. {edits.outdated} To use it all the same, add --force")
+    say(write_edits(edits.files) if edits.files else "the folder has it all already")

@@ -15,14 +15,16 @@ from fmgui.cli.options import (
 from fmgui.cli.status import CommandError, Status, emit
 from fmgui.model.case import Case
 from fmgui.model.review import Standing, Vote
-from fmgui.reviews.store import Store, dismissal_problem, with_exclusions
+from fmgui.reviews.dismissals import Findings, finding_key
+from fmgui.reviews.sign_off import dismissal_problem
+from fmgui.reviews.store import Store, with_exclusions
 from fmgui.running import verify_case
 
 
 def configure(parser: ArgumentParser) -> None:
     add_paths(parser, one=True)
     target = parser.add_mutually_exclusive_group(required=True)
-    target.add_argument("--finding", metavar="CODE", help="a code that `fmgui audit` gives for this case")
+    target.add_argument("--finding", metavar="CODE", help="the findings that the case now has with this code")
     target.add_argument("--verdict-of", metavar="NAME", type=typed_text, help="whose verdict to set aside")
     add_reviewer(parser, note="the reason, which is needed")
     parser.add_argument("--undo", action="store_true", help="restore the finding or the verdict")
@@ -38,9 +40,9 @@ def run(args: Namespace) -> Status:
     with closing(Store()) as store:
         standing = store.standing(case)
         if args.finding is None:
-            target: str | Vote = _verdict(args, case, standing)
+            target: Findings | Vote = _verdict(args, case, standing)
         else:
-            target = _finding(args, inputs, with_exclusions(store, case), standing)
+            target = _findings(args, inputs, with_exclusions(store, case), standing)
         entry = store.dismiss(case, target, args.reviewer, args.note, args.undo)
         emit(f"{case.id}: {entry.caption} by {entry.reviewer}. The case is {store.standing(case).state}.")
     return inputs.status
@@ -56,19 +58,22 @@ def _verdict(args: Namespace, case: Case, standing: Standing) -> Vote:
     raise CommandError(f"{case.id} has no verdict of {args.verdict_of} that {kind}.{others}")
 
 
-def _finding(args: Namespace, inputs: Inputs, case: Case, standing: Standing) -> str:
-    """A mistyped code would go into the history for good, so the case must have the finding."""
+def _findings(args: Namespace, inputs: Inputs, case: Case, standing: Standing) -> Findings:
+    """Those that the audit gives now or, if it gives none with this code, that a current sign-off lists."""
     code: str = args.finding
     if args.undo:
-        if code not in standing.dismissed:
+        if code not in standing.dismissed_codes:
             raise CommandError(f"{case.id} has no dismissed finding {code}")
-        return code
+        return Findings(
+            code, tuple(key for key, entry in standing.dismissed.items() if entry.finding == code)
+        )
+    with open_audits(args, inputs) as audits:
+        _, audit = audits.audit(verify_case(audits.runner, case, all_variants=True))
     current = (review for review in standing.reviews if review.fingerprint == standing.fingerprint)
-    codes = {finding.code for review in current for finding in review.evidence.findings}
-    if code not in codes:
-        with open_audits(args, inputs) as audits:
-            _, audit = audits.audit(verify_case(audits.runner, case, all_variants=True))
-        codes |= {finding.code for finding in audit.findings}
-    if code not in codes:
-        raise CommandError(f"{case.id} has no finding {code}. It has {', '.join(sorted(codes)) or 'none'}.")
-    return code
+    signed = {found.key: found.code for review in current for found in review.evidence.findings if found.key}
+    audited = {finding_key(finding): finding.code for finding in audit.findings}
+    for codes in (audited, signed):
+        if keys := tuple(key for key in codes if codes[key] == code):
+            return Findings(code, keys)
+    others = ", ".join(sorted({*audited.values(), *signed.values()}))
+    raise CommandError(f"{case.id} has no finding {code}. It has {others or 'none'}.")

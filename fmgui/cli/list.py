@@ -16,7 +16,8 @@ from fmgui.cli.options import Inputs, add_json, add_paths, positive_int
 from fmgui.cli.status import CommandError, emit, emit_json, say
 from fmgui.model.findings import Severity
 from fmgui.model.prose import counted
-from fmgui.reviews.store import Store, StoreError, name_problem
+from fmgui.reviews.sign_off import name_problem
+from fmgui.reviews.store import Store, StoreError
 from fmgui.running import CancelToken
 
 _WIDEST_COLUMN = 32

@@ -7,15 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from fmgui.casefiles import LoadError
+from fmgui.casefiles.fixtures import fixture_json
+from fmgui.casefiles.reviewed.content import Content, content_of
+from fmgui.casefiles.reviewed.identity import histories
+from fmgui.casefiles.reviewed.records import Record, attached_fixtures
 from fmgui.cli.options import Inputs, add_json, add_paths, positive_int
 from fmgui.cli.status import Status, emit, emit_json, say
 from fmgui.files import FileError
-from fmgui.model.review import Dismissal, HistoryEntry, Review, ReviewState, Standing
-from fmgui.reviews.exchange import export_reviews, import_reviews
-from fmgui.reviews.records import fixture_json
-from fmgui.reviews.standing import changed_parts, stale_changes
+from fmgui.model.prose import counted
+from fmgui.model.review import Discussion, Dismissal, HistoryEntry, Review, ReviewState, Standing
+from fmgui.reviews.changes import changed_parts
+from fmgui.reviews.exchange import export_reviews, import_reviews, unattached_repairs
+from fmgui.reviews.standing import stale_changes, standing_of
 from fmgui.reviews.store import Store, StoreError
-from fmgui.workflows.handback import handed_fixtures
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -50,10 +54,11 @@ def _run(store: Store, args: Namespace) -> Status:
             raise
         except FileError as error:
             inputs.report(LoadError(str(path), str(error).removeprefix(f"{path}: ")))
-    signed: set[str] = set()
+    leaving: list[Record] = []
     total = accepted = 0
-    for case_id, standing in _standings(store, inputs, args):
-        signed |= {entry.case for entry in standing.history}
+    for case_id, records, content in _histories(store, inputs, args):
+        standing = standing_of([record.entry for record in records], content)
+        leaving += records if args.export else ()
         total += 1
         if standing.is_approved(args.approvals):
             accepted += 1
@@ -62,7 +67,9 @@ def _run(store: Store, args: Namespace) -> Status:
         else:
             emit("\n".join(_as_lines(case_id, standing, args.approvals)))
     if args.export:
-        say(f"exported to {args.export}: {export_reviews(store, args.export, signed)}")
+        if notice := unattached_repairs(leaving):
+            say(notice)
+        say(f"exported to {args.export}: {export_reviews(args.export, leaving)}")
     if not (total or args.paths or inputs.status):
         say("nothing has been signed yet")
     elif total and not args.json:
@@ -72,41 +79,49 @@ def _run(store: Store, args: Namespace) -> Status:
     return max(inputs.status, Status.NOT_OK if accepted < total else Status.OK)
 
 
-def _standings(store: Store, inputs: Inputs, args: Namespace) -> Iterator[tuple[str, Standing]]:
+def _histories(store: Store, inputs: Inputs, args: Namespace) -> Iterator[tuple[str, list[Record], Content]]:
+    """With no case at hand, the content that was signed last stands in for it."""
     if args.paths:
-        return ((case.id, store.standing(case)) for case in inputs)
-    ids = sorted(store.reviewed_ids()) if args.id is None else [args.id]
-    return ((case_id, store.last_standing(case_id)) for case_id in ids)
+        yield from ((case.id, store.records(case), content_of(case)) for case in inputs)
+        return
+    records = [record for record in store.all_records() if args.id in (None, record.entry.case)]
+    if args.id is not None and not records:
+        yield args.id, [], {}
+    for history in histories(records):
+        contents = [record.entry.content for record in history if isinstance(record.entry, Review)]
+        yield history[0].entry.case, history, contents[-1] if contents else {}
 
 
 def _as_json(case_id: str, standing: Standing, approvals: int) -> dict[str, Any]:
     is_stale = standing.state is ReviewState.STALE
     return {
         "id": case_id,
-        "state": standing.state,
+        "state": standing.state.code,
         "acceptances": standing.acceptances,
         "approved": standing.is_approved(approvals),
-        "dismissed": list(standing.dismissed),
-        "history": [_entry_json(entry, standing.status_of(entry)) for entry in standing.history],
+        "dismissed": standing.dismissed_codes,
+        "open_notes": standing.open_notes,
+        "look_again": [request.reviewer for request, _ in standing.taken],
+        "history": [_entry_json(entry, standing) for entry in standing.history],
         "changed": changed_parts(standing.reviews[-1].content, standing.content) if is_stale else [],
         "changes": [change.summary for change in stale_changes(standing)],
     }
 
 
-def _entry_json(entry: HistoryEntry, status: str) -> dict[str, Any]:
+def _entry_json(entry: HistoryEntry, standing: Standing) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "reviewer": entry.reviewer,
         "verdict": None,
         "note": entry.note,
         "time": entry.time,
-        "status": status,
+        "status": standing.status_of(entry),
         "notes": [],
         "fingerprint": entry.fingerprint,
     }
     if isinstance(entry, Review):
         fields["verdict"] = entry.verdict
-        fields["notes"] = [{"on": str(note.anchor), "text": note.text} for note in entry.notes]
-        fields["proposed"] = [fixture_json(fixture) for fixture in handed_fixtures(entry)]
+        fields["notes"] = list(map(_note_json, standing.discussions_of(entry)))
+        fields["proposed"] = [fixture_json(fixture) for fixture in attached_fixtures(entry)]
         fields["repair"] = entry.repair or None
     elif isinstance(entry, Dismissal):
         fields |= {
@@ -117,16 +132,32 @@ def _entry_json(entry: HistoryEntry, status: str) -> dict[str, Any]:
     return fields
 
 
+def _note_json(discussion: Discussion) -> dict[str, Any]:
+    return {
+        "on": str(discussion.note.anchor),
+        "text": discussion.note.text,
+        "done": discussion.is_done,
+        "replies": [
+            {"reviewer": reply.reviewer, "text": reply.note, "time": reply.time, "done": reply.done}
+            for reply in discussion.replies
+        ],
+    }
+
+
 def _as_lines(case_id: str, standing: Standing, approvals: int) -> Iterator[str]:
-    remark = ", ".join(change.summary for change in stale_changes(standing))
+    asides = [change.summary for change in stale_changes(standing)]
     if standing.state is ReviewState.ACCEPTED and not standing.is_approved(approvals):
-        remark = f"by {standing.acceptances} of the {approvals} reviewers that are needed"
-    yield f"{case_id}  {standing.state} ({remark})" if remark else f"{case_id}  {standing.state}"
+        asides.append(f"by {standing.acceptances} of the {approvals} reviewers that are needed")
+    if standing.open_notes:
+        asides.append(counted(standing.open_notes, "open note"))
+    yield f"{case_id}  {standing.state}" + (f" ({', '.join(asides)})" if asides else "")
+    if standing.look_again:
+        yield f"  {standing.look_again}"
     for entry in standing.history:
         status = standing.status_of(entry)
         deed = entry.verdict if isinstance(entry, Review) else f"{entry.caption} by"
         line = f"  {entry.when}  {deed:<7}  {' '.join(entry.reviewer.split())}"
         yield line if status == "current" else f"{line} ({status})"
-        yield from (f"    | {line}" for text in entry.remarks for line in text.splitlines())
-        if isinstance(entry, Review) and entry.handed_back:
-            yield f"    hands back {entry.handed_back}: see fmgui adopt"
+        yield from (f"    | {line}" for text in standing.remarks_of(entry) for line in text.splitlines())
+        if isinstance(entry, Review) and entry.attached:
+            yield f"    attaches {entry.attached}: see fmgui adopt"

@@ -7,9 +7,11 @@ from pathlib import Path
 from fmgui.casefiles import read_fixtures
 from fmgui.cli.options import Inputs, add_paths, add_repair, add_reviewer, add_running, open_audits
 from fmgui.cli.status import CommandError, Status, emit, say
+from fmgui.model.evidence import Evidence
 from fmgui.model.prose import counted
-from fmgui.model.review import Decision, Evidence
-from fmgui.reviews.store import SignOff, Store, StoreError, name_problem, with_exclusions
+from fmgui.model.review import Decision
+from fmgui.reviews.sign_off import SignOff, name_problem
+from fmgui.reviews.store import Store, StoreError, with_exclusions
 from fmgui.reviews.work import DRAFTS, WorkEdit
 from fmgui.workflows.signing import gather_evidence
 
@@ -17,9 +19,9 @@ from fmgui.workflows.signing import gather_evidence
 def configure(parser: ArgumentParser) -> None:
     add_paths(parser, one=True)
     parser.add_argument("--verdict", required=True, choices=[verdict.value for verdict in Decision])
-    add_reviewer(parser, note="needed to accept a case that does not hold")
+    add_reviewer(parser, note="needed to accept a case that does not reproduce")
     parser.add_argument("--with-drafts", action="store_true", help="include the notes drafted in the window")
-    parser.add_argument("--fixtures", metavar="FILE", type=Path, help="run these too, and hand them back")
+    parser.add_argument("--fixtures", metavar="FILE", type=Path, help="run these too, and attach them")
     add_repair(parser)
     parser.add_argument("--variants", action="store_true", help="also sign the records that differ only in N")
     parser.add_argument("--no-audit", action="store_true", help="skip the audit, and record that")
@@ -40,19 +42,19 @@ def run(args: Namespace) -> Status:
             sign_off = SignOff(
                 args.reviewer,
                 Decision(args.verdict),
-                "\n\n".join(filter(None, [args.note, *(each.text for each in used if not each.anchor)])),
-                [each for each in used if each.anchor],
+                "\n\n".join(filter(None, [args.note, *(note.text for note in used if not note.anchor)])),
+                [note for note in used if note.anchor],
                 proposed,
                 case.local_repair.code if args.repair and case.local_repair else "",
             )
-            cases = [with_exclusions(store, each) for each in cases]
+            cases = [with_exclusions(store, variant) for variant in cases]
             with open_audits(args, inputs) as audits:
                 checked = gather_evidence(audits, store, cases, proposed, audited=not args.no_audit)
-            for each, evidence in checked:
+            for signed, evidence in checked:
                 if objection := sign_off.objection(evidence):
                     reasons = " ".join(evidence.reasons)
                     raise CommandError(
-                        f"{each.id} was not signed. {objection} Give it with --note. {reasons}"
+                        f"{signed.id} was not signed. {objection} Give it with --note. {reasons}"
                     )
             store.queue(WorkEdit(case, DRAFTS, removed=used))
             reviews = store.sign(sign_off, checked)
@@ -60,11 +62,15 @@ def run(args: Namespace) -> Status:
             raise CommandError(f"{case.id} was not signed. {error}") from error
     _show(reviews[0].evidence)
     for review in reviews:
-        handed = f", handing back {review.handed_back}" if review.handed_back else ""
-        unsound = "" if review.evidence.holds else " (it does not hold)"
-        emit(f"{review.case}: {review.caption.lower()} by {review.reviewer}, {review.when}{handed}{unsound}")
+        attached = review.attached and f", with {review.attached} attached"
+        unsound = "" if review.evidence.holds else " (it does not reproduce)"
+        emit(
+            f"{review.case}: {review.caption.lower()} by {review.reviewer}, {review.when}{attached}{unsound}"
+        )
     if sign_off.verdict is Decision.ACCEPT and (errors := reviews[0].evidence.open_errors):
         say(f"warning: accepted over the audit's error {', '.join(errors)}")
+    if sign_off.repair and reviews[0].evidence.local_repair_passes is False:
+        say(f"warning: {args.repair} does not pass every fixture, and is attached as a repair that fails")
     if args.variants and len(cases) == 1:
         say(f"no other record in {args.paths[0]} differs from {case.id} only in N")
     if drafts and not used:

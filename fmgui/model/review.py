@@ -1,6 +1,6 @@
-"""A sign-off, the evidence that it was given on, and where a case stands.
+"""The entries of a case's history, and where the case stands given them.
 
-These fields are the stored format: docs/reviews.md describes it, and it may only grow.
+The entries' fields are the stored format, which may only grow.
 """
 
 import unicodedata
@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from fmgui.model.case import UNPROVEN, Integrity, Origin, Stage
-from fmgui.model.findings import Severity
+from fmgui.model.case import Origin
+from fmgui.model.evidence import Evidence
+from fmgui.model.notes import Note
 from fmgui.model.prose import counted
-from fmgui.model.run import Outcome
 
 
 class ReviewState(StrEnum):
@@ -22,15 +22,22 @@ class ReviewState(StrEnum):
     CHANGES = "changes"
     REJECTED = "rejected"
     DISPUTED = "disputed"
+    LOOK_AGAIN = "look again"  # whoever accepted had used the work of all who asked for changes
     STALE = "stale"
 
     @property
+    def code(self) -> str:
+        """Its name in JSON and CSV."""
+        return ReviewState.DISPUTED if self is ReviewState.LOOK_AGAIN else self
+
+    @property
     def caption(self) -> str:
-        return "Changes requested" if self is ReviewState.CHANGES else self.capitalize()
+        captions = {"changes": "Changes requested", "look again": "Changes taken"}
+        return captions.get(self, self.capitalize())
 
     @property
     def symbol(self) -> str:
-        return dict(zip(ReviewState, "○✓✎✗≠↻", strict=True))[self]
+        return dict(zip(ReviewState, "○✓✎✗≠↩↻", strict=True))[self]
 
     @property
     def tone(self) -> str:
@@ -51,168 +58,6 @@ class Decision(StrEnum):
         return states.get(self, ReviewState.CHANGES)
 
 
-class ChecklistMark(StrEnum):
-    """How one line of the checklist came out."""
-
-    GOOD = "good"
-    WARN = "warn"
-    BAD = "bad"
-    NONE = "none"  # there was nothing to check
-
-    @property
-    def symbol(self) -> str:
-        return dict(zip(ChecklistMark, "✓!✗–", strict=True))[self]
-
-    @property
-    def tone(self) -> str:
-        return "muted" if self is ChecklistMark.NONE else self.value
-
-
-@dataclass(frozen=True)
-class FixtureAnchor:
-    """The fixture that a note is about."""
-
-    label: str
-    digest: str  # of the label, input and expected value, since labels repeat
-    proposal: str = field(default="", compare=False)  # a proposed fixture itself, as a line of JSON
-
-    def __str__(self) -> str:
-        return f"fixture “{self.label}”"
-
-
-@dataclass(frozen=True)
-class LineAnchor:
-    """The line of code that a note is about."""
-
-    stage: Stage  # REPAIR for a local repair, whichever column it is shown in
-    number: int
-    quote: str  # finds the line again after the code has moved
-
-    def __str__(self) -> str:
-        return f"{'local repair' if self.stage is Stage.REPAIR else self.stage}, line {self.number}"
-
-
-Anchor = FixtureAnchor | LineAnchor
-
-
-@dataclass(frozen=True)
-class Note:
-    """A reviewer's remark. With neither anchor, it is about the case as a whole."""
-
-    text: str
-    fixture: FixtureAnchor | None = None
-    line: LineAnchor | None = None
-
-    @property
-    def anchor(self) -> Anchor | None:
-        return self.fixture or self.line
-
-
-@dataclass(frozen=True)
-class ChecklistItem:
-    """One thing that fmgui checked, and what it found."""
-
-    mark: ChecklistMark
-    topic: str
-    text: str
-
-
-@dataclass(frozen=True)
-class StageEntry:
-    """A stage's source and score at the time of a sign-off."""
-
-    stage: Stage
-    name: str  # a local repair never goes by the name of the published one
-    origin: Origin  # LOCAL for a candidate too, since version 1 of the format knows no other
-    integrity: Integrity
-    sha256: str | None  # never a candidate's, which is not to be held against a withheld hash
-    passed: int
-    checks: int
-
-    @property
-    def has_code(self) -> bool:
-        return self.origin in (Origin.PUBLISHED, Origin.LOCAL)
-
-    @property
-    def title(self) -> str:
-        return "candidate (unproven)" if self.name == Origin.CANDIDATE else self.name
-
-    @property
-    def provenance(self) -> str:
-        return UNPROVEN if self.name == Origin.CANDIDATE else self.origin
-
-
-@dataclass(frozen=True)
-class GridCell:
-    """What one stage gave for one fixture, as text."""
-
-    outcome: Outcome
-    actual: str
-
-    @property
-    def mark(self) -> str:
-        marks = {Outcome.PASSED: "✓", Outcome.FAILED: "✗"}
-        return marks.get(self.outcome) or f"{self.outcome.replace('_', ' ')}:"
-
-
-@dataclass(frozen=True)
-class GridRow:
-    """One fixture's results. Values are as Python writes them, cut short where they are long."""
-
-    label: str
-    variants: tuple[int, ...]  # empty for an added fixture
-    input: str
-    expected: str
-    cells: Mapping[str, GridCell]  # by the name of the stage
-
-
-@dataclass(frozen=True)
-class FindingEntry:
-    """A finding of the audit, as text."""
-
-    code: str
-    severity: Severity
-    message: str
-    witness: str
-    alike: tuple[str, ...] = ()  # the witnesses of the findings that are grouped under it
-    dismissed: str = ""  # by whom and why, where it is
-
-    @property
-    def level(self) -> str:
-        return "dismissed" if self.dismissed else self.severity
-
-    @property
-    def tone(self) -> str:
-        return {"error": "bad", "warning": "warn"}.get(self.level, "muted")
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What fmgui itself had established about a case."""
-
-    holds: bool | None  # None where the case was not run
-    reasons: tuple[str, ...]  # why it does not hold
-    checklist: tuple[ChecklistItem, ...]
-    not_checked: tuple[str, ...]
-    stages: tuple[StageEntry, ...]
-    local_repair: str | None
-    grid: tuple[GridRow, ...]
-    audit_seed: int | None
-    findings: tuple[FindingEntry, ...]
-    fmgui: str
-    python: str  # that ran the stages
-    candidate: str = ""  # the code of the candidate repair, where one stood in
-
-    @property
-    def open_findings(self) -> list[FindingEntry]:
-        return [finding for finding in self.findings if not finding.dismissed]
-
-    @property
-    def open_errors(self) -> list[str]:
-        """The codes of the errors that nobody has dismissed."""
-        return list({each.code: None for each in self.open_findings if each.severity is Severity.ERROR})
-
-
 def person(name: str) -> str:
     """Equal for names that differ only in capitals or spacing, so that nobody disputes their own verdict."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
@@ -229,6 +74,7 @@ class HistoryEntry:
     note: str
     time: str  # UTC, by the signer's clock
     clock: int  # orders the history: milliseconds, but past every entry that the signer's store held
+    uid: str = field(default="", kw_only=True)  # the case's
 
     @property
     def when(self) -> str:
@@ -249,7 +95,7 @@ class HistoryEntry:
 
     @property
     def remarks(self) -> list[str]:
-        """All that the reviewer wrote, a text for each note."""
+        """Its note, unless that is blank."""
         return [self.note.strip()] if self.note.strip() else []
 
     def is_by(self, reviewer: str) -> bool:
@@ -261,6 +107,8 @@ class Vote(HistoryEntry):
     """The part of a sign-off that decides where a case stands."""
 
     verdict: Decision
+    # The clocks of the sign-offs whose attached work the reviewer was using.
+    used: tuple[int, ...] = field(default=(), kw_only=True)
 
     @property
     def caption(self) -> str:
@@ -282,29 +130,42 @@ class Review(Vote):
     notes: tuple[Note, ...]
     evidence: Evidence
     content: Mapping[str, str]  # what the fingerprint is of, by part
-    # Handed back to the case's author: fixtures, each a line of JSON, and the code of a repair.
+    # Attached for the case's author: fixtures, each a line of JSON, and the code of a repair.
     proposed: tuple[str, ...] = ()
     repair: str = ""
+    # The whole case, which has more than `content`: as `fmgui export` writes it, and what a folder adds.
+    record: str = ""
+    fixtures: tuple[str, ...] = ()  # in their order, each a line of JSON
+    requires: tuple[str, ...] = ()
 
     @property
-    def remarks(self) -> list[str]:
-        return [*super().remarks, *(f"On {note.anchor}: {note.text}" for note in self.notes)]
+    def attached(self) -> str:
+        """What is attached, in a few words, or nothing."""
+        parts = [counted(len(self.proposed), "fixture")] if self.proposed else []
+        if self.repair:
+            unproven = any(
+                stage.is_unproven and stage.origin is Origin.LOCAL for stage in self.evidence.stages
+            )
+            fails = " that fails" if self.evidence.local_repair_passes is False else ""
+            parts.append(("an unproven suggested repair" if unproven else "a repair") + fails)
+        return " and ".join(parts)
 
     @property
-    def handed_back(self) -> str:
-        """In a few words, or nothing."""
-        fixtures = [counted(len(self.proposed), "fixture")] if self.proposed else []
-        return " and ".join([*fixtures, "a repair"] if self.repair else fixtures)
+    def has_unattached_repair(self) -> bool:
+        """Before version 3, the evidence held the reviewer's repair whether they attached it or not."""
+        return bool(self.evidence.local_repair and not self.repair)
 
 
 @dataclass(frozen=True)
 class Dismissal(HistoryEntry):
-    """Dismisses a finding, or sets one verdict aside, for one content. Its note is the reason."""
+    """Dismisses findings of one code, or sets one verdict aside, for one content. Its note is the reason."""
 
-    finding: str = ""  # the finding's code
+    finding: str = ""  # the findings' code
     verdict_of: str = ""  # a reviewer
     verdict_clock: int = 0  # which of their verdicts, so that one which was never seen is not set aside
     undo: bool = False  # takes an earlier dismissal back
+    keys: tuple[str, ...] = ()  # of the findings that were there to be seen; none before version 3
+    content: Mapping[str, str] = field(default_factory=dict)  # as in a Review; none before version 3
 
     @property
     def caption(self) -> str:
@@ -314,15 +175,59 @@ class Dismissal(HistoryEntry):
 
 
 @dataclass(frozen=True)
+class Reply(HistoryEntry):
+    """An answer to a sign-off's note. It has that sign-off's case and fingerprint."""
+
+    note_of: str  # a reviewer
+    note_clock: int  # which of their sign-offs
+    note_index: int  # among its notes
+    done: bool  # how it leaves the note
+
+    @property
+    def caption(self) -> str:
+        return "Answered" if self.note.strip() else "Marked done" if self.done else "Reopened"
+
+
+@dataclass(frozen=True)
+class Discussion:
+    """One note of a sign-off, and the replies to it."""
+
+    review: Review
+    index: int
+    replies: tuple[Reply, ...] = ()  # oldest first
+
+    @property
+    def note(self) -> Note:
+        return self.review.notes[self.index]
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self.replies) and self.replies[-1].done
+
+    @property
+    def reply_lines(self) -> list[str]:
+        """Such as "Marked done by reviewer-b: It is fixed."."""
+        lines, was_done = [], False
+        for reply in self.replies:
+            deed = "Answered" if reply.done == was_done else "Marked done" if reply.done else "Reopened"
+            lines.append(": ".join([f"{deed} by {reply.reviewer}", *reply.remarks]))
+            was_done = reply.done
+        return lines
+
+
+@dataclass(frozen=True)
 class Standing:
     """A case's review state, with the history that leads to it."""
 
     state: ReviewState = ReviewState.UNSIGNED
     fingerprint: str = ""  # of the content that the state is about
-    history: tuple[HistoryEntry, ...] = ()  # oldest first
+    history: tuple[HistoryEntry, ...] = ()  # sign-offs and dismissals, oldest first
+    replies: tuple[Reply, ...] = ()
     counted: tuple[Vote, ...] = ()  # each reviewer's latest verdict on this content, unless it is set aside
     set_aside: tuple[Vote, ...] = ()
     dismissals: tuple[Dismissal, ...] = ()  # those that are in force
+    dismissed: Mapping[str, Dismissal] = field(default_factory=dict)  # findings, by their keys
+    taken: tuple[tuple[Vote, Vote], ...] = ()  # a request for changes, and an acceptance that used its work
     content: Mapping[str, str] = field(default_factory=dict)  # empty where only the fingerprint is known
 
     @property
@@ -330,9 +235,51 @@ class Standing:
         return [entry for entry in self.history if isinstance(entry, Review)]
 
     @property
-    def dismissed(self) -> dict[str, Dismissal]:
-        """The findings that are dismissed, by their codes."""
-        return {each.finding: each for each in self.dismissals if each.finding}
+    def dismissed_codes(self) -> list[str]:
+        return list(dict.fromkeys(dismissal.finding for dismissal in self.dismissed.values()))
+
+    @property
+    def discussions(self) -> list[Discussion]:
+        """Every note on a fixture or a line, oldest first. A note stays open when the case changes."""
+        return [discussion for review in self.reviews for discussion in self.discussions_of(review)]
+
+    @property
+    def open_notes(self) -> int:
+        return sum(not discussion.is_done for discussion in self.discussions)
+
+    @property
+    def look_again(self) -> str:
+        """Sentences that say whose changes were taken, or nothing."""
+        return " ".join(
+            f"{acceptance.reviewer} used the work that {request.reviewer} attached, and accepted. "
+            f"{request.reviewer}, please look again."
+            for request, acceptance in self.taken
+        )
+
+    def latest_attached(self, reviewer: str | None = None) -> Review | None:
+        """The last sign-off that has work attached. One on this content goes before any other."""
+        offers = [
+            review for review in self.reviews if review.attached and review.is_by(reviewer or review.reviewer)
+        ]
+        return max(reversed(offers), key=lambda review: review.fingerprint == self.fingerprint, default=None)
+
+    def discussions_of(self, review: Review) -> list[Discussion]:
+        own = [
+            reply
+            for reply in self.replies
+            if reply.note_clock == review.clock and review.is_by(reply.note_of)
+        ]
+        return [
+            Discussion(review, index, tuple(reply for reply in own if reply.note_index == index))
+            for index in range(len(review.notes))
+        ]
+
+    def remarks_of(self, entry: HistoryEntry) -> list[str]:
+        """All that its reviewer wrote, a text for each note, and after each note its replies."""
+        remarks = entry.remarks
+        for discussion in self.discussions_of(entry) if isinstance(entry, Review) else ():
+            remarks += [f"On {discussion.note.anchor}: {discussion.note.text}", *discussion.reply_lines]
+        return remarks
 
     @property
     def acceptances(self) -> int:
@@ -344,16 +291,16 @@ class Standing:
 
     def needs(self, reviewer: str, approvals: int | None) -> bool:
         """Whether the case waits for this reviewer. With no number of `approvals`, it waits for everyone."""
-        own = [each for each in self.history if isinstance(each, Vote) and each.is_by(reviewer)]
-        if not own:
+        if not any(isinstance(entry, Vote) and entry.is_by(reviewer) for entry in self.history):
             return approvals is None or len(self.counted) < approvals or self.state is ReviewState.DISPUTED
-        vote = next((each for each in self.counted if each.is_by(reviewer)), None)
-        if vote is None:  # it went stale, or was set aside
+        own = next((vote for vote in self.counted if vote.is_by(reviewer)), None)
+        if own is None:  # it went stale, or was set aside
             return True
-        answers: list[HistoryEntry] = [each for each in self.counted if each.verdict is not vote.verdict]
-        if vote.verdict is not Decision.ACCEPT:
+        answers: list[HistoryEntry] = [vote for vote in self.counted if vote.verdict is not own.verdict]
+        if own.verdict is not Decision.ACCEPT:
             answers += self.dismissed.values()
-        return any(each.clock > vote.clock and not each.is_by(reviewer) for each in answers)
+            answers += [reply for reply in self.replies if own.is_by(reply.note_of)]
+        return any(answer.clock > own.clock and not answer.is_by(reviewer) for answer in answers)
 
     def status_of(self, entry: HistoryEntry) -> str:
         """One of "current", "superseded", "set aside" and "stale"."""

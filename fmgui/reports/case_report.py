@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 
 from fmgui.casefiles import study_lines
 from fmgui.model.case import Case, Stage
-from fmgui.model.review import Evidence, GridRow, ReviewState, StageEntry, Standing
+from fmgui.model.evidence import Evidence, GridRow, StageEntry
+from fmgui.model.review import ReviewState, Standing
 from fmgui.model.run import Outcome
 from fmgui.reports.diffs import DiffLine, unified
 from fmgui.reviews.evidence import finding_counts

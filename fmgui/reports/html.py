@@ -13,7 +13,7 @@ from fmgui.model.prose import code_spans, counted, visible
 from fmgui.reports.case_report import DETAILED_CASES, CaseReport, Cover, state_counts, summarise
 from fmgui.reports.diffs import unified
 from fmgui.reviews.standing import stale_changes
-from fmgui.workflows.handback import fixture_lines
+from fmgui.workflows.attached import fixture_lines
 
 
 def write(stream: TextIO, reports: Iterable[CaseReport], cover: Cover) -> None:

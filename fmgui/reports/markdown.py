@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from fmgui import __version__
+from fmgui.model.evidence import GridCell
 from fmgui.model.prose import counted, visible
-from fmgui.model.review import GridCell, Review, Standing
+from fmgui.model.review import Review, Standing
 from fmgui.reports.case_report import DETAILED_CASES, CaseReport, CaseSummary, Cover, state_counts, summarise
 from fmgui.reports.diffs import DiffLine, unified
 from fmgui.reviews.standing import stale_changes
-from fmgui.workflows.handback import fixture_lines
+from fmgui.workflows.attached import fixture_lines
 
 # Inline markup, what GitHub makes into links, emoji and maths, and what starts a block.
 _MARKUP = re.compile(r"[\\`*_\[\]|~#${}]|:(?=\S)|(?<=www)\.|^[-+=:]", re.IGNORECASE)
@@ -57,13 +58,13 @@ def _front(summaries: Sequence[CaseSummary], cover: Cover) -> Iterator[str]:
     yield "# Review report"
     states = "".join(f" {state.caption}: {number}." for state, number in state_counts(summaries).items())
     holding = sum(summary.holds for summary in summaries)
-    yield f"{counted(len(summaries), 'case')}. Holding: {holding}.{states}"
+    yield f"{counted(len(summaries), 'case')}. Reproducing: {holding}.{states}"
     yield f"Run on {cover.made} by fmgui {__version__}. A reviewer's name is a claim, not a proven identity."
     if cover.problems:
         yield "**Left out, because they could not be read:**"
         yield _bullets(cover.problems)
     yield _table(
-        ("Case", "Title", "Holds", "Fixtures passed", "Findings", "Review", "Signed by"),
+        ("Case", "Title", "Reproduces", "Fixtures passed", "Findings", "Review", "Signed by"),
         map(_line, summaries),
     )
     if len(summaries) > DETAILED_CASES:
@@ -97,10 +98,12 @@ def _case(report: CaseReport) -> Iterator[str]:
     if evidence.findings:
         yield "### Findings"
         found = []
-        for each in evidence.findings:
-            found.append((each.level, each.code, f"{each.message} {each.dismissed}", each.witness))
-            found += [("", "", "Likewise", witness) for witness in each.alike if report.detailed]
-        yield _table(("Severity", "Code", "Finding", "Witness"), found)
+        for finding in evidence.findings:
+            found.append(
+                (finding.level, finding.code, f"{finding.message} {finding.dismissed}", finding.witness)
+            )
+            found += [("", "", "Likewise", witness) for witness in finding.alike if report.detailed]
+        yield _table(("Severity", "Code", "Finding", "Example"), found)
     if evidence.not_checked:
         yield "### Not checked"
         yield _bullets(evidence.not_checked)
@@ -110,10 +113,12 @@ def _case(report: CaseReport) -> Iterator[str]:
 
 def _history(standing: Standing) -> Iterator[str]:
     yield f"### Review: {standing.state.caption}"
+    if standing.look_again:
+        yield _text(standing.look_again)
     for entry in reversed(standing.history):
         status = standing.status_of(entry)
         yield f"**{_text(entry.caption)}** by {_text(entry.reviewer)}, {entry.when} ({status})"
-        yield from map(_quote, entry.remarks)
+        yield from map(_quote, standing.remarks_of(entry))
         if isinstance(entry, Review):
             yield from _sign_off_details(entry)
     for change in stale_changes(standing):
@@ -125,8 +130,8 @@ def _history(standing: Standing) -> Iterator[str]:
 
 
 def _sign_off_details(review: Review) -> Iterator[str]:
-    if review.handed_back:
-        yield f"Hands back {review.handed_back}:"
+    if review.attached:
+        yield f"Attaches {review.attached}:"
     if review.proposed:
         yield _bullets(fixture_lines(review))
     if review.repair:
@@ -151,7 +156,7 @@ def _details(report: CaseReport) -> Iterator[str]:
         yield f"### {title}"
         yield _diff(lines)
     yield "### Sources"
-    stages = ((each.name, each.provenance, each.integrity, each.sha256 or "") for each in report.stages)
+    stages = ((stage.name, stage.provenance, stage.integrity, stage.sha256 or "") for stage in report.stages)
     yield _table(("Stage", "Origin", "Integrity", "SHA-256"), stages)
     yield f"Fingerprint {report.standing.fingerprint}. Run on Python {_text(report.evidence.python)}."
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import TextIO
 
-from fmgui.model.case import Stage
+from fmgui.casefiles import code_under_study
+from fmgui.model.case import Case, Origin, Stage
 from fmgui.model.prose import visible
 from fmgui.model.review import HistoryEntry, Review, Standing
 from fmgui.reports.case_report import CaseReport, Cover
@@ -41,20 +42,22 @@ def _row(report: CaseReport) -> dict[str, object]:
         "id": case.id,
         "title": case.title,
         "category": case.category,
-        "state": standing.state,
+        "state": standing.state.code,
         "holds": "yes" if evidence.holds else "no",
         "reasons": "\n".join(evidence.reasons),
         "fixed_origin": case.sources[Stage.FIXED].origin,
-        "findings": "\n".join(f"{each.level} {each.code}: {each.message}" for each in evidence.findings),
+        "findings": "\n".join(f"{found.level} {found.code}: {found.message}" for found in evidence.findings),
         "not_checked": "\n".join(evidence.not_checked),
         "history": "\n".join(_entry(standing, review) for review in standing.history),
         "changed": ", ".join(change.summary.replace("`", "") for change in stale_changes(standing)),
-        "unproven_candidate": evidence.candidate,
+        "unproven_candidate": _unproven_code(case),
         "explanation": report.explanation,
         "fingerprint": standing.fingerprint,
     }
-    for stage in (each for each in report.stages if each.sha256):
-        name = stage.name.replace(" ", "_")
+    for stage in report.stages:
+        if stage.origin is Origin.CANDIDATE:
+            continue
+        name = "local_repair" if stage.origin is Origin.LOCAL else stage.stage.value
         # Two columns, because a spreadsheet reads 6/8 as a date.
         row |= {f"{name}_passed": stage.passed, f"{name}_checks": stage.checks}
     if standing.counted:
@@ -63,8 +66,14 @@ def _row(report: CaseReport) -> dict[str, object]:
     return row
 
 
+def _unproven_code(case: Case) -> str:
+    """A suggested repair may have become the local repair, or `fixed`, and is still unproven."""
+    stages = (stage for stage, source in case.lineup.items() if source.is_unproven)
+    return next((code_under_study(case, stage) for stage in stages), "")
+
+
 def _entry(standing: Standing, entry: HistoryEntry) -> str:
     deed = entry.verdict if isinstance(entry, Review) else entry.caption
-    handed = [f"Hands back {entry.handed_back}"] if isinstance(entry, Review) and entry.handed_back else []
+    attached = [f"Attaches {entry.attached}"] if isinstance(entry, Review) and entry.attached else []
     heading = f"{entry.time} {entry.reviewer}: {deed} ({standing.status_of(entry)})"
-    return " | ".join([heading, *entry.remarks, *handed])
+    return " | ".join([heading, *standing.remarks_of(entry), *attached])

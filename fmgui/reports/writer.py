@@ -82,7 +82,7 @@ class ReportWriter:
                 if budget > 0 and (svg := self.draw(run, row)):
                     pictures.append(ReportPicture(row.label, svg))
                     budget -= len(svg)
-            evidence = evidence_of(run.case, run, audit, standing.dismissed)
+            evidence = evidence_of(run.case, run, audit, standing)
             explanation = self._explain(run, failing[0]) if detailed and failing else ""
             yield CaseReport(
                 run.case, evidence, standing, detailed, tuple(pictures), len(failing), explanation

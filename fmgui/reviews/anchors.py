@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 
+from fmgui.casefiles.reviewed.records import fixture_text
 from fmgui.compare.grid import Row
 from fmgui.compare.sources import split_lines
 from fmgui.model.case import Case, Stage, sha256_of
 from fmgui.model.fixture import Fixture
-from fmgui.model.review import FixtureAnchor, LineAnchor
+from fmgui.model.notes import FixtureAnchor, LineAnchor
 from fmgui.model.values import identity
-from fmgui.reviews.records import fixture_text
 
 _QUOTED = 100
 
 
 def fixture_anchor(fixture: Row | Fixture) -> FixtureAnchor:
-    """The anchor of a proposed fixture carries it whole, since whoever reads the note may not have it."""
+    """The anchor of an added fixture carries it whole, since whoever reads the note may not have it."""
     label, call, expected = fixture.label, fixture.call, fixture.expected
     digest = sha256_of(identity([label, call and call.key, expected]))
     proposal = fixture_text(Fixture(label, call, expected)) if call and not fixture.variants else ""
@@ -35,6 +35,8 @@ def line_anchor(case: Case, stage: Stage, number: int) -> LineAnchor | None:
 def find_line(anchor: LineAnchor, case: Case) -> tuple[Stage, int] | None:
     """The nearest line that still reads the same. A local repair and a published one are never mixed up."""
     local = anchor.stage is Stage.REPAIR
+    if local and not anchor.quote:  # that repair was not attached
+        return None
     if not (case.local_repair or case.candidate if local else case.sources[anchor.stage].present):
         return None
     stage = case.repair_stage if local else anchor.stage

@@ -3,13 +3,16 @@
 import logging
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from fmgui.casefiles.reviewed.records import RecordError
 from fmgui.files import FileError
+from fmgui.sqlite_errors import Trouble, trouble_of
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 _APPLICATION_ID = int.from_bytes(b"fmgr")
@@ -43,17 +46,28 @@ _MIGRATIONS = (
         " ORDER BY position",
         *(f"DROP TABLE {table}" for table in _VERSION_1_TABLES),
     ),
+    (
+        *(f"ALTER TABLE {table} ADD COLUMN uid TEXT NOT NULL DEFAULT ''" for table in ("reviews", "work")),
+        "CREATE TABLE versions (case_id TEXT NOT NULL, uid TEXT NOT NULL, fingerprint TEXT NOT NULL,"
+        " folder BLOB NOT NULL, content TEXT NOT NULL, PRIMARY KEY (case_id, uid, fingerprint))",
+    ),
 )
 SCHEMA_VERSION = len(_MIGRATIONS)
+# Put before a query, these show an older store as if it had been migrated.
+_OLD_TABLES = (
+    "WITH reviews AS (SELECT *, '' AS uid FROM main.reviews), work AS (SELECT *, '' AS uid FROM {work}),"
+    " versions (case_id, uid, fingerprint, folder, content) AS (SELECT '', '', '', '', '' WHERE 0)"
+)
+_AS_MIGRATED = {1: _OLD_TABLES.format(work=f"({_VERSION_1_WORK})"), 2: _OLD_TABLES.format(work="main.work")}
 
 _DAMAGED = "is damaged ({}). It was left as it is: restore a copy, or move it aside to start a new one"
-_READ_ONLY = "cannot be written ({}). Make it and its folder writable, or set FMGUI_HOME to another folder"
 _CAUSES = {
-    sqlite3.SQLITE_FULL: "cannot grow, because the disk is full ({}). Free some space and try again",
-    sqlite3.SQLITE_IOERR: "met a disk error ({}). The disk may be full: free some space and try again",
-    sqlite3.SQLITE_BUSY: "is being held by another program ({}). Try again",
-    sqlite3.SQLITE_READONLY: _READ_ONLY,
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened or made ({}). Check that its folder is writable and has space",
+    Trouble.DAMAGED: _DAMAGED,
+    Trouble.FULL: "cannot grow, because the disk is full ({}). Free some space and try again",
+    Trouble.DISK_ERROR: "met a disk error ({}). The disk may be full: free some space and try again",
+    Trouble.BUSY: "is being held by another program ({}). Try again",
+    Trouble.READ_ONLY: "cannot be written ({}). Make it and its folder writable, or set FMGUI_HOME elsewhere",
+    Trouble.UNREACHABLE: "cannot be reached ({}). Set FMGUI_HOME to a folder that is writable and has space",
 }
 
 
@@ -62,7 +76,7 @@ class StoreError(FileError):
 
 
 class Database:
-    """One connection, opened when first needed and shared by all threads in turn.
+    """One connection, opened when first needed and shared by all threads, one at a time.
 
     It keeps SQLite's rollback journal rather than WAL: the store stays one file that can be copied,
     read in a read-only folder, and kept in a home folder on the network.
@@ -75,14 +89,16 @@ class Database:
         self._inode: int | None = None
 
     def rows(self, query: str, *values: str) -> list[Any]:
-        """Reading never creates the store, and never migrates it."""
+        """Reading never creates the store, and never migrates it. It may be part of a write."""
         with self._guard():
+            if self._connection and self._connection.in_transaction:
+                return self._connection.execute(query, values).fetchall()
             if self._inode_on_disk() is None:
                 return []
             with self._transaction("BEGIN") as connection:
-                if (version := self._version(connection)) == 1:
-                    query = f"WITH work AS ({_VERSION_1_WORK}) {query}"
-                return connection.execute(query, values).fetchall() if version else []
+                if not (version := self._version(connection)):
+                    return []
+                return connection.execute(f"{_AS_MIGRATED.get(version, '')} {query}", values).fetchall()
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -103,6 +119,15 @@ class Database:
     def damaged(self, cause: object) -> StoreError:
         return self._error(_DAMAGED.format(cause))
 
+    def parsed(self, parse: Callable[[str], T], stored: str) -> T:
+        """Text that cannot be parsed is damage."""
+        try:
+            return parse(stored)
+        except RecordError as error:
+            raise self.damaged(f"an entry: {error}") from error
+        except (ValueError, LookupError, TypeError) as error:
+            raise self.damaged("an entry cannot be read") from error
+
     def _error(self, cause: str) -> StoreError:
         log.warning("the review store %s %s", self.path, cause)
         return StoreError(f"The review store {self.path} {cause}.")
@@ -117,14 +142,12 @@ class Database:
                     # This rolls back, and the next call starts afresh in case the user has mended things.
                     self.close()
                     raise
-            except sqlite3.Error as error:
-                primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-                raise self._error(_CAUSES.get(primary_code, _DAMAGED).format(error)) from error
+            except (sqlite3.Error, OSError) as error:
+                # A query that does not fit means that the tables were altered from outside.
+                cause = _CAUSES[trouble_of(error) or Trouble.DAMAGED]
+                raise self._error(cause.format(getattr(error, "strerror", error))) from error
             except UnicodeDecodeError as error:
                 raise self.damaged("its schema is not text") from error
-            except OSError as error:
-                cause = f"cannot be reached ({error.strerror}). Set FMGUI_HOME to a folder that you can write"
-                raise self._error(cause) from error
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:

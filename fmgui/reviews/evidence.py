@@ -1,40 +1,49 @@
 """The checklist, grid and findings that go into a sign-off or a report, filled in from real runs."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from fmgui import __version__
 from fmgui.compare.grid import Row, build_rows, totals
 from fmgui.compare.values import marked_answer, marked_expected
 from fmgui.model.case import Case, Integrity, Origin, Stage
-from fmgui.model.findings import WITHHELD, Audit, Finding, Severity, Witness
-from fmgui.model.fixture import Call
-from fmgui.model.prose import counted
-from fmgui.model.review import (
+from fmgui.model.evidence import (
+    UNCONFIRMED,
     ChecklistItem,
     ChecklistMark,
-    Dismissal,
     Evidence,
     FindingEntry,
     GridCell,
     GridRow,
     StageEntry,
 )
+from fmgui.model.findings import WITHHELD, Audit, Finding, Severity, Witness
+from fmgui.model.fixture import Call, Fixture
+from fmgui.model.prose import counted, first_few
+from fmgui.model.review import Standing
 from fmgui.model.run import CaseRun, Check, Outcome, Replay
 from fmgui.model.values import show
+from fmgui.reviews.dismissals import dismissal_of, finding_key, shows_local_repair
 
 ADDED_FIXTURES = "Added fixtures"
+ADDED_ANSWER = " An added fixture expects "  # in a finding's message, what leads to the answers of those
 
 
 def evidence_of(
-    case: Case, run: CaseRun | None, audit: Audit | None, dismissed: Mapping[str, Dismissal] | None = None
+    case: Case,
+    run: CaseRun | None,
+    audit: Audit | None,
+    standing: Standing | None = None,
+    added: Sequence[Fixture] = (),
 ) -> Evidence:
-    """What is missing from `run` and `audit`, or all of either, is listed as not checked."""
+    """What is missing from `run` and `audit`, or all of either, is listed as not checked.
+
+    `added` are the fixtures that were run beside the case's own.
+    """
+    standing = standing or Standing()
     rows = build_rows(run.runs) if run else []
-    findings = [
-        _finding_entry(each, (dismissed or {}).get(each.code), rows)
-        for each in (audit.findings if audit else ())
-    ]
+    findings = [_finding_entry(finding, audit, standing, rows) for finding in audit.findings] if audit else []
+    unconfirmed = [fixture for fixture in (*case.fixtures, *added) if not fixture.confirmed]
     has_candidate = case.lineup[Stage.FIXED].origin is Origin.CANDIDATE
     checklist = (
         _verdict(run),
@@ -45,6 +54,7 @@ def evidence_of(
         _variants(case, run),
         *_added_fixtures(case, rows),
         _audit(audit, findings),
+        *_notes(standing),
     )
     return Evidence(
         holds=run.verdict.holds if run else None,
@@ -53,7 +63,7 @@ def evidence_of(
         not_checked=tuple(dict.fromkeys(_not_checked(case, run, audit))),
         stages=tuple(_stage_entry(case, stage, rows) for stage in case.lineup),
         local_repair=case.local_repair.code if case.local_repair else None,
-        grid=tuple(_grid_row(case, row) for row in rows),
+        grid=tuple(_grid_row(case, row, {fixture.key for fixture in unconfirmed}) for row in rows),
         audit_seed=audit.seed if audit else None,
         findings=tuple(findings),
         fmgui=__version__,
@@ -83,9 +93,9 @@ def _verdict(run: CaseRun | None) -> ChecklistItem:
     if run is None:
         return ChecklistItem(ChecklistMark.WARN, "Result", "The case has not been run")
     if run.verdict.holds:
-        return ChecklistItem(ChecklistMark.GOOD, "Result", "The case holds")
+        return ChecklistItem(ChecklistMark.GOOD, "Result", "The case reproduces")
     return ChecklistItem(
-        ChecklistMark.BAD, "Result", " ".join(("The case does not hold.", *run.verdict.reasons))
+        ChecklistMark.BAD, "Result", " ".join(("The case does not reproduce.", *run.verdict.reasons))
     )
 
 
@@ -99,7 +109,7 @@ def _hashes(case: Case) -> ChecklistItem:
 
 
 def _replayed(run: CaseRun, replay: Replay) -> list[Stage]:
-    return list(dict.fromkeys(each.stage for each in run.runs if each.replay is replay))
+    return list(dict.fromkeys(done.stage for done in run.runs if done.replay is replay))
 
 
 def _replay(run: CaseRun | None) -> ChecklistItem:
@@ -116,19 +126,20 @@ def _behaviour(case: Case, stage: Stage, run: CaseRun | None, rows: Sequence[Row
     source, name = case.lineup[stage], case.stage_name(stage)
     if not source.present:
         return ChecklistItem(ChecklistMark.NONE, name, source.origin.capitalize())
-    runs = [each for each in run.of(stage) if each.variant is not None] if run else []
+    runs = [done for done in run.of(stage) if done.variant is not None] if run else []
     if not runs:
         return ChecklistItem(ChecklistMark.NONE, name, "Not run")
     # A repair of ours has no say in whether the case holds.
     wrong = ChecklistMark.WARN if source.is_ours else ChecklistMark.BAD
-    if silent := next((each for each in runs if not each.checks), None):
+    if silent := next((done for done in runs if not done.checks), None):
         cause = f": {silent.fault.message}" if silent.fault else ""
         return ChecklistItem(wrong, name, f"Reports no checks{cause}")
     passed, count = totals(rows, stage)
     tally = f"Passes {passed} of {count} {'distinct ' if len(runs) > 1 else ''}fixtures"
-    clean = [each.variant for each in runs if each.outcome is Outcome.PASSED]
-    if source.origin is Origin.CANDIDATE:
-        return ChecklistItem(ChecklistMark.NONE, name, f"{tally}. It was found by search, and is unproven")
+    clean = [done.variant for done in runs if done.outcome is Outcome.PASSED]
+    if source.is_unproven:
+        mark = ChecklistMark.NONE if len(clean) == len(runs) else wrong
+        return ChecklistItem(mark, name, f"{tally}. It was found by search, and is unproven")
     if stage not in (Stage.BROKEN, Stage.ATTEMPT):
         return ChecklistItem(ChecklistMark.GOOD if len(clean) == len(runs) else wrong, name, tally)
     if clean:
@@ -142,7 +153,7 @@ def _behaviour(case: Case, stage: Stage, run: CaseRun | None, rows: Sequence[Row
 
 
 def _variants_left(case: Case, run: CaseRun | None) -> list[int]:
-    done = {each.variant for each in run.runs} if run else set()
+    done = {stage_run.variant for stage_run in run.runs} if run else set()
     return [variant for variant in case.variants if variant not in done]
 
 
@@ -175,12 +186,20 @@ def _audit(audit: Audit | None, findings: Sequence[FindingEntry]) -> ChecklistIt
     return ChecklistItem(mark, "Audit", text if audit.complete else f"{text} so far: not finished")
 
 
+def _notes(standing: Standing) -> Iterator[ChecklistItem]:
+    if count := len(standing.discussions):
+        mark = ChecklistMark.WARN if standing.open_notes else ChecklistMark.GOOD
+        yield ChecklistItem(mark, "Notes", f"{standing.open_notes} open, {count - standing.open_notes} done")
+
+
 def _not_checked(case: Case, run: CaseRun | None, audit: Audit | None) -> Iterator[str]:
     if not (fixed := case.sources[Stage.FIXED]).present:
-        ours = {Origin.LOCAL: "a local repair", Origin.CANDIDATE: "an unproven candidate"}
+        ours = {Origin.LOCAL: "a local repair", Origin.CANDIDATE: "an unproven suggested repair"}
         origin = case.lineup[Stage.FIXED].origin
         stand_in = f", and {ours[origin]} stands in" if origin in ours else ""
         yield f"Published repair not seen: it is {fixed.origin}{stand_in}."
+    if doubted := [fixture.label for fixture in case.fixtures if not fixture.confirmed]:
+        yield f"The expected value of {first_few(doubted)}: it is unconfirmed."
     if unhashed := _published(case, Integrity.UNHASHED):
         yield f"Integrity of {_listed(unhashed)}: there is no hash to check."
     if case.digest:
@@ -204,14 +223,19 @@ def _not_checked(case: Case, run: CaseRun | None, audit: Audit | None) -> Iterat
 
 def _stage_entry(case: Case, stage: Stage, rows: Sequence[Row]) -> StageEntry:
     source = case.lineup[stage]
-    origin = Origin.LOCAL if source.is_ours else source.origin
-    sha256 = source.sha256 if source.present and source.origin is not Origin.CANDIDATE else None
-    return StageEntry(stage, case.stage_name(stage), origin, source.integrity, sha256, *totals(rows, stage))
+    sha256 = source.sha256 if source.present and not (source.is_ours and source.is_unproven) else None
+    passed, checks = totals(rows, stage)
+    name = case.stage_name(stage)
+    return StageEntry(
+        stage, name, source.origin, source.integrity, sha256, passed, checks, source.is_unproven
+    )
 
 
-def _grid_row(case: Case, row: Row) -> GridRow:
+def _grid_row(case: Case, row: Row, unconfirmed: Container[tuple[str, str, str]]) -> GridRow:
     cells = {case.stage_name(stage): _cell(case, check) for stage, check in row.checks.items()}
     expected = marked_expected(row.expected, row.checks.values(), case.comparison).text
+    if any(check.key in unconfirmed for check in row.checks.values()):
+        expected += UNCONFIRMED
     return GridRow(row.label, row.variants, _arguments(row.call), expected, cells)
 
 
@@ -224,20 +248,26 @@ def _arguments(call: Call | None) -> str:
     return call.written("", 200)[1:-1] if call else ""
 
 
-def _finding_entry(finding: Finding, dismissal: Dismissal | None, rows: Sequence[Row]) -> FindingEntry:
-    alike = tuple(_shown(each.witness) for each in finding.alike if each.witness)
-    shown = _shown(finding.witness) if finding.witness else ""
-    dismissed = f"Dismissed by {dismissal.reviewer}: {dismissal.note.strip()}" if dismissal else ""
-    keys = {each.witness.call.key for each in (finding, *finding.alike) if each.witness}
-    kept = (row for row in rows if not row.variants and row.call and row.call.key in keys)
-    answers = "".join(
-        f" An added fixture expects {show(row.expected, 60)} for {_arguments(row.call)}." for row in kept
+def _finding_entry(finding: Finding, audit: Audit, standing: Standing, rows: Sequence[Row]) -> FindingEntry:
+    dismissal = dismissal_of(finding, standing.dismissed)
+    inputs = {member.witness.call.key for member in (finding, *finding.alike) if member.witness}
+    added = (row for row in rows if not row.variants and row.call and row.call.key in inputs)
+    answers = "".join(f"{ADDED_ANSWER}{show(row.expected, 60)} for {_arguments(row.call)}." for row in added)
+    edits_local_repair = finding.code == "wrong-solution-survives" and audit.reference is Origin.LOCAL
+    return FindingEntry(
+        finding.code,
+        finding.severity,
+        finding.message + answers,
+        witness=_shown(finding.witness) if finding.witness else "",
+        alike=tuple(_shown(other.witness) for other in finding.alike if other.witness),
+        dismissed=f"Dismissed by {dismissal.reviewer}: {dismissal.note.strip()}" if dismissal else "",
+        key=finding_key(finding),
+        of_local_repair=edits_local_repair or shows_local_repair(finding),
     )
-    return FindingEntry(finding.code, finding.severity, finding.message + answers, shown, alike, dismissed)
 
 
 def _shown(witness: Witness) -> str:
-    doubt = "" if witness.confirmed else " (unconfirmed)"
+    doubt = "" if witness.confirmed else UNCONFIRMED
     answers = [f"expected {show(witness.expected)}{doubt}"] if witness.has_expected else []
     for name, answer in witness.answers.items():
         answers.append(f"{name}: {answer.fault.message if answer.fault else show(answer.value)}")

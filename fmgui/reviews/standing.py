@@ -1,48 +1,45 @@
-"""Where a case stands: what its sign-offs are about, and which of them count.
+"""Where a case stands: which of its sign-offs and dismissals count."""
 
-Stored sign-offs depend on every detail of `content_of`. A change to it would make them all stale.
-"""
-
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from fmgui.model.case import CASE_STAGES, Case, sha256_of
-from fmgui.model.fixture import Fixture
-from fmgui.model.prose import bare_words
-from fmgui.model.review import Dismissal, HistoryEntry, ReviewState, Standing, Vote, person
-from fmgui.model.values import encode
+from fmgui.casefiles.reviewed.content import Content, fingerprint_of
+from fmgui.model.review import Decision, Dismissal, HistoryEntry, Reply, ReviewState, Standing, Vote, person
 from fmgui.reviews.changes import Change, describe_changes
 
-_PARTS = ("contract", *CASE_STAGES, "fixtures", "rules")
+
+def standing_of(entries: Sequence[HistoryEntry], content: Content) -> Standing:
+    """`entries` are oldest first. Only those on exactly this content count."""
+    return replace(standing_at(entries, fingerprint_of(content)), content=content)
 
 
-def standing_of(history: Sequence[HistoryEntry], content: Mapping[str, str]) -> Standing:
-    """`history` is oldest first. Only entries on exactly this content count."""
-    return replace(standing_at(history, fingerprint_of(content)), content=content)
-
-
-def standing_at(history: Sequence[HistoryEntry], fingerprint: str) -> Standing:
+def standing_at(entries: Sequence[HistoryEntry], fingerprint: str) -> Standing:
     """Like `standing_of`, where only the content's fingerprint is at hand."""
-    current = [entry for entry in history if entry.fingerprint == fingerprint]
-    votes = {person(each.reviewer): each for each in current if isinstance(each, Vote)}
-    # The last word on each finding and on each verdict.
-    latest = {
-        (each.finding, person(each.verdict_of), each.verdict_clock): each
-        for each in current
-        if isinstance(each, Dismissal)
-    }
-    dismissals = {target: each for target, each in latest.items() if not each.undo}
-    set_aside = [vote for name, vote in votes.items() if ("", name, vote.clock) in dismissals]
+    all_votes = [entry for entry in entries if isinstance(entry, Vote)]
+    votes = _latest(vote for vote in all_votes if vote.fingerprint == fingerprint)
+    dismissals = [
+        entry for entry in entries if isinstance(entry, Dismissal) and entry.fingerprint == fingerprint
+    ]
+    dismissed, verdicts_aside = _findings_dismissed(dismissals), _verdicts_set_aside(dismissals)
+    set_aside = [vote for name, vote in votes.items() if (name, vote.clock) in verdicts_aside]
     counted = [vote for vote in votes.values() if vote not in set_aside]
-    if verdicts := {vote.verdict for vote in counted}:
-        state = verdicts.pop().state if len(verdicts) == 1 else ReviewState.DISPUTED
-    elif not votes and any(isinstance(entry, Vote) for entry in history):
-        state = ReviewState.STALE
+    last_words = [vote for vote in (_latest(all_votes) | votes).values() if vote not in set_aside]
+    taken = _changes_taken(last_words, counted)
+    if counted:
+        state = _state_of(counted, taken)
     else:
-        state = ReviewState.UNSIGNED
+        state = ReviewState.STALE if all_votes and not votes else ReviewState.UNSIGNED
+    in_force = [*dismissed.values(), *verdicts_aside.values()]
     return Standing(
-        state, fingerprint, tuple(history), tuple(counted), tuple(set_aside), tuple(dismissals.values())
+        state,
+        fingerprint,
+        history=tuple(entry for entry in entries if not isinstance(entry, Reply)),
+        replies=tuple(entry for entry in entries if isinstance(entry, Reply)),
+        counted=tuple(counted),
+        set_aside=tuple(set_aside),
+        dismissals=tuple(dismissal for dismissal in dismissals if dismissal in in_force),
+        dismissed=dismissed,
+        taken=tuple(taken),
     )
 
 
@@ -52,45 +49,32 @@ def stale_changes(standing: Standing) -> list[Change]:
     return describe_changes(standing.reviews[-1].content, standing.content) if is_stale else []
 
 
-def changed_parts(before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:
-    return [str(part) for part in _PARTS if before.get(part) != after.get(part)]
+def _latest(votes: Iterable[Vote]) -> dict[str, Vote]:
+    return {person(vote.reviewer): vote for vote in votes}
 
 
-def content_of(case: Case) -> dict[str, str]:
-    """The reviewed parts as text, in a form that does not depend on how the case was saved."""
-    parts = {
-        "contract": bare_words(case.contract),
-        **{stage.value: _code(case.sources[stage].text) for stage in CASE_STAGES},
-        "fixtures": "".join(sorted(map(_fixture_line, case.fixtures))),
-        "rules": _rules(case),
+def _findings_dismissed(dismissals: Iterable[Dismissal]) -> dict[str, Dismissal]:
+    """By the findings' keys. An entry from before version 3 has only a code, which serves as its key."""
+    last = {key: entry for entry in dismissals if entry.finding for key in entry.keys or [entry.finding]}
+    return {key: entry for key, entry in last.items() if not entry.undo}
+
+
+def _verdicts_set_aside(dismissals: Iterable[Dismissal]) -> dict[tuple[str, int], Dismissal]:
+    last = {
+        (person(entry.verdict_of), entry.verdict_clock): entry for entry in dismissals if entry.verdict_of
     }
-    return {part: text for part, text in parts.items() if text}
+    return {verdict: entry for verdict, entry in last.items() if not entry.undo}
 
 
-def fingerprint_of(content: Mapping[str, str]) -> str:
-    return sha256_of(json.dumps(dict(content), sort_keys=True, separators=(",", ":")))
+def _changes_taken(last_words: Iterable[Vote], counted: Sequence[Vote]) -> list[tuple[Vote, Vote]]:
+    acceptances = {clock: vote for vote in counted if vote.verdict is Decision.ACCEPT for clock in vote.used}
+    requests = (vote for vote in last_words if vote.verdict is Decision.CHANGES)
+    return [(request, acceptances[request.clock]) for request in requests if request.clock in acceptances]
 
 
-def _code(text: str) -> str:
-    body = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\n")
-    return body and body + "\n"
-
-
-def _fixture_line(fixture: Fixture) -> str:
-    call = fixture.call
-    fields = [fixture.label, list(call.args), dict(call.kwargs), fixture.expected, fixture.group]
-    fields += [list(fixture.variants)] if fixture.variants else []
-    return json.dumps([encode(field) for field in fields], sort_keys=True) + "\n"
-
-
-def _rules(case: Case) -> str:
-    """Only what departs from the defaults, so that a rule added later leaves old fingerprints alone."""
-    comparison = case.comparison
-    rules = (
-        case.entry != "solve" and not case.entry_inferred and f"entry: {case.entry}",
-        comparison.tolerance and f"tolerance: {float(comparison.tolerance)!r}",
-        comparison.sequences_alike and "sequences alike",
-        comparison.exceptions and f"exceptions: {', '.join(comparison.exceptions)}",
-        case.fixtures and len(case.variants) > 1 and f"variants: {len(case.variants)}",
-    )
-    return "".join(f"{rule}\n" for rule in rules if rule)
+def _state_of(counted: Sequence[Vote], taken: Iterable[tuple[Vote, Vote]]) -> ReviewState:
+    if len({vote.verdict for vote in counted}) == 1:
+        return counted[0].verdict.state
+    met = [request for request, _ in taken]
+    all_met = all(vote.verdict is Decision.ACCEPT or vote in met for vote in counted)
+    return ReviewState.LOOK_AGAIN if all_met else ReviewState.DISPUTED

@@ -2,80 +2,44 @@
 
 import json
 import logging
-import os
 import sqlite3
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-from fmgui.casefiles import load, with_repair
-from fmgui.casefiles.folder import SETTINGS_FILE
+from fmgui.casefiles import load, to_record, with_repair
+from fmgui.casefiles.reviewed.content import content_of
+from fmgui.casefiles.reviewed.identity import version_key, version_of
+from fmgui.casefiles.reviewed.records import Record, entry_from, fixture_text, parse_record, record_of
 from fmgui.folders import home
-from fmgui.model.case import Case, Location, sha256_of
+from fmgui.model.case import Case, Location
+from fmgui.model.evidence import Evidence
 from fmgui.model.fixture import Call, Fixture
-from fmgui.model.review import Decision, Dismissal, Evidence, HistoryEntry, Note, Review, Standing, Vote
+from fmgui.model.notes import Note
+from fmgui.model.review import Discussion, Dismissal, HistoryEntry, Reply, Review, Standing, Vote
 from fmgui.reviews.database import Database, StoreError
-from fmgui.reviews.records import Record, RecordError, entry_from, fixture_text, parse_record, record_of
-from fmgui.reviews.standing import content_of, fingerprint_of, standing_of
+from fmgui.reviews.dismissals import Findings
+from fmgui.reviews.ownership import OWNED, columns, from_column, owned_by, remember
+from fmgui.reviews.sign_off import SignOff, dismissal_problem, name_problem, work_in_use
+from fmgui.reviews.standing import standing_of
 from fmgui.reviews.work import DRAFTS, OUTSIDE, PROPOSED, REPAIRS, WorkEdit, WorkKind
 
-__all__ = ["SignOff", "Store", "StoreError", "dismissal_problem", "name_problem", "open_case"]
+__all__ = ["Store", "StoreError", "open_case", "with_exclusions"]
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
-_OWNED = "(case_id = ? OR fingerprint = nullif(?, ''))"
-_WORK = f"SELECT body, position FROM work WHERE {_OWNED} AND kind = ? ORDER BY position"
-
-
-@dataclass(frozen=True)
-class SignOff:
-    """What a reviewer says in signing. `Store.sign` makes a `Review` of it for each case."""
-
-    reviewer: str
-    verdict: Decision
-    note: str = ""  # on the case as a whole
-    notes: Sequence[Note] = ()  # each on a fixture or a line
-    proposed: Sequence[Fixture] = ()  # handed back to the case's author, as is `repair`
-    repair: str = ""
-
-    def objection(self, evidence: Evidence) -> str:
-        """Why it cannot be taken for a case with this evidence, or nothing."""
-        if problem := name_problem(self.reviewer):
-            return problem
-        if self.accepts_without_reason and not evidence.holds:
-            fault = "has not been run" if evidence.holds is None else "does not hold"
-            return f"This case {fault}, so accepting it needs a written reason."
-        return ""
-
-    @property
-    def accepts_without_reason(self) -> bool:
-        return self.verdict is Decision.ACCEPT and not self.note.strip()
-
-
-def dismissal_problem(reviewer: str, reason: str) -> str:
-    """Why a dismissal cannot be taken, or nothing."""
-    return name_problem(reviewer) or ("" if reason.strip() else "This needs a written reason.")
-
-
-def name_problem(name: str) -> str:
-    """Why `name` cannot go into the history, where it would stay for good; or nothing."""
-    if not name.strip():
-        return "This needs the reviewer's name."
-    if any(letter == "\ufffd" or unicodedata.category(letter) == "Cs" for letter in name):
-        return "The reviewer's name has a garbled letter. Type it again."
-    return ""
+_WORK = f"SELECT body, position FROM work WHERE {OWNED} AND kind = ? ORDER BY position"
 
 
 class Store:
     """Every case's history and work in progress. Safe to share between threads and processes.
 
-    Every method but `queue` and `queued` may block, and may raise StoreError. Things belong to a case by its
-    id and never by its path, so they follow it when it moves.
+    Every method but `queue` and `queued` may block, and may raise StoreError. `ownership` says which rows
+    are a case's.
     """
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -95,35 +59,56 @@ class Store:
             for case, evidence in cases:
                 if objection := sign_off.objection(evidence):
                     raise ValueError(objection)
+                repairs = [sign_off.repair, self.repair(case) or ""]
+                fixtures = [*sign_off.proposed, *self.proposed(case)]
                 review = Review(
-                    **_entry_fields(connection, case, sign_off.reviewer, sign_off.note),
+                    **self._begin_entry(connection, case, sign_off.reviewer, sign_off.note),
                     verdict=sign_off.verdict,
-                    notes=tuple(sign_off.notes),
-                    evidence=evidence,
+                    used=work_in_use(self.standing(case), sign_off.reviewer, case, repairs, fixtures),
+                    notes=sign_off.shared_notes(),
+                    evidence=sign_off.shared_evidence(evidence),
                     content=content_of(case),
-                    proposed=tuple(map(fixture_text, sign_off.proposed)),
+                    proposed=tuple(fixture_text(replace(added, variants=())) for added in sign_off.proposed),
                     repair=sign_off.repair,
+                    record=json.dumps(to_record(case)),
+                    fixtures=tuple(map(fixture_text, case.fixtures)),
+                    requires=case.requirements.sources,
                 )
                 _insert(connection, record_of(review))
-                self._apply(connection, WorkEdit(case, DRAFTS, removed=[Note(review.note), *review.notes]))
+                self._apply(connection, WorkEdit(case, DRAFTS, removed=[Note(review.note), *sign_off.notes]))
                 reviews.append(review)
         log.info("signed %s: %s", [review.case for review in reviews], sign_off.verdict)
         return reviews
 
     def dismiss(
-        self, case: Case, target: str | Vote, reviewer: str, reason: str, undo: bool = False
+        self, case: Case, target: Findings | Vote, reviewer: str, reason: str, undo: bool = False
     ) -> Dismissal:
-        """Dismiss the finding with this code, or set this verdict aside. Raises ValueError with no reason."""
+        """Dismiss these findings, or set this verdict aside. Raises ValueError with no name or reason."""
         if problem := dismissal_problem(reviewer, reason):
             raise ValueError(problem)
         with self._writing() as connection:
-            entry = Dismissal(**_entry_fields(connection, case, reviewer, reason), undo=undo)
+            fields = self._begin_entry(connection, case, reviewer, reason)
+            entry = Dismissal(**fields, undo=undo, content=content_of(case))
             if isinstance(target, Vote):
                 entry = replace(entry, verdict_of=target.reviewer, verdict_clock=target.clock)
             else:
-                entry = replace(entry, finding=target)
+                entry = replace(entry, finding=target.code, keys=target.keys)
             _insert(connection, record_of(entry))
         log.info("%r: %s", case.id, entry.caption)
+        return entry
+
+    def reply(self, case: Case, to: Discussion, reviewer: str, text: str, *, done: bool) -> Reply:
+        """Answer a note, and leave it done or open. Raises ValueError with no name."""
+        if problem := name_problem(reviewer):
+            raise ValueError(problem)
+        review = to.review
+        with self._writing() as connection:
+            fields = self._begin_entry(connection, case, reviewer, text)
+            fields |= {"case": review.case, "fingerprint": review.fingerprint}
+            entry = Reply(
+                **fields, note_of=review.reviewer, note_clock=review.clock, note_index=to.index, done=done
+            )
+            _insert(connection, record_of(entry))
         return entry
 
     def merge(self, records: Iterable[Record]) -> int:
@@ -131,31 +116,26 @@ class Store:
         with self._writing() as connection:
             return sum(_insert(connection, record) for record in records)
 
-    def reviewed_ids(self) -> set[str]:
-        rows = self._database.rows("SELECT DISTINCT case_id FROM reviews")
-        return {self._parsed(_id_of, key) for (key,) in rows}
+    def records(self, case: Case) -> list[Record]:
+        """Its history, oldest first, with what the review export that it came from has of it."""
+        query = f"SELECT line FROM reviews WHERE {OWNED}"
+        lines = {line for (line,) in self._database.rows(query, owned_by(self._database, case))}
+        return self._parsed_records(lines.union(case.history))
+
+    def all_records(self) -> list[Record]:
+        return self._parsed_records(line for (line,) in self._database.rows("SELECT line FROM reviews"))
 
     def briefs(self) -> dict[str, list[HistoryEntry]]:
-        """Every history by its case's id, oldest first, without the evidence, which is slow to read."""
-        query = "SELECT json_remove(line, '$.evidence', '$.content') FROM reviews ORDER BY clock, checksum"
-        histories: dict[str, list[HistoryEntry]] = {}
-        for (line,) in self._database.rows(query):
-            entry = self._parsed(lambda text: entry_from(json.loads(text), Vote), line)
-            histories.setdefault(entry.case, []).append(entry)
-        return histories
-
-    def records(self, case_id: str) -> list[Record]:
-        """Oldest first, and in the same order in every store that holds them."""
-        return self._records((_key(case_id), ""))
+        """The entries under each id, oldest first, without the parts that are slow to read."""
+        brief = "json_remove(line, '$.evidence', '$.content', '$.record')"
+        entries: dict[str, list[HistoryEntry]] = {}
+        for (line,) in self._database.rows(f"SELECT {brief} FROM reviews ORDER BY clock, checksum"):
+            entry = self._database.parsed(lambda text: entry_from(json.loads(text), Vote), line)
+            entries.setdefault(entry.case, []).append(entry)
+        return entries
 
     def standing(self, case: Case) -> Standing:
-        return standing_of([record.entry for record in self._records(_owner(case))], content_of(case))
-
-    def last_standing(self, case_id: str) -> Standing:
-        """With no case at hand, the content that was signed last stands in for it."""
-        history = [record.entry for record in self.records(case_id)]
-        reviews = [entry for entry in history if isinstance(entry, Review)]
-        return standing_of(history, reviews[-1].content if reviews else {})
+        return standing_of([record.entry for record in self.records(case)], content_of(case))
 
     # Work in progress
 
@@ -176,13 +156,13 @@ class Store:
     def items(self, kind: WorkKind[T], case: Case) -> list[T]:
         """Oldest first, with the queued edits made."""
         with self._database.lock:
-            rows = self._database.rows(_WORK, *_owner(case), kind.name)
+            rows = self._database.rows(_WORK, owned_by(self._database, case), kind.name)
             return self.queued(kind, case, [self._item(kind, body) for body, _ in rows])
 
     def queued(self, kind: WorkKind[T], case: Case, stored: Sequence[T] = ()) -> list[T]:
         """What the queued edits make of `stored`."""
         for edit in self._queue.copy():
-            if edit.kind is kind and edit.case.id == case.id:
+            if edit.kind is kind and edit.case.key == case.key:
                 stored = edit.applied_to(stored)
         return list(stored)
 
@@ -196,13 +176,12 @@ class Store:
     def proposed(self, case: Case) -> list[Fixture]:
         return self.items(PROPOSED, case)
 
-    def work_digests(self) -> dict[str, str]:
-        """By id, for each case that has any: a digest of its local repairs and its marked inputs."""
-        query = "SELECT case_id, body FROM work WHERE kind IN (?, ?) ORDER BY position"
-        digests: dict[str, str] = {}
-        for key, body in self._database.rows(query, REPAIRS.name, OUTSIDE.name):
-            digests[key] = sha256_of(digests.get(key, "") + body)
-        return {self._parsed(_id_of, key): digest for key, digest in digests.items()}
+    def worked_on(self) -> set[str]:
+        """The ids under which there is a local repair or a marked input."""
+        rows = self._database.rows(
+            "SELECT case_id FROM work WHERE kind IN (?, ?)", REPAIRS.name, OUTSIDE.name
+        )
+        return {self._database.parsed(from_column, case_id) for (case_id,) in rows}
 
     def outside_contract(self, case: Case) -> list[Call]:
         return self.items(OUTSIDE, case)
@@ -221,29 +200,50 @@ class Store:
                 yield connection
             del self._queue[: len(edits)]
 
+    def _begin_entry(
+        self, connection: sqlite3.Connection, case: Case, reviewer: str, note: str
+    ) -> dict[str, Any]:
+        """The fields of `HistoryEntry`, for one that is made now.
+
+        What it answers must be in the store too, so the history that came with the case is taken in.
+        """
+        history, version, now = self.records(case), version_of(case), datetime.now(UTC)
+        for record in history:
+            _insert(connection, record)
+        remember(connection, version)
+        return {
+            "case": case.id,
+            "uid": case.uid,
+            "title": case.title,
+            "fingerprint": version.fingerprint,
+            "reviewer": " ".join(reviewer.split()),
+            "note": note,
+            "time": now.strftime("%Y-%m-%dT%H:%M:%SZ"),
+            "clock": max([int(now.timestamp() * 1000), *(record.entry.clock + 1 for record in history)]),
+        }
+
     def _apply(self, connection: sqlite3.Connection, edit: WorkEdit[T]) -> None:
-        kind, owner = edit.kind, _owner(edit.case)
+        kind, version, owned = edit.kind, version_of(edit.case), owned_by(self._database, edit.case)
         gone = {kind.key(item) for item in (*edit.removed, *edit.added)}
-        for body, position in connection.execute(_WORK, (*owner, kind.name)).fetchall():
+        for body, position in connection.execute(_WORK, (owned, kind.name)).fetchall():
             if kind.key(self._item(kind, body)) in gone:
                 connection.execute("DELETE FROM work WHERE position = ?", (position,))
-        rows = [(*owner, kind.name, json.dumps(kind.to_json(item))) for item in edit.applied_to(())]
-        connection.executemany("INSERT INTO work VALUES (NULL, ?, ?, ?, ?)", rows)
+        remember(connection, version)
+        owner = columns(version.key)
+        connection.executemany(
+            "INSERT INTO work (case_id, uid, fingerprint, kind, body) VALUES (?, ?, ?, ?, ?)",
+            [(*owner, kind.name, json.dumps(kind.to_json(item))) for item in edit.applied_to(())],
+        )
+        # Work from before version 3 has only an id. It now belongs to the case that goes on with it.
+        claim = f"UPDATE work SET case_id = ?, uid = ?, fingerprint = ? WHERE fingerprint = '' AND {OWNED}"
+        connection.execute(claim, (*owner, owned))
 
-    def _records(self, owner: tuple[str, str]) -> list[Record]:
-        query = f"SELECT line FROM reviews WHERE {_OWNED} ORDER BY clock, checksum"
-        return [self._parsed(parse_record, line) for (line,) in self._database.rows(query, *owner)]
+    def _parsed_records(self, lines: Iterable[str]) -> list[Record]:
+        records = (self._database.parsed(parse_record, line) for line in lines)
+        return sorted(records, key=lambda record: record.order)
 
     def _item(self, kind: WorkKind[T], body: str) -> T:
-        return self._parsed(lambda text: kind.from_json(json.loads(text)), body)
-
-    def _parsed(self, parse: Callable[[str], T], stored: str) -> T:
-        try:
-            return parse(stored)
-        except RecordError as error:
-            raise self._database.damaged(f"an entry: {error}") from error
-        except (ValueError, LookupError, TypeError) as error:
-            raise self._database.damaged("an entry cannot be read") from error
+        return self._database.parsed(lambda text: kind.from_json(json.loads(text)), body)
 
 
 def open_case(store: Store, location: Location | Case) -> Case:
@@ -265,39 +265,7 @@ def with_exclusions(store: Store, case: Case) -> Case:
     return case
 
 
-def _owner(case: Case) -> tuple[str, str]:
-    """Bare programs have no id but their folder's name, so after a renaming they are known by content."""
-    folder = case.location.path if case.location else None
-    bare = folder and os.path.isdir(folder) and not os.path.exists(folder / SETTINGS_FILE)
-    return _key(case.id), fingerprint_of(content_of(case)) if bare else ""
-
-
-def _key(case_id: str) -> str:
-    """An id may hold what SQLite's text cannot, such as half a surrogate pair."""
-    return json.dumps(case_id)[1:-1]
-
-
-def _id_of(key: str) -> str:
-    return str(json.loads(f'"{key}"'))
-
-
-def _entry_fields(connection: sqlite3.Connection, case: Case, reviewer: str, note: str) -> dict[str, Any]:
-    """Those of `HistoryEntry`, for one that is made now."""
-    now = datetime.now(UTC)
-    query = f"SELECT coalesce(max(clock), 0) FROM reviews WHERE {_OWNED}"
-    (last_clock,) = connection.execute(query, _owner(case)).fetchone()
-    return {
-        "case": case.id,
-        "title": case.title,
-        "fingerprint": fingerprint_of(content_of(case)),
-        "reviewer": " ".join(reviewer.split()),
-        "note": note,
-        "time": now.strftime("%Y-%m-%dT%H:%M:%SZ"),
-        "clock": max(int(now.timestamp() * 1000), last_clock + 1),
-    }
-
-
 def _insert(connection: sqlite3.Connection, record: Record) -> int:
-    entry = record.entry
-    row = (record.checksum, _key(entry.case), entry.fingerprint, entry.clock, record.line)
-    return connection.execute("INSERT OR IGNORE INTO reviews VALUES (?, ?, ?, ?, ?)", row).rowcount
+    statement = "INSERT OR IGNORE INTO reviews (case_id, uid, fingerprint, clock, checksum, line)"
+    row = (*columns(version_key(record.entry)), *record.order, record.line)
+    return connection.execute(f"{statement} VALUES (?, ?, ?, ?, ?, ?)", row).rowcount

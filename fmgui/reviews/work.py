@@ -5,13 +5,15 @@ adds the new one, so two windows that edit one note or repair leave two versions
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Generic, TypeVar
 
+from fmgui.casefiles.fixtures import fixture_json
+from fmgui.casefiles.literals import call_json
+from fmgui.casefiles.reviewed.records import call_from, fixture_from, from_json
 from fmgui.model.case import Case
 from fmgui.model.fixture import Call, Fixture
-from fmgui.model.review import Note
-from fmgui.reviews.records import call_from, call_json, fixture_from, fixture_json, from_json, to_json
+from fmgui.model.notes import Note
 
 T = TypeVar("T")
 
@@ -43,7 +45,7 @@ class WorkEdit(Generic[T]):
         return list({key(item): item for item in (*kept, *self.added)}.values())
 
 
-DRAFTS = WorkKind[Note]("drafts", to_json, lambda data: from_json(Note, data, "note"))
+DRAFTS = WorkKind[Note]("drafts", asdict, lambda data: from_json(Note, data, "note"))
 REPAIRS = WorkKind[str](
     "repairs", lambda code: {"code": code}, lambda data: from_json(str, data["code"], "code")
 )

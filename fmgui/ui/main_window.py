@@ -13,11 +13,11 @@ from fmgui.log import log_path
 from fmgui.reviews.store import StoreError
 from fmgui.ui.actions import FIXTURE_MENU, LINE_MENU, Actions, Command, KeysDialog, add_context_menu
 from fmgui.ui.context import Context
+from fmgui.ui.controllers.attached import AttachedWorkController
 from fmgui.ui.controllers.audit import AuditController
 from fmgui.ui.controllers.batch import BatchController
 from fmgui.ui.controllers.candidates import CandidateController
 from fmgui.ui.controllers.case_flow import CaseFlow
-from fmgui.ui.controllers.handback import HandbackController
 from fmgui.ui.controllers.library import LibraryController
 from fmgui.ui.controllers.open_case import OpenCaseController
 from fmgui.ui.controllers.pictures import PictureController
@@ -100,9 +100,9 @@ class MainWindow(QMainWindow):
         self.repair = RepairPanel(context, self.repairs)
         self.details = DetailsPanel(context)
         self.output = OutputPanel(context)
-        handback = HandbackController(context, self.proposals, self.repairs, self)
+        attached = AttachedWorkController(context, self.proposals, self.repairs, self)
         self.reviews = ReviewPanel(
-            context, self.reviewing, self.proposals, self.sharing, handback, self.open_case
+            context, self.reviewing, self.proposals, self.sharing, attached, self.open_case
         )
         self.run_status = RunStatus(context)
         self._arrange()

@@ -9,11 +9,12 @@ from fmgui.compare.grid import Row, RowKey, build_rows, telling_first
 from fmgui.model.activity import Activity
 from fmgui.model.candidates import Undecided
 from fmgui.model.case import Case, Location, Requirements, Stage
-from fmgui.model.findings import Audit, Witness
+from fmgui.model.findings import Audit, Finding, Witness
 from fmgui.model.fixture import Call
 from fmgui.model.review import Dismissal, ReviewState, Standing
 from fmgui.model.run import Answer, CaseRun, StageRun
 from fmgui.model.values import Value
+from fmgui.reviews.dismissals import dismissal_of
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class State(QObject):
     activities_changed = Signal()
     searching_changed = Signal()
     audit_changed = Signal()
-    standing_changed = Signal()  # `review_state` or `dismissed`
+    standing_changed = Signal()  # `standing`
     requirements_changed = Signal()  # the same case, with other inputs marked as outside its contract
     reviews_changed = Signal()  # the store has new sign-offs
     line_picked = Signal(object, int)  # Stage, line: `code_cursor` was set from outside the code pane
@@ -68,9 +69,7 @@ class State(QObject):
         self.code_cursor: tuple[Stage, int] | None = None  # the line last picked in the code pane
         # What the library lists now, in order: a snapshot that a task may read. A Case is a pasted one.
         self.listed: Callable[[], Sequence[Location | Case]] = tuple
-        self.library_ids: Callable[[], set[str]] = set  # of all the open cases, listed or not
-        self.review_state = ReviewState.UNSIGNED
-        self.dismissed: Mapping[str, Dismissal] = {}  # this case's findings, by code
+        self.standing = Standing()
         self._selected: RowKey | None = None
         self._grid_row: Row | None = None
         self._scratch_row: Row | None = None
@@ -79,6 +78,13 @@ class State(QObject):
     def row(self) -> Row | None:
         """The one fixture that drives every panel. A scratch input shows here once it has run."""
         return self._scratch_row or self._grid_row
+
+    @property
+    def review_state(self) -> ReviewState:
+        return self.standing.state
+
+    def dismissal_of(self, finding: Finding) -> Dismissal | None:
+        return dismissal_of(finding, self.standing.dismissed)
 
     @property
     def constrained_case(self) -> Case | None:
@@ -113,7 +119,7 @@ class State(QObject):
         )
 
     def set_case(self, case: Case | None) -> None:
-        reloaded = case and self.case and (case.id, case.location) == (self.case.id, self.case.location)
+        reloaded = case and self.case and case.key == self.case.key
         if not reloaded:
             self._selected = self.picked_stage = None
             self.variant = case.variant if case else None
@@ -205,8 +211,8 @@ class State(QObject):
         self.audit_changed.emit()
 
     def set_standing(self, standing: Standing) -> None:
-        if (standing.state, standing.dismissed) != (self.review_state, self.dismissed):
-            self.review_state, self.dismissed = standing.state, standing.dismissed
+        if standing != self.standing:
+            self.standing = standing
             self.standing_changed.emit()
 
     def _drop_scratch(self) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from fmgui.model.case import Case
+from fmgui.model.evidence import Evidence
 from fmgui.model.fixture import Fixture
-from fmgui.model.review import Evidence
 from fmgui.reviews.evidence import evidence_of
 from fmgui.reviews.store import Store
 from fmgui.running import CancelToken, verify_many
@@ -24,6 +24,6 @@ def gather_evidence(
     checked = []
     for run in list(verify_many(audits.runner, cases, token, all_variants=True, fixtures=proposed)):
         result, audit = audits.audit(run, token) if audited else (run, None)
-        dismissed = store.standing(result.case).dismissed
-        checked.append((result.case, evidence_of(result.case, result, audit, dismissed)))
+        evidence = evidence_of(result.case, result, audit, store.standing(result.case), proposed)
+        checked.append((result.case, evidence))
     return checked

@@ -1,7 +1,7 @@
 """Sorting, filtering and the queue on a whole archive: `python -m tests.benchmarks.triage [RECORDS]`.
 
 There are 100,000 small records by default, each with a made-up audit, and a sign-off by one of four reviewers
-for every fifth. Each query is timed five times, with one result changed before each, as during "Audit all".
+for every fifth. Each query is timed five times, with one result changed before each, as during "Check all".
 """
 
 import random
@@ -15,21 +15,22 @@ from pathlib import Path
 from fmgui.catalog.database import Catalog
 from fmgui.catalog.entry import StoredResult
 from fmgui.catalog.library import Library
-from fmgui.catalog.query import MY_QUEUE, CaseFilter, Grouping, Order, Query
+from fmgui.catalog.query import MY_QUEUE, CaseFilter, Order, Query
 from fmgui.model.review import Decision
 from fmgui.reviews.evidence import evidence_of
-from fmgui.reviews.store import SignOff, Store
+from fmgui.reviews.sign_off import SignOff
+from fmgui.reviews.store import Store
 from fmgui.running import CancelToken
 from tests.catalog.helpers import read, write_lines
 from tests.support import make_record
 
 FINDINGS = "", "warning:wrong-solution-survives", "error:expected-disputed warning:stages-alike"
 QUERIES = {
-    "worst first": Query(order=Order.WORST, grouping=Grouping.NONE),
-    "worst first, by category": Query(order=Order.WORST),
+    "worst first": Query(order=Order.WORST),
+    "by review": Query(order=Order.REVIEW),
     "one finding": Query(only=CaseFilter(finding="stages-alike")),
-    "my queue": Query(only=MY_QUEUE),
-    "my queue, worst first": Query(only=MY_QUEUE, order=Order.WORST, grouping=Grouping.NONE),
+    "my queue": Query(only=MY_QUEUE, order=Order.ID),
+    "my queue, worst first": Query(only=MY_QUEUE, order=Order.WORST),
 }
 
 

@@ -7,7 +7,7 @@ from fmgui.catalog.query import CaseFilter, Order, Query
 from fmgui.model.case import sha256_of
 from fmgui.model.review import Decision
 from fmgui.reviews.evidence import evidence_of
-from fmgui.reviews.store import SignOff
+from fmgui.reviews.sign_off import SignOff
 from fmgui.running import CancelToken
 from tests.support import make_record
 

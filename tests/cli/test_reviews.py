@@ -11,7 +11,7 @@ from fmgui.casefiles import load
 from fmgui.cli import main
 from fmgui.folders import CASES
 from fmgui.model.case import Location, Stage
-from fmgui.model.review import LineAnchor, Note
+from fmgui.model.notes import LineAnchor, Note
 from fmgui.reviews.store import Store
 from fmgui.reviews.work import DRAFTS, WorkEdit
 from tests.support import BROKEN, RECORDS, fmgui, needs_shared, write_record
@@ -94,7 +94,7 @@ def test_an_accent_in_the_c_locale_is_stored_rightly_or_refused(tmp_path):
     refused = fmgui(*words, os.fsdecode("reviewer-é".encode("latin-1")), env=ascii_only)
     assert refused.returncode == 2 and "--reviewer: it is not valid text" in refused.stderr
     with closing(Store()) as store:
-        (review,) = store.last_standing("T-1").history
+        (review,) = (record.entry for record in store.all_records())
     assert (review.reviewer, review.note) == ("reviewer-é", "naïve")
 
 
@@ -130,7 +130,7 @@ def test_a_report_names_a_bad_input_and_covers_the_rest(call, sign, tmp_path):
         ("a.md", "r.pdf", "must end in"),
         ("a.md", "nowhere/r.md", "cannot be written"),
         ("a.md", "a.md", "was read from"),
-        ("gone.json", "a.md", "no case to report on"),
+        ("gone.json", "r.md", "no case to report on"),
     ],
 )
 def test_a_report_that_cannot_be_made_changes_no_file(call, tmp_path, source, target, cause):
@@ -151,8 +151,8 @@ def test_an_html_report_has_pictures_and_needs_no_display(tmp_path):
 def test_a_real_record_is_signed_with_its_findings_and_what_was_not_seen(call):
     assert call("sign", RECORDS / "FA-12781.txt", "--verdict", "changes", "--reviewer", "reviewer-a")[0] == 0
     with closing(Store()) as store:
-        evidence = store.last_standing("FA-12781").history[0].evidence
-    assert [stage.origin for stage in evidence.stages] == ["published", "published", "local"]
+        evidence = store.all_records()[0].entry.evidence
+    assert [stage.origin for stage in evidence.stages] == ["published", "published", "candidate"]
     assert {"variants-redundant", "wrong-solution-survives"} <= {each.code for each in evidence.findings}
     (unseen,) = [line for line in evidence.not_checked if "withheld" in line]
     assert unseen.startswith("Published repair not seen")

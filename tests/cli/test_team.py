@@ -8,15 +8,9 @@ import pytest
 
 from fmgui.cli import main
 from tests.catalog.helpers import variants, write_lines
+from tests.reviews.reviewing import COUNT, FILES
 from tests.support import allowed
 
-COUNT = "def solve(xs, limit):\n    return sum(1 for x in xs if {})\n"
-FILES = {
-    "case.toml": 'id = "T-1"\ncontract = "Count the items that are at least the limit."\n',
-    "broken.py": COUNT.format("x < limit"),
-    "fixed.py": COUNT.format("x > limit"),  # wrong where no fixture looks
-    "fixtures.py": 'check("some", solve([1, 5, 7], 3), 2)\ncheck("none", solve([1, 2], 4), 0)\n',
-}
 EXPORT = "reviews.jsonl"
 
 

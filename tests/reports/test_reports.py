@@ -11,14 +11,16 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from fmgui.casefiles.reviewed.content import content_of
 from fmgui.model.case import Stage
 from fmgui.model.findings import Audit, Finding, Severity
-from fmgui.model.review import Decision, LineAnchor, Note, Review, Standing
+from fmgui.model.notes import LineAnchor, Note
+from fmgui.model.review import Decision, Review, Standing
 from fmgui.reports import html, markdown, spreadsheet
 from fmgui.reports.case_report import DETAILED_CASES, CaseReport, Cover, ReportPicture
 from fmgui.reports.writer import PICTURE_BUDGET, ReportWriter
 from fmgui.reviews.evidence import evidence_of
-from fmgui.reviews.standing import content_of, standing_of
+from fmgui.reviews.standing import standing_of
 from fmgui.reviews.store import Store
 from fmgui.running import verify_case
 from tests.reviews.reviewing import HOSTILE, sign

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fmgui.reviews.dismissals import Findings
 from fmgui.reviews.store import Store
 from tests.reviews.reviewing import sign
 from tests.support import make_case
@@ -15,6 +16,7 @@ from tests.support import make_case
 CASE, EDITED = make_case(), make_case(contract="Something else.")
 NAMES = "reviewer-a", "reviewer-b", "reviewer-c"
 A, B, C = NAMES
+ALIKE = Findings("stages-alike", ("0123",))
 
 
 @pytest.fixture
@@ -24,16 +26,16 @@ def store():
 
 
 def test_a_finding_stays_dismissed_for_that_content_only(store):
-    store.dismiss(CASE, "stages-alike", A, "Intended.")
-    assert store.standing(CASE).dismissed["stages-alike"].note == "Intended."
+    store.dismiss(CASE, ALIKE, A, "Intended.")
+    assert store.standing(CASE).dismissed["0123"].note == "Intended."
     assert (store.standing(EDITED).dismissed, store.standing(EDITED).state) == ({}, "unsigned")
-    store.dismiss(CASE, "stages-alike", B, "It is not.", undo=True)
+    store.dismiss(CASE, ALIKE, B, "It is not.", undo=True)
     assert store.standing(CASE).dismissed == {} and len(store.standing(CASE).history) == 2
 
 
 def test_a_dismissal_needs_a_reason(store):
     with pytest.raises(ValueError, match="reason"):
-        store.dismiss(CASE, "stages-alike", A, " ")
+        store.dismiss(CASE, ALIKE, A, " ")
     assert not store.standing(CASE).history
 
 
@@ -65,9 +67,9 @@ DEEDS = st.tuples(
 def act(stores, name, deed, case):
     store = stores[name]
     if deed == "import":
-        store.merge([record for other in stores.values() for record in other.records(case.id)])
+        store.merge([record for other in stores.values() for record in other.records(case)])
     elif deed in ("dismiss", "restore"):
-        store.dismiss(case, "stages-alike", name, "why", undo=deed == "restore")
+        store.dismiss(case, ALIKE, name, "why", undo=deed == "restore")
     elif deed == "set aside":
         for vote in store.standing(case).counted[:1]:
             store.dismiss(case, vote, name, "why")
@@ -82,7 +84,7 @@ def test_merging_gives_the_same_state_in_any_order(deeds, rng):
         stores = {name: Store(Path(folder, name)) for name in NAMES}
         for deed in deeds:
             act(stores, *deed)
-        records = [record for store in stores.values() for record in store.records(CASE.id)]
+        records = [record for store in stores.values() for record in store.all_records()]
         standings = []
         for store in stores.values():
             with closing(store):

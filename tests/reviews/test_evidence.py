@@ -34,7 +34,7 @@ def test_a_sound_case(runner):
     case = make_case()
     found = evidence(runner, case, Audit(7, (FINDING,), ("No oracle fits.",), complete=True))
     assert checklist(found) == {
-        "Result": "✓ The case holds",
+        "Result": "✓ The case reproduces",
         "Hashes": "– None came with the case",
         "Replay": "– No recorded results came with the case",
         "broken": "✓ Passes 5 of 10 distinct fixtures: it fails, as it should",

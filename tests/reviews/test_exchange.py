@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fmgui.casefiles.reviewed.records import RecordError, parse_record
 from fmgui.files import FileError
 from fmgui.reviews.exchange import MergeCount, export_reviews, import_reviews
-from fmgui.reviews.records import RecordError, parse_record
 from fmgui.reviews.store import Store
 from tests.reviews.reviewing import sign
 from tests.support import ROOT, make_case
@@ -22,7 +22,7 @@ def exported(tmp_path):
     with closing(Store(tmp_path / "theirs")) as theirs:
         sign(theirs, TWO, "reject", note="naïve\nand \u2028 more")
         sign(theirs, ONE)
-        export_reviews(theirs, tmp_path / "reviews.jsonl", theirs.reviewed_ids())
+        export_reviews(tmp_path / "reviews.jsonl", theirs.all_records())
     return tmp_path / "reviews.jsonl"
 
 
@@ -53,7 +53,7 @@ def test_a_new_sign_off_is_one_added_line_and_nothing_else_moves(store, exported
     before = exported.read_bytes().splitlines(keepends=True)
     import_reviews(store, exported)
     sign(store, ONE, "changes")
-    export_reviews(store, tmp_path / "again.jsonl", store.reviewed_ids())
+    export_reviews(tmp_path / "again.jsonl", store.all_records())
     first, added, last = (tmp_path / "again.jsonl").read_bytes().splitlines(keepends=True)
     assert [first, last] == before
     assert added.startswith(b'{"case": "T-1", "reviewer": "reviewer-a", "verdict": "changes"')
@@ -62,7 +62,7 @@ def test_a_new_sign_off_is_one_added_line_and_nothing_else_moves(store, exported
 def test_exporting_keeps_the_sign_offs_that_only_the_file_has(store, exported):
     before = set(exported.read_text().splitlines())
     sign(store, ONE, "accept", "reviewer-b")
-    assert export_reviews(store, exported, ["T-1"]) == MergeCount(1, 2)
+    assert export_reviews(exported, store.records(ONE)) == MergeCount(1, 2)
     assert before < set(exported.read_text().splitlines())
 
 
@@ -70,11 +70,11 @@ def test_exporting_never_replaces_another_kind_of_file(store, tmp_path):
     sign(store, ONE)
     before = store.path.read_bytes()
     with pytest.raises(FileError, match="left as it is"):
-        export_reviews(store, store.path, ["T-1"])
+        export_reviews(store.path, store.records(ONE))
     assert store.path.read_bytes() == before
     assert list(store.path.parent.iterdir()) == [store.path]
     with pytest.raises(FileError, match="not an ordinary file"):
-        export_reviews(store, tmp_path, ["T-1"])
+        export_reviews(tmp_path, store.records(ONE))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -85,7 +85,7 @@ def test_a_file_may_be_reformatted_shuffled_and_saved_on_windows(store, exported
     ]
     exported.write_bytes("\r\n\r\n".join([*lines[::-1], lines[0]]).encode(encoding))
     assert import_reviews(store, exported) == MergeCount(2, 0)
-    export_reviews(store, exported, [])
+    export_reviews(exported, [])
     assert exported.read_bytes() == original
 
 
@@ -102,7 +102,7 @@ def test_a_file_that_a_json_tool_saved_again_imports_the_same(store, exported, s
     original = exported.read_text()
     exported.write_text(save([json.loads(line, parse_int=number) for line in original.splitlines()]))
     assert import_reviews(store, exported) == MergeCount(2, 0)
-    export_reviews(store, exported, [])
+    export_reviews(exported, [])
     assert exported.read_text() == original
 
 
@@ -120,7 +120,7 @@ def test_a_bad_item_of_an_array_is_named(store, exported):
         (lambda line: '{"id": "T-1"}', "not an fmgui review"),
         (lambda line: "<<<<<<< HEAD", "a git conflict marker"),
         (lambda line: line.replace('"reject"', '"accept"'), "does not match its checksum"),
-        (lambda line: resealed(line, version=3), "review format 3, .*upgrade"),
+        (lambda line: resealed(line, version=4), "review format 4, .*upgrade"),
         (lambda line: resealed(line, version=2, kind="poll"), "a kind of entry .*upgrade"),
         (lambda line: resealed(line, verdict="maybe"), "its field “verdict”"),
         (lambda line: resealed(line, content={"broken": "pass\n"}), "its fingerprint"),
@@ -133,13 +133,13 @@ def test_one_bad_line_is_named_and_nothing_is_imported(store, exported, spoil, c
     exported.write_text(f"{good}\n{spoil(bad)}\n")
     with pytest.raises(FileError, match=rf"reviews\.jsonl: line 2: {cause}.*Nothing was imported"):
         import_reviews(store, exported)
-    assert store.reviewed_ids() == set()
+    assert store.all_records() == []
 
 
 def test_a_field_that_a_later_release_adds_is_passed_on(store, exported, tmp_path):
     exported.write_text(resealed(exported.read_text().splitlines()[0], later={"b": 1, "a": [2]}))
     import_reviews(store, exported)
-    export_reviews(store, tmp_path / "again.jsonl", ["T-1"])
+    export_reviews(tmp_path / "again.jsonl", store.records(ONE))
     assert json.loads((tmp_path / "again.jsonl").read_text()) == json.loads(exported.read_text())
 
 

@@ -3,20 +3,22 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
+from fmgui.casefiles import discover
+from fmgui.casefiles.reviewed.content import content_of
+from fmgui.casefiles.reviewed.records import VERSION, attached_fixtures
 from fmgui.model.case import Case, Origin, Source, Stage
 from fmgui.model.fixture import Call, Comparison, Fixture
-from fmgui.model.review import FixtureAnchor, LineAnchor, Note
+from fmgui.model.notes import FixtureAnchor, LineAnchor, Note
 from fmgui.reviews.database import SCHEMA_VERSION
 from fmgui.reviews.exchange import export_reviews, import_reviews
-from fmgui.reviews.records import VERSION
 from fmgui.reviews.store import Store
 from fmgui.reviews.work import PROPOSED, WorkEdit
-from fmgui.workflows.handback import handed_fixtures
 from tests.reviews.reviewing import sign
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -45,7 +47,6 @@ NOTES = (
 
 def check_reviews(store):
     standing = store.standing(CASE)
-    assert store.reviewed_ids() == {"SAMPLE-1"}
     assert standing.state == "disputed"
     assert [
         (each.reviewer, each.verdict, each.note, standing.status_of(each)) for each in standing.history
@@ -116,7 +117,36 @@ def check_decisions(store):
     ]
     assert standing.dismissed["wrong-solution-survives"].note == "Zero is outside the contract."
     last = standing.reviews[-1]
-    assert (handed_fixtures(last), last.repair, last.evidence.open_findings) == (FIXTURES, REPAIR, [])
+    assert (attached_fixtures(last), last.repair, last.evidence.open_findings) == (FIXTURES, REPAIR, [])
+
+
+def check_discussion(store):
+    """Version 3: a uid, a note that is answered, one dismissed finding, and work that was used."""
+    (case,) = discover([SAMPLES / "reviews-3.jsonl"])
+    standing = store.standing(replace(case, history=()))
+    assert (case.id, case.uid, case.root_cause) == ("bug1", "5f0c2a9e", "The sign is kept.")
+    assert (standing.state, standing.open_notes) == ("look again", 1)
+    assert [discussion.reply_lines for discussion in standing.discussions] == [
+        [],
+        ["Marked done by reviewer-b: Yours is better."],
+    ]
+    assert list(standing.dismissed) == ["0123456789abcdef"]
+    request = standing.latest_attached()
+    assert (request.notes, attached_fixtures(request), request.repair) == (NOTES, FIXTURES, REPAIR)
+
+
+def test_the_sample_store_of_version_3_has_that_discussion_too(home):
+    shutil.copyfile(SAMPLES / "store-3.sqlite3", home / "reviews.sqlite3")
+    with closing(Store()) as store:
+        check_discussion(store)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_export_opens_as_its_case_with_current_sign_offs(version):
+    (case,) = discover([SAMPLES / f"reviews-{version}.jsonl"])
+    assert content_of(case) == content_of(CASE)
+    with closing(Store()) as store:
+        assert store.standing(case).state == {1: "disputed", 2: "accepted"}[version]
 
 
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
@@ -124,6 +154,6 @@ def test_a_sample_export_imports_whole_and_exports_unchanged(version, tmp_path):
     sample = SAMPLES / f"reviews-{version}.jsonl"
     with closing(Store()) as store:
         import_reviews(store, sample)
-        {1: check_reviews, 2: check_decisions}[version](store)
-        export_reviews(store, tmp_path / "again.jsonl", store.reviewed_ids())
+        {1: check_reviews, 2: check_decisions, 3: check_discussion}[version](store)
+        export_reviews(tmp_path / "again.jsonl", store.all_records())
     assert (tmp_path / "again.jsonl").read_text() == sample.read_text()

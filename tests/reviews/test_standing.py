@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from fmgui.casefiles import discover, with_repair
+from fmgui.casefiles.reviewed.content import content_of, fingerprint_of
 from fmgui.folders import CASES
 from fmgui.model.case import Origin, Source, Stage
 from fmgui.model.fixture import Call, Comparison, Fixture
 from fmgui.reviews.changes import describe_changes
-from fmgui.reviews.standing import content_of, fingerprint_of
 from tests.support import FIXED, RECORDS, fmgui, make_case, needs_shared
 
 CONTRACT = "Return the half-open distance of n from zéro, as `abs` does."

@@ -10,7 +10,8 @@ import pytest
 from fmgui.casefiles import discover, load
 from fmgui.model.case import Location, Stage
 from fmgui.model.fixture import Call, Fixture
-from fmgui.model.review import Decision, FixtureAnchor, LineAnchor, Note
+from fmgui.model.notes import FixtureAnchor, LineAnchor, Note
+from fmgui.model.review import Decision
 from fmgui.reviews.standing import stale_changes
 from fmgui.reviews.store import Store, StoreError, open_case
 from fmgui.reviews.work import DRAFTS, PROPOSED, REPAIRS, WorkEdit
@@ -75,7 +76,6 @@ def test_two_contents_under_one_id_keep_their_own_verdicts(store):
     old, new = store.standing(CASE), store.standing(EDITED)
     assert (old.state, new.state) == ("rejected", "accepted")
     assert [new.status_of(review) for review in new.history] == ["stale", "current"]
-    assert store.last_standing(CASE.id) == new
 
 
 def test_the_same_content_under_another_id_is_not_signed(store):
@@ -87,7 +87,7 @@ def test_the_same_content_under_another_id_is_not_signed(store):
 def test_accepting_what_does_not_hold_needs_a_name_and_a_reason(store, reviewer, note):
     with pytest.raises(ValueError, match="needs"):
         sign(store, CASE, "accept", reviewer, note)
-    assert store.reviewed_ids() == set()
+    assert store.all_records() == []
 
 
 def test_a_change_of_mind_wins_over_an_entry_from_a_clock_that_ran_ahead(store):
@@ -123,7 +123,7 @@ def test_any_text_comes_back_as_it_went_in(store):
     case = make_case(id=odd, title=odd, contract=odd)
     review = sign(store, case, reviewer="ü 🙂", note=odd)
     store.edit(WorkEdit(case, REPAIRS, added=[odd + "\r\n"]))
-    assert store.reviewed_ids() == {odd}
+    assert store.briefs().keys() == {odd}
     assert store.standing(case).history == (review,)
     assert store.repair(case) == odd + "\r\n"
 

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from fmgui.model.review import Note
+from fmgui.model.notes import Note
 from fmgui.reviews.store import Store, StoreError
 from fmgui.reviews.work import DRAFTS, WorkEdit
 from tests.reviews.reviewing import POWERLESS, child, output_of, sign

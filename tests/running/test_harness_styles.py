@@ -5,11 +5,11 @@ import textwrap
 import pytest
 
 from fmgui.casefiles import discover, to_record
+from fmgui.casefiles.reviewed.content import content_of
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Call
 from fmgui.model.run import Outcome
 from fmgui.model.values import Opaque
-from fmgui.reviews.standing import content_of
 from tests.running.helpers import answer
 from tests.support import write_record
 

@@ -5,23 +5,26 @@ import threading
 from contextlib import closing
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from fmgui.model.findings import Audit, Trial, Witness
 from fmgui.model.fixture import Call, Fixture
-from fmgui.model.review import Decision, Note
+from fmgui.model.notes import Note
+from fmgui.model.review import Decision
 from fmgui.reviews.anchors import fixture_anchor
 from fmgui.reviews.evidence import evidence_of
-from fmgui.reviews.store import SignOff, Store
+from fmgui.reviews.sign_off import SignOff
+from fmgui.reviews.store import Store
 from fmgui.reviews.work import REPAIRS
 from fmgui.ui.context import Context
 from fmgui.ui.main_window import MainWindow
-from fmgui.ui.panels.reviews.dialogs import ExportDialog, FixtureChooser, NoteDialog
+from fmgui.ui.panels.reviews.dialogs import FixtureChooser
+from fmgui.ui.panels.reviews.export import ExportDialog
+from fmgui.ui.panels.reviews.notes import NoteDialog
 from fmgui.ui.state import Scratch
 from tests.reviews.reviewing import sign
 from tests.support import make_case, write_record
-from tests.ui.driving import facts, open_case, press, wait
+from tests.ui.driving import facts, open_case, wait
 
 FIXTURES = [Fixture(f"mine {n}", Call((-n,)), n) for n in range(10, 30)]
 
@@ -60,7 +63,7 @@ def test_two_windows_keep_both_repairs_and_say_so(qtbot, window, state, other_wi
     assert window.save_work() == []
     other_window.repair.editor.replace_text(second)
     wait(qtbot, lambda: other_window.repairs.other_versions and other_window.context.tasks.idle)
-    assert "Another window saved a different local repair" in other_window.banner.message.text()
+    assert "another version of your local repair" in other_window.banner.message.text()
     other_window.repair.switch_button.click()
     assert (other_window.repair.editor.toPlainText(), other_window.repairs.other_versions) == (
         first,
@@ -68,6 +71,19 @@ def test_two_windows_keep_both_repairs_and_say_so(qtbot, window, state, other_wi
     )
     assert other_window.save_work() == []
     assert window.context.store.items(REPAIRS, state.case) == [second, first]
+
+
+def test_code_from_elsewhere_never_erases_the_reviewers_own_repair(qtbot, window, state, tmp_path):
+    mine, theirs, edited, attached = (f"def solve(n):\n    return {number}\n" for number in range(4))
+    window.repair.editor.replace_text(mine)
+    for code in (theirs, edited):
+        (tmp_path / "theirs.py").write_text(code)
+        if not window.repairs.linked:
+            window.repairs.link(tmp_path / "theirs.py")
+        wait(qtbot, lambda code=code: window.repair.editor.toPlainText() == code)
+    window.repairs.adopt(attached)
+    assert window.save_work() == []
+    assert window.context.store.items(REPAIRS, state.case) == [mine, edited, attached]
 
 
 def test_two_windows_keep_both_notes_and_say_so(qtbot, window, state, other_window):
@@ -113,8 +129,9 @@ def test_an_export_shows_what_will_leave_and_leaves_other_cases_out(qtbot, windo
     window.commands.find("Export reviews…").trigger()
     dialog = dialog_of(qtbot, window, ExportDialog)
     dialog.scope.setCurrentIndex(2)
-    assert dialog.message.text() == "2 cases will leave."
+    wait(qtbot, lambda: dialog.message.text() == "2 cases will leave.")
     dialog.scope.setCurrentIndex(0)
+    wait(qtbot, dialog.confirm_button.isEnabled)
     assert (dialog.table.topLevelItemCount(), dialog.table.topLevelItem(0).text(0)) == (1, "T-1")
     dialog.confirm()
     target = dialog_of(qtbot, window, QFileDialog)
@@ -124,7 +141,7 @@ def test_an_export_shows_what_will_leave_and_leaves_other_cases_out(qtbot, windo
     assert [line[:14] for line in (tmp_path / "reviews.jsonl").read_text().splitlines()] == ['{"case": "T-1"']
 
 
-def test_unseen_fixtures_are_previewed_and_can_be_undone_or_removed_together(qtbot, window, state):
+def test_unseen_fixtures_are_previewed(qtbot, window, state):
     witness = Witness(FIXTURES[0].call, 10, {}, departure="`n` is negative")
     state.set_audit(Audit(0, trials=(Trial("a mutant", 1, witness=witness),)))
     window.proposals.propose(FIXTURES)
@@ -132,35 +149,26 @@ def test_unseen_fixtures_are_previewed_and_can_be_undone_or_removed_together(qtb
     assert window.proposals.fixtures == [] and "outside" in dialog.table.topLevelItem(0).text(3)
     dialog.confirm()
     assert window.proposals.fixtures == FIXTURES[1:]
-    window.commands.refresh()
-    window.commands.find("Remove proposed fixtures…").trigger()
-    dialog = dialog_of(qtbot, window, FixtureChooser)
-    dialog.table.topLevelItem(0).setCheckState(0, Qt.CheckState.Unchecked)
-    dialog.confirm()
-    for left in (FIXTURES[1:2], FIXTURES[1:], []):
-        assert window.save_work() == []
-        assert window.context.store.proposed(state.case) == left
-        if left:
-            window.commands.refresh()
-            window.commands.find("Undo keeping or removing fixtures").trigger()
 
 
 def test_a_fixture_that_was_just_kept_takes_a_note(qtbot, window, state):
     fixture = FIXTURES[0]
     state.set_scratch(Scratch("typed", fixture.call))
     window.proposals.propose([fixture])
-    press(window, "Ctrl+Shift+N")
+    wait(qtbot, lambda: state.result and state.rows[-1].label == fixture.label)
+    window.reviewing.notes.open_row(state.rows[-1])
     dialog = dialog_of(qtbot, window, NoteDialog)
     qtbot.keyClicks(dialog.text, "why")
     dialog.accept()
-    wait(qtbot, lambda: state.result and state.rows[-1].label == fixture.label)
-    window.reviewing.go_to(window.context.store.drafts(state.case)[0])
+    window.reviewing.notes.go_to(window.context.store.drafts(state.case)[0])
     assert (state.scratch, state.row.label) == (None, fixture.label)
 
 
 def test_a_note_on_someone_elses_proposed_fixture_brings_the_fixture(qtbot, window, state):
-    sign(window.context.store, state.case, notes=[Note("see this", fixture=fixture_anchor(FIXTURES[0]))])
+    notes = [Note("see this", fixture=fixture_anchor(fixture)) for fixture in FIXTURES[:2]]
+    sign(window.context.store, state.case, notes=notes, proposed=FIXTURES[:1])
     (review,) = window.context.store.standing(state.case).history
-    window.reviewing.go_to(review.notes[0])
+    assert review.notes[1].fixture.proposal == ""  # it was not attached
+    window.reviewing.notes.go_to(review.notes[0])
     wait(qtbot, lambda: state.row.call == FIXTURES[0].call)
     assert state.row.expected == 10 and window.proposals.fixtures == []

@@ -10,8 +10,7 @@ from fmgui.model.case import Location
 from fmgui.model.findings import Audit, Finding, Severity
 from fmgui.model.fixture import Call, Fixture
 from tests.catalog.helpers import variants, write_lines
-from tests.cli.test_team import COUNT, FILES
-from tests.reviews.reviewing import sign
+from tests.reviews.reviewing import COUNT, FILES, sign, write_folder
 from tests.ui.driving import open_case, press, wait
 
 HANDED = {"proposed": [Fixture("at the limit", Call(([3], 3)), 1)], "repair": COUNT.format("x >= limit")}
@@ -19,10 +18,7 @@ HANDED = {"proposed": [Fixture("at the limit", Call(([3], 3)), 1)], "repair": CO
 
 @pytest.fixture
 def folder(tmp_path):
-    (tmp_path / "case").mkdir()
-    for name, text in FILES.items():
-        (tmp_path / "case" / name).write_text(text)
-    return tmp_path / "case"
+    return write_folder(tmp_path / "case")
 
 
 @pytest.fixture
@@ -62,14 +58,14 @@ def test_the_dialog_shows_the_others_verdicts_and_hands_work_back(qtbot, window,
     keys(top, "C")
     for says_so in (True, False):
         top.extras.fixtures.click()
-        assert ("will not be handed back" in top.message.text()) == says_so
+        assert ("will not be attached" in top.message.text()) == says_so
     keys(top, "Ctrl+Return")
-    wait(qtbot, lambda: window.reviewing.handback)
-    assert (window.reviewing.handback.repair, window.reviewing.standing.state) == (
+    wait(qtbot, lambda: state.standing.latest_attached())
+    assert (state.standing.latest_attached().repair, window.reviewing.standing.state) == (
         HANDED["repair"],
         "disputed",
     )
-    assert len(window.reviewing.handback.proposed) == 1
+    assert len(state.standing.latest_attached().proposed) == 1
 
 
 def test_accepting_over_an_error_needs_a_note_unless_it_is_dismissed(qtbot, window, opened, folder):
@@ -88,7 +84,7 @@ def test_accepting_over_an_error_needs_a_note_unless_it_is_dismissed(qtbot, wind
     assert "needs a written reason" in top.message.text()
     QTest.keyClicks(top.reason, "The oracle is for another contract.")
     keys(top, "Ctrl+Return")
-    wait(qtbot, lambda: error.code in state.dismissed and not QApplication.activeModalWidget())
+    wait(qtbot, lambda: state.dismissal_of(error) and not QApplication.activeModalWidget())
 
     window.reviews.sign_off()
     keys(dialog(qtbot), "A", "Ctrl+Return")
@@ -101,7 +97,7 @@ def test_a_dispute_is_settled_by_setting_a_verdict_aside(qtbot, window, opened, 
     opened(folder)
     window.tabs.bring_forward(window.reviews)
     assert window.reviews.history.item.review == vote
-    window.reviews.aside_button.click()
+    window.reviews.row_buttons["Dismiss…"].click()
     QTest.keyClicks((top := dialog(qtbot)).reason, "Withdrawn.")
     keys(top, "Ctrl+Return")
     wait(qtbot, lambda: window.reviewing.standing.state == "accepted")
@@ -111,7 +107,7 @@ def test_what_is_handed_back_is_neither_run_nor_written_unasked(qtbot, window, o
     sign(window.context.store, load(Location(folder)), "changes", "reviewer-b", **HANDED)
     state = opened(folder)
     assert not state.case.local_repair and not window.proposals.fixtures
-    press(window, "Ctrl+Shift+H")
+    window.reviews.attached_button.click()
     top = dialog(qtbot)
     assert "None of it has been run." in top.message.text() and "at the limit" in top.page.toPlainText()
     top.run_button.click()
@@ -132,4 +128,4 @@ def test_variants_are_signed_with_one_tick(qtbot, window, opened, tmp_path):
     top.extras.variants.click()
     top.choose(next(iter(top.choices)))
     keys(top, "Ctrl+Return")
-    wait(qtbot, lambda: window.context.store.reviewed_ids() == {record["id"] for record in records})
+    wait(qtbot, lambda: window.context.store.briefs().keys() == {record["id"] for record in records})

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from fmgui.casefiles.suggestions import as_suggestion
 from fmgui.model.candidates import Candidate, CandidateSearch, Undecided
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Fixture
@@ -70,7 +71,7 @@ class CandidateController(QObject):
     def adopt(self) -> None:
         """Makes the candidate on show the local repair."""
         if self.chosen:
-            self._repairs.adopt(self.chosen.repair.code)
+            self._repairs.adopt(as_suggestion(self.chosen.repair.code))
 
     async def recall(self) -> None:
         """Shows what a stored search found, if there is one. The case need not have run."""

@@ -58,7 +58,6 @@ class LibraryController(QObject):
         self._pasted: tuple[Case, ...] = ()
         self._reading, self._finding, self._updating = (LatestTask(context.tasks) for _ in range(3))
         self._state.listed = lambda: ListedOrigins(self.listing)
-        self._state.library_ids = lambda: set(self.snapshot.by_id)
         self._state.reviews_changed.connect(self.update_marks)
         self._state.finished.connect(self._save_open_case)
         self._state.audit_changed.connect(self._save_open_audit)

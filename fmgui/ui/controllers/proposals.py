@@ -77,7 +77,7 @@ class ProposalController(QObject):
 
     async def _add_file(self, case: Case, path: Path) -> None:
         fixtures = await in_thread(lambda task: read_fixtures(path))
-        if self._state.case and self._state.case.id == case.id:
+        if self._state.case and self._state.case.key == case.key:
             self.keep(fixtures)
         else:
             self._saved.edit(added=fixtures, case=case)

@@ -11,6 +11,7 @@ from fmgui.casefiles import (
     read_code,
     with_repair,
 )
+from fmgui.casefiles.suggestions import is_suggestion
 from fmgui.model.case import Case, Stage
 from fmgui.reviews.work import REPAIRS
 from fmgui.ui.context import Context
@@ -31,7 +32,8 @@ class RepairController(QObject):
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
         self.linked: Path | None = None  # the file that is followed
-        self.other_versions: list[str] = []  # saved by other windows
+        self.other_versions: list[str] = []  # saved by other windows, or before other code took their place
+        self._has_read_linked = False
         self._tasks, self._state = context.tasks, context.state
         self._saved = SavedItems(context, REPAIRS, self)
         self._case: Case | None = None
@@ -55,25 +57,28 @@ class RepairController(QObject):
             self._save(self._typed)
 
     def adopt(self, code: str) -> None:
-        """Make `code` the local repair."""
+        """Make `code` the local repair. What the reviewer had written is kept, as another version."""
         self.link(None)
+        self._keep_version()
         self._replace(code)
 
     def start_from(self, stage: Stage) -> None:
         if self._case:
-            self.adopt(code_under_study(self._case, stage))
+            self.link(None)
+            self._replace(code_under_study(self._case, stage))
 
     def link(self, path: Path | None) -> None:
-        """Take the repair from `path`, now and whenever it is saved."""
-        self.linked = path
+        """Take the repair from `path`, now and whenever it is saved. The one before is kept."""
+        self.linked, self._has_read_linked = path, False
         self._watcher.watch([path] if path else [])
         self._linked_file_changed()
 
     def switch_version(self) -> None:
-        """To another window's version. This one stays in the store."""
+        """To the oldest of the other versions. This one stays in the store."""
         self.save_typed()
+        self.link(None)
         self._code = self.other_versions[0]
-        self.adopt(self._code)
+        self._replace(self._code)
 
     def discard(self) -> None:
         if self._case:
@@ -92,7 +97,11 @@ class RepairController(QObject):
         self._state.announce(await writing(lambda: export_patch(case, path)))
 
     async def _read_linked(self, path: Path) -> None:
-        self._replace(await in_thread(lambda task: read_code(path)))
+        code = await in_thread(lambda task: read_code(path))
+        if not self._has_read_linked:
+            self._has_read_linked = True
+            self._keep_version()
+        self._replace(code)
 
     async def _run(self, case: Case, code: str) -> None:
         repaired = await in_thread(lambda task: with_repair(case, code))
@@ -102,6 +111,12 @@ class RepairController(QObject):
         self._reading.cancel()
         if self.linked:
             self._reading.spawn(self._read_linked(self.linked))
+
+    def _keep_version(self) -> None:
+        """The next save will not remove this version, unless the search can give it again."""
+        self.save_typed()
+        if self._code and not is_suggestion(self._code):
+            self._code = None
 
     def _replace(self, code: str) -> None:
         self.replaced.emit(code)
@@ -121,7 +136,7 @@ class RepairController(QObject):
         typed, before, case = self._typed, self._case, self._state.case
         self.save_typed()
         self._applying.cancel()
-        reloaded = before and case and before.id == case.id
+        reloaded = before and case and before.key == case.key
         mine = self._code if reloaded and (typed is not None or self._code in self._saved.items) else None
         if not reloaded:
             self.link(None)
@@ -138,7 +153,7 @@ class RepairController(QObject):
         others = [code for code in self._saved.items if code != self._code]
         if others and not self.other_versions:
             self._state.report_problem(
-                "Another window saved a different local repair. Both are kept: see the Repair tab."
+                "This case has another version of your local repair. Both are kept: see the Repair tab."
             )
         self.other_versions = others
         self.versions_changed.emit()

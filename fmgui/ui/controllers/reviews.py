@@ -10,21 +10,23 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from fmgui.casefiles import with_repair
-from fmgui.compare.grid import build_rows
 from fmgui.model.case import Case
+from fmgui.model.evidence import Evidence
+from fmgui.model.findings import Finding
+from fmgui.model.notes import Anchor, Note
 from fmgui.model.prose import counted
-from fmgui.model.review import Anchor, Dismissal, Evidence, FixtureAnchor, Note, Review, Standing, Vote
-from fmgui.reviews.anchors import find_line, find_row
+from fmgui.model.review import Discussion, HistoryEntry, Standing, Vote
 from fmgui.reviews.changes import Change
-from fmgui.reviews.records import parse_fixture
+from fmgui.reviews.dismissals import Findings, covering_keys, finding_key
+from fmgui.reviews.sign_off import SignOff
 from fmgui.reviews.standing import stale_changes
-from fmgui.reviews.store import SignOff, StoreError
+from fmgui.reviews.store import StoreError
 from fmgui.reviews.work import DRAFTS
 from fmgui.running import RunnerError
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.library import LibraryController
+from fmgui.ui.controllers.notes import NoteController
 from fmgui.ui.controllers.saved_items import SavedItems
-from fmgui.ui.state import Scratch
 from fmgui.ui.tasks import LatestTask, Task, in_thread, writing
 
 _NAME_SETTING = "reviews/reviewer"
@@ -37,11 +39,12 @@ class ReviewController(QObject):
     changed = Signal()  # `standing`, `read_fault` or `drafts`
     signing_ended = Signal(object, str)  # the Case, and why it was not signed or ""
     variants_found = Signal()
-    dismissing_ended = Signal(str)  # why it was not saved, or ""
+    entry_written = Signal(str)  # a dismissal or a reply: why it was not saved, or ""
 
     def __init__(self, context: Context, cases: LibraryController, parent: QObject) -> None:
         super().__init__(parent)
         self.drafts = SavedItems(context, DRAFTS, self)
+        self.notes = NoteController(context.state, self.drafts, self)
         self.standing: Standing | None = None  # None while it is read, and where it cannot be
         self.changes: list[Change] = []  # since a stale case was last signed
         self.read_fault = ""
@@ -59,13 +62,6 @@ class ReviewController(QObject):
         self._state.reviewer = str(context.settings.value(_NAME_SETTING) or "")
         if not self._state.reviewer:
             context.tasks.spawn(self._guess_name())
-
-    @property
-    def handback(self) -> Review | None:
-        """The latest sign-off on this content that hands something back."""
-        standing = self.standing or Standing()
-        current = (each for each in reversed(standing.reviews) if each.fingerprint == standing.fingerprint)
-        return next((each for each in current if each.handed_back), None)
 
     @property
     def anchored_drafts(self) -> list[Note]:
@@ -104,23 +100,25 @@ class ReviewController(QObject):
         self._remember_name(sign_off.reviewer)
         self._context.tasks.spawn(self._sign(case, sign_off, evidence, variants))
 
-    def is_dismissed(self, target: str | Vote) -> bool:
-        """Of a finding's code, or a verdict."""
-        return self.standing is not None and target in (*self.standing.dismissed, *self.standing.set_aside)
+    def is_dismissed(self, target: Finding | Vote) -> bool:
+        if isinstance(target, Vote):
+            return target in self._state.standing.set_aside
+        return self._state.dismissal_of(target) is not None
 
-    def dismiss(self, case: Case, target: str | Vote, reviewer: str, reason: str, undo: bool) -> None:
+    def dismiss(self, case: Case, target: Finding | Vote, reviewer: str, reason: str, undo: bool) -> None:
         self._remember_name(reviewer)
-        write = partial(self._context.store.dismiss, case, target, reviewer, reason, undo)
-        self._context.tasks.spawn(self._dismiss(write))
-
-    def go_to(self, note: Note) -> None:
-        """Show the fixture or the line that `note` is about."""
-        if note.fixture:
-            self._go_to_fixture(note.fixture)
-        elif note.line and self._state.case and (line := find_line(note.line, self._state.case)):
-            self._state.pick_line(*line)
+        named: Findings | Vote
+        if isinstance(target, Vote):
+            named = target
         else:
-            self._state.announce("That line is no longer in the code.")
+            named = Findings(target.code, covering_keys(target) if undo else (finding_key(target),))
+        write = partial(self._context.store.dismiss, case, named, reviewer, reason, undo)
+        self._context.tasks.spawn(self._write_entry(write))
+
+    def reply(self, case: Case, to: Discussion, reviewer: str, text: str, *, done: bool) -> None:
+        self._remember_name(reviewer)
+        write = partial(self._context.store.reply, case, to, reviewer, text, done=done)
+        self._context.tasks.spawn(self._write_entry(write))
 
     async def _find_variants(self, case: Case) -> None:
         self.variants = await in_thread(lambda task: self._cases.snapshot.load_variants(case, task.token))
@@ -130,9 +128,9 @@ class ReviewController(QObject):
         """On a task's thread: runs `variants` with the repair and requirements that `case` has."""
         from fmgui.workflows.signing import gather_evidence
 
-        alike = [replace(each, requirements=case.requirements) for each in variants]
+        alike = [replace(variant, requirements=case.requirements) for variant in variants]
         if repair := case.local_repair:
-            alike = [with_repair(each, repair.code) for each in alike]
+            alike = [with_repair(variant, repair.code) for variant in alike]
         audits = self._cases.stored_audits(case, task)
         return gather_evidence(audits, self._context.store, alike, token=task.token)
 
@@ -158,16 +156,16 @@ class ReviewController(QObject):
         self._state.reviews_changed.emit()
         self.signing_ended.emit(case, "")
 
-    async def _dismiss(self, write: Callable[[], Dismissal]) -> None:
+    async def _write_entry(self, write: Callable[[], HistoryEntry]) -> None:
         try:
             entry = await writing(write)
         except StoreError as error:
             self._state.report_problem(str(error))
-            self.dismissing_ended.emit(str(error))
+            self.entry_written.emit(str(error))
             return
         self._state.announce(f"{entry.case}: {entry.caption} by {entry.reviewer}")
         self._state.reviews_changed.emit()
-        self.dismissing_ended.emit("")
+        self.entry_written.emit("")
 
     def _remember_name(self, reviewer: str) -> None:
         self._state.reviewer = reviewer.strip()
@@ -226,22 +224,6 @@ class ReviewController(QObject):
         if self.drafts.ready and (then := self._waiting):
             self._waiting = None
             then()
-
-    def _go_to_fixture(self, anchor: FixtureAnchor) -> None:
-        state = self._state
-        if row := find_row(anchor, state.rows):
-            state.select(row.key)
-        elif row := find_row(anchor, build_rows(state.runs)):
-            state.set_variant(None)
-            state.select(row.key)
-        else:
-            try:
-                fixture = parse_fixture(anchor.proposal)
-            except ValueError:
-                state.announce("That fixture is not among the results.")
-                return
-            state.set_scratch(Scratch(fixture.label, fixture.call, fixture.expected, has_expected=True))
-            state.announce("That fixture was proposed by the reviewer. Ctrl+S keeps it.")
 
 
 def _git_name() -> str:

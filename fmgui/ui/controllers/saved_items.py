@@ -30,7 +30,7 @@ class SavedItems(QObject, Generic[T]):
         self.ready = False  # the items have been read
         self.fault = ""  # why the last edits are not saved
         self._state, self._store, self._kind = context.state, context.store, kind
-        self._case_id: str | None = None
+        self._case_key: object = None
         self._task = LatestTask(context.tasks)
         self._state.case_changed.connect(self._case_changed)
         self.window_activated.connect(self.refresh)
@@ -44,7 +44,7 @@ class SavedItems(QObject, Generic[T]):
             edit = WorkEdit(case, self._kind, removed, added)
             self._store.queue(edit)
             self.refresh()
-            if case.id == self._case_id:
+            if case.key == self._case_key:
                 self.items = edit.applied_to(self.items)
                 self.changed.emit()
 
@@ -74,10 +74,10 @@ class SavedItems(QObject, Generic[T]):
             return self._store.queued(self._kind, case, self.items)
 
     def _case_changed(self) -> None:
-        case_id = self._state.case.id if self._state.case else None
+        key = self._state.case.key if self._state.case else None
         # A reload keeps the items, since an editor may be open on them.
-        if case_id != self._case_id:
-            self._case_id, self.items, self.ready = case_id, [], False
+        if key != self._case_key:
+            self._case_key, self.items, self.ready = key, [], False
         self.refresh()
         self.changed.emit()
 

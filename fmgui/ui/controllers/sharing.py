@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,10 +11,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from fmgui.casefiles import LoadError
+from fmgui.casefiles.reviewed.identity import histories
+from fmgui.casefiles.reviewed.records import Record
 from fmgui.compare.grid import Row
 from fmgui.model.case import Case, Location
 from fmgui.model.run import CaseRun
-from fmgui.reviews.exchange import MergeCount, export_reviews, import_reviews, preview_export
+from fmgui.reviews.exchange import MergeCount, export_reviews, import_reviews
 from fmgui.reviews.store import open_case
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.library import LibraryController
@@ -22,7 +25,13 @@ from fmgui.ui.tasks import LatestTask, Task, in_thread, writing
 if TYPE_CHECKING:
     from fmgui.reports.writer import ReportWriter
 
-_AUDIT_SETTING = "reviews/audit_in_reports"
+
+class ExportScope(StrEnum):
+    """Whose reviews are exported. Each value is its caption."""
+
+    OPEN = "The open cases"
+    CASE = "This case"
+    STORE = "Every case in the store"
 
 
 class SharingController(QObject):
@@ -30,26 +39,18 @@ class SharingController(QObject):
 
     changed = Signal()  # `status`, `reporting` or `written`
     report_started = Signal()
-    export_previewed = Signal(object)  # list[ExportedCase], for the whole store
+    export_previewed = Signal(object)  # a list of histories, each a list of Records
 
     def __init__(self, context: Context, cases: LibraryController, parent: QObject) -> None:
         super().__init__(parent)
         self.status = ""  # of the report
         self.written: Path | None = None  # the last report
         self._context, self._state, self._cases = context, context.state, cases
-        self._report_task = LatestTask(context.tasks)
+        self._report_task, self._preview_task = LatestTask(context.tasks), LatestTask(context.tasks)
 
     @property
     def reporting(self) -> bool:
         return self._report_task.busy
-
-    @property
-    def audits(self) -> bool:
-        """Whether a report audits its cases."""
-        return bool(self._context.settings.value(_AUDIT_SETTING, True, bool))
-
-    def toggle_audits(self) -> None:
-        self._context.settings.setValue(_AUDIT_SETTING, not self.audits)
 
     def report_on_case(self, path: Path) -> None:
         """With the results on screen, added fixtures included."""
@@ -72,19 +73,32 @@ class SharingController(QObject):
         self._set_status("")
         self._state.announce("The report was stopped.")
 
-    def preview_export(self) -> None:
-        self._context.tasks.spawn(self._preview_export())
+    def preview_export(self, scope: ExportScope) -> None:
+        self._preview_task.spawn(self._cases.guarded(self._preview_export(scope, self._state.case)))
 
-    def export_to(self, case_ids: Sequence[str], path: Path) -> None:
-        export = partial(export_reviews, self._context.store, path, case_ids)
+    def export_to(self, records: Sequence[Record], path: Path) -> None:
+        export = partial(export_reviews, path, records)
         self._context.tasks.spawn(self._exchange(export, f"Exported to {path}"))
 
     def import_from(self, path: Path) -> None:
         merge = partial(import_reviews, self._context.store, path)
         self._context.tasks.spawn(self._exchange(merge, f"Imported {path}"))
 
-    async def _preview_export(self) -> None:
-        self.export_previewed.emit(await in_thread(lambda task: preview_export(self._context.store)))
+    async def _preview_export(self, scope: ExportScope, case: Case | None) -> None:
+        self.export_previewed.emit(await in_thread(partial(self._histories, scope, case)))
+
+    def _histories(self, scope: ExportScope, open_case: Case | None, task: Task) -> list[list[Record]]:
+        store, snapshot = self._context.store, self._cases.snapshot
+        cases = [open_case] if open_case else []
+        if scope is ExportScope.OPEN:
+            standings = self._cases.library.standings.of(snapshot, task.token)
+            loaded = snapshot.load_many(
+                [entry for entry, standing in standings if standing.history], task.token
+            )
+            cases += [case for _, case in loaded if isinstance(case, Case)]
+        records = store.all_records() if scope is ExportScope.STORE else []
+        records += [record for case in cases for record in store.records(case)]
+        return histories({record.checksum: record for record in records}.values())
 
     async def _exchange(self, exchange: Callable[[], MergeCount], done: str) -> None:
         self._state.announce(f"{done}: {await writing(exchange)}")
@@ -97,10 +111,9 @@ class SharingController(QObject):
 
     async def _report(self, path: Path, size: int, write: Callable[[ReportWriter, list[str]], None]) -> None:
         problems: list[str] = []
-        audits = self.audits
         try:
             await in_thread(
-                lambda task: write(self._writer(task, size, audits), problems), self._set_status, urgent=False
+                lambda task: write(self._writer(task, size), problems), self._set_status, urgent=False
             )
         except Exception:
             self._set_status("")
@@ -111,21 +124,21 @@ class SharingController(QObject):
         if problems:
             self._state.report_problem(f"The report leaves out {len(problems)} unreadable: {problems[0]}")
 
-    def _writer(self, task: Task, size: int, audits: bool) -> ReportWriter:
+    def _writer(self, task: Task, size: int) -> ReportWriter:
         # Imported late, for a quick start.
         from fmgui.reports.writer import ReportWriter
         from fmgui.ui.plots.export import FigurePage, traced_figure
 
         def draw(run: CaseRun, row: Row) -> str | None:
             figure = traced_figure(self._context.runner, run, row, task.token)
-            return task.on_gui_thread(lambda: FigurePage(figure).svg()) if figure.drawing else None
+            return task.on_gui_thread(lambda: FigurePage(figure).svg()) if figure.has_picture else None
 
         return ReportWriter(
             self._context.runner,
             self._context.store,
             draw,
             progress=lambda number, case: task.report(f"Reporting on {case.id} ({number} of {size})…"),
-            audits=self._cases.stored_audits(None, task) if audits else None,
+            audits=self._cases.stored_audits(None, task),
             token=task.token,
         )
 

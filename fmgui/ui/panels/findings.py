@@ -145,7 +145,7 @@ class FindingsPanel(Panel):
                 "Dismiss or restore the finding…",
                 self.dismiss,
                 "Ctrl+Shift+X",
-                lambda: bool(self._code),
+                lambda: bool(self._finding),
                 section=3,
             ),
             between("Broken and attempt", Stage.BROKEN, Stage.ATTEMPT),
@@ -175,8 +175,8 @@ class FindingsPanel(Panel):
             self.questions.ask(list(map(Question.about, self.auditing.open_witnesses)))
 
     def dismiss(self) -> None:
-        if self.state.case:
-            DismissalDialog(self, self.context, self._reviews, self.state.case, self._code).open()
+        if self.state.case and self._finding:
+            DismissalDialog(self, self.context, self._reviews, self.state.case, self._finding).open()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._fill()
@@ -190,8 +190,8 @@ class FindingsPanel(Panel):
         return self.list.message.witness if self.list.message else None
 
     @property
-    def _code(self) -> str:
-        return self.list.message.code if self.list.message else ""
+    def _finding(self) -> Finding | None:
+        return self.list.message.finding if self.list.message else None
 
     def _can_keep(self) -> bool:
         witness = self._witness
@@ -259,9 +259,11 @@ class FindingsPanel(Panel):
         if self.view.currentIndex() == _FINDINGS:
             rows = [_difference_row(difference)] if difference else []
             rows += [_undecided_row(self.state.undecided)] if self.state.undecided else []
-            findings = sorted(audit.findings, key=lambda finding: finding.code in self.state.dismissed)
+            findings = sorted(audit.findings, key=lambda finding: bool(self.state.dismissal_of(finding)))
             answered = self.state.is_answered
-            rows += (_finding_row(each, self.state.dismissed.get(each.code), answered) for each in findings)
+            rows += (
+                _finding_row(found, found, self.state.dismissal_of(found), answered) for found in findings
+            )
         elif self.view.currentIndex() == _MUTANTS:
             # Survivors that differ first, then the others, then those that the fewest fixtures kill.
             trials = sorted(audit.trials, key=lambda trial: (trial.witness is None, len(trial.killed_by)))
@@ -293,8 +295,9 @@ class FindingsPanel(Panel):
             f"Keep {len(offered)} to kill all survivors" if offered else f"Answer all {unanswered}…"
         )
         self.keep_all_button.setToolTip(as_markup("\n".join(fixture.label for fixture in offered)))
-        self.dismiss_button.setText("Restore…" if self._code in self.state.dismissed else "Dismiss…")
-        self.dismiss_button.setVisible(bool(self._code))
+        is_dismissed = self._finding and self.state.dismissal_of(self._finding)
+        self.dismiss_button.setText("Restore…" if is_dismissed else "Dismiss…")
+        self.dismiss_button.setVisible(bool(self._finding))
         for each in (self.run_button, self.dismiss_button, self.keep_button, self.keep_all_button):
             each.setAccessibleName(each.text())
         self.status.say(self._status(), "bad" if self.auditing.problem else "muted")
@@ -326,7 +329,7 @@ class FindingsPanel(Panel):
             self.detail.paragraph(_EMPTY[self.view.currentIndex()] if done else self._status(), "muted")
             return
         self.detail.heading(row.heading, row.ink)
-        if dismissal := self.state.dismissed.get(row.code):
+        if row.finding and (dismissal := self.state.dismissal_of(row.finding)):
             self.detail.paragraph(f"Dismissed by {dismissal.reviewer}: {dismissal.note.strip()}", "muted")
         self.detail.message(row.text)
         if witness := row.witness:
@@ -339,14 +342,17 @@ class FindingsPanel(Panel):
 
 
 def _finding_row(
-    finding: Finding, dismissal: Dismissal | None, is_answered: Callable[[Witness | None], bool]
+    finding: Finding,
+    lead: Finding,
+    dismissal: Dismissal | None,
+    is_answered: Callable[[Witness | None], bool],
 ) -> ListedMessage:
     symbol, ink = _MARKS[finding.severity]
     mark, ink = ("– dismissed", "muted") if dismissal else (f"{symbol} {finding.severity}", ink)
     heading = as_sentence(finding.code.replace("-", " "))
     if finding.code == "wrong-solution-survives" and finding.witness and not finding.witness.confirmed:
         heading = "The fixtures leave this open"
-    children = tuple(_finding_row(each, dismissal, is_answered) for each in finding.alike)
+    children = tuple(_finding_row(each, lead, dismissal, is_answered) for each in finding.alike)
     aside = f"+{len(children)} alike" if children else ""
     # The list shows the findings that are alike beneath this one, so it need not name them too.
     summary = finding.message.partition(LIKEWISE)[0] if children else finding.message
@@ -355,7 +361,7 @@ def _finding_row(
         text += f" Unfold it in the list for {len(children)} more of its kind."
     if answers := sum(is_answered(each.witness) for each in (finding, *finding.alike)):
         aside = f"{answers} of {len(children) + 1} answered" if answers <= len(children) else "✓ answered"
-    return ListedMessage(mark, ink, summary, heading, text, finding.witness, aside, children, finding.code)
+    return ListedMessage(mark, ink, summary, heading, text, finding.witness, aside, children, lead)
 
 
 def _difference_row(difference: Difference) -> ListedMessage:

@@ -173,7 +173,7 @@ def _findings(state: State, case: Case) -> Fact:
     audit = state.audit
     if audit is None or not (audit.findings or audit.complete):
         return _NOTHING
-    findings = [finding for finding in audit.findings if finding.code not in state.dismissed]
+    findings = [finding for finding in audit.findings if not state.dismissal_of(finding)]
     none = "No open findings" if audit.findings else "No findings"
     severities = Counter(finding.severity for finding in findings)
     answered = Counter(

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from fmgui.model.findings import Witness
+from fmgui.model.findings import Finding, Witness
 from fmgui.model.prose import code_spans
 from fmgui.ui.theme import GAP, TIGHT, Theme
 from fmgui.ui.widgets import Index
@@ -34,7 +34,7 @@ class ListedMessage:
     witness: Witness | None = None
     aside: str = ""  # a few words at the end of the line
     children: tuple["ListedMessage", ...] = ()
-    code: str = ""  # a finding's
+    finding: Finding | None = None  # that the row is of, or is grouped under
 
 
 class _MessageItem(QTreeWidgetItem):

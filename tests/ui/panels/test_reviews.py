@@ -8,13 +8,15 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMainWindow
 
+from fmgui.casefiles import with_repair
 from fmgui.model.case import Location, Stage
 from fmgui.model.findings import Audit, Finding, Severity
-from fmgui.model.review import Note
+from fmgui.model.notes import Note
+from fmgui.reviews.anchors import fixture_anchor, line_anchor
 from fmgui.reviews.store import Store, StoreError
 from fmgui.running import verify_case
-from fmgui.ui.actions import Actions
-from fmgui.ui.controllers.handback import HandbackController
+from fmgui.ui.actions import FIXTURE_MENU, LINE_MENU, Actions
+from fmgui.ui.controllers.attached import AttachedWorkController
 from fmgui.ui.controllers.library import LibraryController
 from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.repair import RepairController
@@ -22,7 +24,8 @@ from fmgui.ui.controllers.reviews import ReviewController
 from fmgui.ui.controllers.sharing import SharingController
 from fmgui.ui.panels.reviews import ReviewPanel
 from tests.reviews.reviewing import HOSTILE, child, sign
-from tests.support import BROKEN, make_case, write_record
+from tests.support import BROKEN, FIXED, make_case, write_record
+from tests.ui.driving import open_case, right_click
 
 CASE, OTHER = make_case(), make_case(id="T-2")
 EDITED = make_case(broken="def solve(n):\n    return n + 0\n")
@@ -52,10 +55,10 @@ class Reviewer:
         self.reviews = ReviewController(context, self.cases, self.window)
         self.proposals = ProposalController(context, self.window)
         self.sharing = SharingController(context, self.cases, self.window)
-        handback = HandbackController(
+        attached = AttachedWorkController(
             context, self.proposals, RepairController(context, self.window), self.window
         )
-        self.panel = ReviewPanel(context, self.reviews, self.proposals, self.sharing, handback, self)
+        self.panel = ReviewPanel(context, self.reviews, self.proposals, self.sharing, attached, self)
         self.window.setCentralWidget(self.panel)
         self.actions = Actions(self.window.menuBar(), self.panel.commands() + self.panel.strip.commands())
         self.heard = []
@@ -172,7 +175,9 @@ def test_the_checklist_fills_in_while_the_dialog_is_open(user):
     user.finish_run()
     user.state.set_audit(Audit(0, (Finding("stages-alike", Severity.WARNING, HOSTILE),)))
     shown = user.dialog.page.toPlainText()
-    assert "The case holds" in shown and HOSTILE.replace("`", "") in shown and "had not finished" in shown
+    assert (
+        "The case reproduces" in shown and HOSTILE.replace("`", "") in shown and "had not finished" in shown
+    )
     user.press("Ctrl+Return")
     evidence = user.history()[0].evidence
     assert evidence.findings[0].code == "stages-alike" and "had not finished" in evidence.not_checked[-1]
@@ -185,7 +190,7 @@ def test_a_sign_off_never_lands_on_what_arrived_meanwhile(user, arrival, cause):
     user.type("half a thou")
     user.open(arrival)
     assert user.dialog is None and cause in user.heard[0]
-    assert user.store.reviewed_ids() == set()
+    assert user.store.all_records() == []
     user.open(CASE)
     user.press("Ctrl+Return")
     assert (user.dialog.note.toPlainText(), user.dialog.verdict) == ("half a thou", None)
@@ -261,8 +266,8 @@ def test_notes_go_with_the_sign_off_and_lead_back_to_their_anchors(user, qtbot):
     noted = user.state.rows[1].key
     user.state.select(noted)
     user.state.code_cursor = Stage.ATTEMPT, 5
-    for key, text in (("Ctrl+Shift+N", "odd input"), ("Ctrl+Shift+L", "wrong sign")):
-        user.press(key)
+    for menu, text in ((FIXTURE_MENU, "odd input"), (LINE_MENU, "wrong sign")):
+        user.actions.of_menu(menu)[0].perform()
         user.type(text)
         user.press("Ctrl+Return")
     user.press("Ctrl+Return", "C", "Ctrl+Return")
@@ -282,16 +287,71 @@ def test_notes_go_with_the_sign_off_and_lead_back_to_their_anchors(user, qtbot):
 
 def test_a_draft_can_be_edited_and_deleted(user):
     user.open(CASE)
-    user.press("Ctrl+Shift+N")
+    user.reviews.notes.open_row(user.state.row)
     user.type("one")
     user.press("Esc")
-    user.panel.history.setFocus()
-    user.press("F2")
+    user.panel.row_buttons["Edit…"].click()
     user.type(" two")
     user.settle()
     assert [note.text for note in user.store.drafts(CASE)] == ["one two"]
     user.press("Alt+D")
     user.qtbot.waitUntil(lambda: not user.store.drafts(CASE))
+
+
+def test_a_note_follows_its_line_and_is_answered_and_marked_done(user, tmp_path):
+    on_line = Note(HOSTILE, line=line_anchor(CASE, Stage.BROKEN, 5))
+    sign(user.store, CASE, "changes", "reviewer-b", notes=[on_line])
+    user.open(moved := make_case(broken="# moved\n" + BROKEN))
+    notes = user.reviews.notes
+    assert {number: mark.is_open for number, mark in notes.on_lines(Stage.BROKEN).items()} == {6: True}
+    assert notes.on_lines(Stage.ATTEMPT) == {} and user.panel.headline.text().endswith("1 open note.")
+    user.press("Ctrl+Return")
+    assert "1 open note" in user.dialog.page.toPlainText()
+    user.press("Esc")
+
+    notes.open_line(Stage.BROKEN, 6)
+    user.type("Why?")
+    user.press("Return")
+    user.settle()
+    (box,) = QApplication.activeModalWidget().boxes
+    assert (box.replies.text(), box.answer.text()) == ("Answered by reviewer-a: Why?", "")
+    box.done_button.click()
+    user.settle()
+    assert not notes.on_lines(Stage.BROKEN)[6].is_open and box.done_button.text() == "Reopen"
+    user.type("Typed, and then closed.")
+    user.press("Ctrl+Return")
+    user.settle()
+    assert QApplication.activeModalWidget() is None
+
+    with closing(Store(tmp_path)) as theirs:
+        theirs.merge(reversed(user.store.records(moved)))
+        standing = theirs.standing(CASE)
+    assert (standing.open_notes, len(standing.replies)) == (0, 3) and standing.needs("reviewer-b", None)
+
+
+def test_a_note_marks_its_fixture_and_is_closed_from_its_row(user):
+    user.open(CASE)
+    noted, other = user.state.rows[:2]
+    sign(user.store, CASE, "changes", "reviewer-b", notes=[Note("odd", fixture=fixture_anchor(noted))])
+    user.state.reviews_changed.emit()
+    user.settle()
+    notes, history = user.reviews.notes, user.panel.history
+    assert (notes.on_row(noted).tooltip, notes.on_row(other)) == ("reviewer-b: odd", None)
+    menu = right_click(history, history.indexFromItem(history.topLevelItem(0).child(0)))
+    assert list(menu) == ["Go there", "Answer…", "Mark done"]
+    menu["Mark done"].trigger()
+    user.settle()
+    assert not notes.on_row(noted).is_open and user.panel.row_buttons["Reopen"].isVisible()
+
+
+@pytest.mark.parametrize(("code", "is_attached"), [(FIXED, True), (BROKEN, False), ("def solve(:", False)])
+def test_only_a_repair_that_passes_is_attached_by_default_and_no_other_leaves(user, code, is_attached):
+    user.open(with_repair(CASE, f"{code}  # private\n"))
+    user.press("Ctrl+Return", "C")
+    assert user.dialog.extras.repair.isChecked() is is_attached
+    user.press("Ctrl+Return")
+    user.settle()
+    assert ("# private" in user.store.records(CASE)[0].line) is is_attached
 
 
 def test_a_stale_case_shows_what_changed_and_notes_stay_text(user):
@@ -314,7 +374,7 @@ def test_a_sign_off_made_elsewhere_shows_on_coming_back(user, qapp):
 
 def test_export_and_import(user, tmp_path):
     sign(user.store, CASE)
-    user.sharing.export_to(["T-1"], path := tmp_path / "reviews.jsonl")
+    user.sharing.export_to(user.store.records(CASE), path := tmp_path / "reviews.jsonl")
     user.settle()
     user.store.path.unlink()
     user.open(CASE, run=False)
@@ -329,11 +389,10 @@ def test_export_and_import(user, tmp_path):
 def test_a_report_on_the_listed_cases_names_what_it_left_out(user, tmp_path):
     listed = [Location(write_record(tmp_path / "a.json")), Location(tmp_path / "gone.json"), OTHER]
     user.state.listed = lambda: listed
-    user.actions.find("Audit the cases in reports").trigger()
     user.sharing.report_on_listed(path := tmp_path / "report.md")
     user.settle()
     text = path.read_text()
-    assert "## T-1" in text and "## T-2" in text and "gone.json" in text and "not audited" in text
+    assert "## T-1" in text and "## T-2" in text and "gone.json" in text
     assert "gone.json" in user.heard[-1] and user.sharing.written == path
 
 
@@ -351,7 +410,7 @@ def test_a_stopped_report_leaves_the_old_file(user, tmp_path):
     user.state.listed = lambda: [make_case(broken="def solve(n):\n    while True: pass\n")]
     user.sharing.report_on_listed(path)
     user.qtbot.waitUntil(lambda: len(list(tmp_path.iterdir())) == 2, timeout=60_000)
-    user.actions.find("Stop the report").trigger()
+    user.panel.strip.button.click()
     user.settle()
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
 
@@ -362,7 +421,7 @@ def test_a_queue_is_signed_in_the_real_window_without_the_mouse(window, context,
     for name in verdicts:
         write_record(tmp_path / f"{name}.json", id=name)
     state = context.state
-    window.cases.open([tmp_path])
+    open_case(qtbot, window, tmp_path)
     for name, key in verdicts.items():
         qtbot.waitUntil(lambda name=name: bool(state.result) and state.case.id == name, timeout=60_000)
         window.commands.refresh()
@@ -370,5 +429,5 @@ def test_a_queue_is_signed_in_the_real_window_without_the_mouse(window, context,
         qtbot.waitUntil(lambda: window.reviews.dialog is not None, timeout=60_000)
         press(qtbot, window, key, "Ctrl+Return")
         qtbot.waitUntil(lambda: window.reviews.dialog is None, timeout=60_000)
-    states = [context.store.last_standing(name).state for name in verdicts]
+    states = [context.store.briefs()[name][-1].verdict.state for name in verdicts]
     assert states == ["accepted", "changes", "rejected"]

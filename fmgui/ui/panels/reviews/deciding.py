@@ -3,8 +3,9 @@
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from fmgui.model.case import Case
+from fmgui.model.findings import Finding
 from fmgui.model.review import Vote
-from fmgui.reviews.store import dismissal_problem, name_problem
+from fmgui.reviews.sign_off import dismissal_problem, name_problem
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.reviews import ReviewController
 from fmgui.ui.panels.reviews.dialogs import ReviewDialog, name_edit
@@ -16,20 +17,19 @@ _QUOTED = 400
 
 
 class DismissalDialog(ReviewDialog):
-    """Takes the reason for dismissing a finding's code or setting a verdict aside, or for undoing that."""
+    """Takes the reason for dismissing a finding or a verdict, or for undoing that."""
 
     def __init__(
-        self, parent: QWidget, context: Context, reviews: ReviewController, case: Case, target: str | Vote
+        self, parent: QWidget, context: Context, reviews: ReviewController, case: Case, target: Finding | Vote
     ) -> None:
         self._undo = reviews.is_dismissed(target)
         if isinstance(target, Vote):
-            verb = "Restore" if self._undo else "Set aside"
+            verb = "Restore" if self._undo else "Dismiss"
             heading, quotes = f"{verb} the verdict of {target.reviewer}", [target.caption, *target.remarks]
         else:
             verb = "Restore" if self._undo else "Dismiss"
-            findings = context.state.audit.findings if context.state.audit else ()
-            quotes = [each.message.replace("`", "") for each in findings if each.code == target]
-            heading = f"{verb} {f'all {len(quotes)} findings' if quotes[1:] else 'the finding'} {target}"
+            alike = f", with the {len(target.alike)} like it" if target.alike else ""
+            heading, quotes = f"{verb} this finding{alike}", [target.message.replace("`", "")]
         super().__init__(parent, verb, heading, verb)
         self._reviews, self._case, self._target = reviews, case, target
         self.name: QLineEdit = name_edit(context.state.reviewer)
@@ -42,7 +42,7 @@ class DismissalDialog(ReviewDialog):
         form.addRow("&Reason", self.reason)
         self.body.addLayout(form, 1)
         self.say("It goes into the history, and holds until the case changes.")
-        reviews.dismissing_ended.connect(self._dismissing_ended)
+        reviews.entry_written.connect(self._entry_written)
         (self.reason if self.name.text() else self.name).setFocus()
         open_at(self, 680, 300)
 
@@ -54,7 +54,7 @@ class DismissalDialog(ReviewDialog):
             self.confirm_button.setEnabled(False)
             self._reviews.dismiss(self._case, self._target, name, reason, self._undo)
 
-    def _dismissing_ended(self, problem: str) -> None:
+    def _entry_written(self, problem: str) -> None:
         if problem:
             self.say("", f"Not saved. {problem}")
             self.confirm_button.setEnabled(True)

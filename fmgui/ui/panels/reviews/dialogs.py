@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import (
-    QComboBox,
     QDialog,
     QHBoxLayout,
     QLineEdit,
@@ -19,16 +18,12 @@ from PySide6.QtWidgets import (
 
 from fmgui.model.case import Case
 from fmgui.model.fixture import Fixture
-from fmgui.model.prose import counted
-from fmgui.model.review import Note
+from fmgui.model.notes import Note
 from fmgui.model.values import show
-from fmgui.reviews.exchange import ExportedCase
 from fmgui.ui.controllers.reviews import ReviewController
 from fmgui.ui.text import as_markup, label, one_line, set_role
-from fmgui.ui.theme import GAP, WIDE, code_font
+from fmgui.ui.theme import GAP, WIDE
 from fmgui.ui.widgets.layouts import open_at
-
-_SHOWN_ROWS = 2000
 
 
 class ReviewDialog(QDialog):
@@ -100,28 +95,6 @@ class NoteEdit(QPlainTextEdit):
         self._draft = self._reviews.save_draft(self._case, self._draft, self.toPlainText())
 
 
-class NoteDialog(ReviewDialog):
-    """Writes a note on a fixture or a line of code."""
-
-    def __init__(self, parent: QWidget, reviews: ReviewController, case: Case, draft: Note) -> None:
-        super().__init__(parent, "Note", f"{case.id}: {draft.anchor}", "Done", "&Delete note")
-        self._reviews = reviews
-        self.text = NoteEdit(reviews, case, draft)
-        if draft.line:
-            quote = label(draft.line.quote, "muted", wrap=True)
-            quote.setFont(code_font())
-            self.body.addWidget(quote)
-        self.body.addWidget(self.text, 1)
-        self.cancel_button.clicked.connect(self.text.clear)
-        reviews.changed.connect(self._show_status)
-        self._show_status()
-        self.text.setFocus()
-        open_at(self, 600, 240)
-
-    def _show_status(self) -> None:
-        self.say("Kept as you type, and added to your next sign-off.", self._reviews.drafts.fault)
-
-
 class PreviewTable(QTreeWidget):
     """Rows of plain text, each cut to its column, with the whole in a tooltip."""
 
@@ -153,7 +126,7 @@ class FixtureChooser(ReviewDialog):
         then: Callable[[list[Fixture]], None],
         doubtful: Collection[str] = (),
     ) -> None:
-        super().__init__(parent, f"{verb} proposed fixtures", f"{verb} these proposed fixtures?", verb)
+        super().__init__(parent, f"{verb} fixtures", f"{verb} these fixtures?", verb)
         self._verb, self._fixtures, self._then = verb, fixtures, then
         self.table = PreviewTable("Fixtures", {"Fixture": 240, "Input": 280, "Expected": 120, "": 140})
         self._items = []
@@ -193,42 +166,3 @@ class FixtureChooser(ReviewDialog):
     def _count(self) -> None:
         count = len(self._ticked())
         self.set_confirm(f"{self._verb} {count}", count > 0)
-
-
-class ExportDialog(ReviewDialog):
-    """Shows what an export would hold for each scope, and hands the chosen cases' ids to `then`."""
-
-    def __init__(
-        self, parent: QWidget, scopes: Mapping[str, Sequence[ExportedCase]], then: Callable[[list[str]], None]
-    ) -> None:
-        super().__init__(parent, "Export reviews", "Export the sign-offs of", "Export…")
-        self._scopes, self._then = scopes, then
-        self.scope = QComboBox()
-        self.scope.setAccessibleName("What to export")
-        self.scope.addItems(list(scopes))
-        self.table = PreviewTable("What will leave", {"Case": 120, "Title": 300, "Entries": 70, "By": 160})
-        self.body.addWidget(self.scope)
-        self.body.addWidget(self.table, 1)
-        self.body.addWidget(
-            label(
-                "Each holds the case's contract, sources and results, with its notes and local repair.",
-                wrap=True,
-            )
-        )
-        self.scope.currentIndexChanged.connect(self._fill)
-        self._fill()
-        self.scope.setFocus()
-        open_at(self, 740, 420)
-
-    def confirm(self) -> None:
-        self.accept()
-        self._then([case.id for case in self._scopes[self.scope.currentText()]])
-
-    def _fill(self) -> None:
-        cases = self._scopes[self.scope.currentText()]
-        self.table.clear()
-        for case in cases[:_SHOWN_ROWS]:
-            self.table.add(case.id, case.title, str(case.entries), ", ".join(case.reviewers))
-        cut = f" The first {_SHOWN_ROWS:,} are listed." if len(cases) > _SHOWN_ROWS else ""
-        self.say(f"{counted(len(cases), 'case')} will leave.{cut}" if cases else "None of these is signed.")
-        self.set_confirm("Export…", bool(cases))

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QKeySequence, QShortcut
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from fmgui.model.review import HistoryEntry, Note, Review, ReviewState, Standing
+from fmgui.model.notes import Note
+from fmgui.model.review import HistoryEntry, Review, ReviewState, Standing
 from fmgui.ui.theme import GAP, TIGHT, WIDE, Theme
 
 
@@ -17,6 +18,7 @@ class HistoryItem:
 
     entry: HistoryEntry | None = None
     note: Note | None = None
+    index: int = 0  # of the note, among its sign-off's
 
     @property
     def review(self) -> Review | None:
@@ -42,8 +44,6 @@ class HistoryList(QTreeWidget):
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
-        self.edit_key = QShortcut(QKeySequence("F2"), self)
-        self.edit_key.setContext(Qt.ShortcutContext.WidgetShortcut)
 
     @property
     def item(self) -> HistoryItem | None:
@@ -66,10 +66,16 @@ class HistoryList(QTreeWidget):
         for entry in reversed(standing.history):
             status = standing.status_of(entry)
             text = f"{entry.symbol} {entry.caption} by {entry.reviewer}"
-            aside, ink = (entry.when, entry.tone) if status == "current" else (status, "muted")
+            aside, ink = (
+                (entry.when, entry.tone)
+                if status == "current"
+                else (status.replace("set aside", "dismissed"), "muted")
+            )
             items.append(parent := self._add(self, HistoryItem(entry), text, aside, ink))
-            for note in entry.notes if isinstance(entry, Review) else ():
-                items.append(self._add(parent, HistoryItem(entry, note), _note_line(note), "", "text"))
+            for discussion in standing.discussions_of(entry) if isinstance(entry, Review) else ():
+                aside, ink = ("done", "muted") if discussion.is_done else ("open", "text")
+                note = HistoryItem(entry, discussion.note, discussion.index)
+                items.append(self._add(parent, note, _note_line(discussion.note), aside, ink))
         self.expandAll()
         if items:
             # A stale case opens on its last sign-off, which shows what changed.

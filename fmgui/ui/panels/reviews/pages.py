@@ -6,23 +6,15 @@ from itertools import cycle
 
 from PySide6.QtWidgets import QTextBrowser
 
+from fmgui.model.evidence import ChecklistItem, Evidence, GridCell
+from fmgui.model.notes import Note
 from fmgui.model.prose import code_spans, counted, visible
-from fmgui.model.review import (
-    ChecklistItem,
-    Evidence,
-    GridCell,
-    HistoryEntry,
-    Note,
-    Review,
-    ReviewState,
-    Standing,
-    person,
-)
+from fmgui.model.review import Discussion, HistoryEntry, Review, ReviewState, Standing, person
 from fmgui.model.run import Outcome
 from fmgui.reports.diffs import DiffLine, unified
 from fmgui.reviews.changes import Change
 from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
-from fmgui.workflows.handback import fixture_lines
+from fmgui.workflows.attached import fixture_lines
 
 _GRID_ROWS = 100
 
@@ -102,10 +94,10 @@ def findings(evidence: Evidence) -> str:
         return ""
     return paragraph("Findings", "heading") + _table(
         (
-            f"<nobr>{_text(each.level, each.tone)}</nobr>",
-            f"{_message(each.message)} {_text(each.dismissed, 'muted')}",
+            f"<nobr>{_text(finding.level, finding.tone)}</nobr>",
+            f"{_message(finding.message)} {_text(finding.dismissed, 'muted')}",
         )
-        for each in evidence.findings
+        for finding in evidence.findings
     )
 
 
@@ -113,13 +105,19 @@ def _message(message: str) -> str:
     return "".join(map(_text, code_spans(message), cycle(("", "code"))))
 
 
-def note_page(note: Note, review: Review | None) -> str:
+def note_page(note: Note, review: Review | None = None) -> str:
     """With the line that it is on or, where the sign-off's grid has just one of that name, the fixture."""
-    quote = paragraph(note.line.quote, "code") if note.line else ""
+    quote = note.line.quote if note.line else ""
     if note.fixture and review:
         rows = [row for row in review.evidence.grid if row.label == note.fixture.label]
-        quote = paragraph(f"{rows[0].input} → {rows[0].expected}", "code") if len(rows) == 1 else ""
-    return paragraph(f"On {note.anchor or 'the case'}", "muted") + quote + paragraph(note.text, "note")
+        quote = f"{rows[0].input} → {rows[0].expected}" if len(rows) == 1 else ""
+    place = paragraph(f"On {note.anchor or 'the case'}", "muted")
+    return place + (quote and paragraph(quote, "code")) + paragraph(note.text, "note")
+
+
+def discussion_page(discussion: Discussion) -> str:
+    replies = (paragraph(f"↳ {line}", "note") for line in discussion.reply_lines)
+    return note_page(discussion.note, discussion.review) + "".join(replies)
 
 
 def entry_page(entry: HistoryEntry, status: str) -> str:
@@ -132,23 +130,28 @@ def entry_page(entry: HistoryEntry, status: str) -> str:
 
 def verdicts(standing: Standing, reviewer: str) -> str:
     """The other reviewers' latest verdicts and reasons, with any that were set aside and why."""
-    latest = {person(each.reviewer): each for each in standing.reviews if not each.is_by(reviewer)}
+    latest = {person(review.reviewer): review for review in standing.reviews if not review.is_by(reviewer)}
     page = ""
     for review in latest.values():
         page += entry_page(review, standing.status_of(review))
-        page += "".join(paragraph(f"On {note.anchor}: {note.text}", "note") for note in review.notes)
-        page += paragraph(f"Hands back {review.handed_back}.", "muted") if review.handed_back else ""
-    return page + "".join(entry_page(each, "current") for each in standing.dismissals if each.verdict_of)
+        page += paragraph(f"Attaches {review.attached}.", "muted") if review.attached else ""
+    page += "".join(entry_page(entry, "current") for entry in standing.dismissals if entry.verdict_of)
+    if waiting := [discussion for discussion in standing.discussions if not discussion.is_done]:
+        page += paragraph(counted(len(waiting), "open note"), "heading")
+        for discussion in waiting:
+            note = discussion.note
+            page += paragraph(f"{discussion.review.reviewer}, on {note.anchor}: {note.text}", "note")
+    return page
 
 
-def handed_fixtures(review: Review) -> str:
+def attached_fixtures(review: Review) -> str:
     lines = fixture_lines(review)
     rest = paragraph(f"and {len(lines) - _GRID_ROWS} more", "muted") if lines[_GRID_ROWS:] else ""
     shown = "".join(paragraph(line, "code") for line in lines[:_GRID_ROWS])
-    return shown and paragraph("Fixtures handed back", "heading") + shown + rest
+    return shown and paragraph("Attached fixtures", "heading") + shown + rest
 
 
-def review_page(review: Review, status: str) -> str:
+def review_page(review: Review, standing: Standing) -> str:
     evidence = review.evidence
     python = f", Python {evidence.python}" if evidence.python else ""
     local = evidence.local_repair if evidence.local_repair != review.repair else ""
@@ -162,10 +165,10 @@ def review_page(review: Review, status: str) -> str:
     )
     return "".join(
         (
-            entry_page(review, status),
-            *(note_page(note, review) for note in review.notes),
-            handed_fixtures(review),
-            paragraph("Repair handed back", "heading") + paragraph(review.repair, "code")
+            entry_page(review, standing.status_of(review)),
+            *map(discussion_page, standing.discussions_of(review)),
+            attached_fixtures(review),
+            paragraph("Attached repair", "heading") + paragraph(review.repair, "code")
             if review.repair
             else "",
             paragraph("Checked when it was signed", "heading"),
@@ -218,7 +221,7 @@ def diff(before: str, after: str) -> str:
 def _diff_row(line: DiffLine) -> str:
     ground = {"-": "old", "+": "new", "…": "muted"}.get(line.sign, "")
     code = "".join(
-        f"<b><u>{_text(each.text)}</u></b>" if each.changed else _text(each.text) for each in line.pieces
+        f"<b><u>{_text(piece.text)}</u></b>" if piece.changed else _text(piece.text) for piece in line.pieces
     )
     margin = _text(f"{line.number or ''} {line.sign}", "code")
     return (
@@ -228,16 +231,21 @@ def _diff_row(line: DiffLine) -> str:
 
 
 def standing_line(standing: Standing, changes: Iterable[Change], approvals: int | None) -> str:
-    """Where the case stands, as a plain sentence."""
+    """Where the case stands, in plain sentences."""
+    notes = f"{counted(standing.open_notes, 'open note')}." if standing.open_notes else ""
+    state = "Changes taken." if standing.state is ReviewState.LOOK_AGAIN else _state_line(standing, changes)
+    is_short = approvals and standing.state is ReviewState.ACCEPTED and not standing.is_approved(approvals)
+    tally = f"It has {standing.acceptances} of {approvals} approvals." if is_short else ""
+    return " ".join(filter(None, (state, tally, standing.look_again, notes)))
+
+
+def _state_line(standing: Standing, changes: Iterable[Change]) -> str:
     if standing.state is ReviewState.UNSIGNED:
-        return "No verdict counts: each was set aside." if standing.set_aside else "Not signed yet."
+        return "No verdict counts: each was dismissed." if standing.set_aside else "Not signed yet."
     if standing.state is ReviewState.STALE:
         summary = ", ".join(change.summary for change in changes).replace("`", "")
         return f"Stale. Since it was signed: {summary}."
     if standing.state is ReviewState.DISPUTED:
-        sides = (f"{each.verdict.state.caption.lower()} by {each.reviewer}" for each in standing.counted)
+        sides = (f"{vote.caption.lower()} by {vote.reviewer}" for vote in standing.counted)
         return f"Disputed: {', '.join(sides)}."
-    line = f"{standing.state.caption} by {', '.join(review.reviewer for review in standing.counted)}."
-    if approvals and standing.state is ReviewState.ACCEPTED and not standing.is_approved(approvals):
-        return f"{line} It has {standing.acceptances} of {approvals} approvals."
-    return line
+    return f"{standing.state.caption} by {', '.join(vote.reviewer for vote in standing.counted)}."

@@ -3,14 +3,15 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from fmgui.model.fixture import Fixture
-from fmgui.model.review import Note, Review, ReviewState, Standing, Vote
-from fmgui.reviews.anchors import fixture_anchor, line_anchor
+from fmgui.model.notes import Anchor, LineAnchor, Note
+from fmgui.model.review import Discussion, Review, Standing
 from fmgui.reviews.changes import describe_changes
-from fmgui.ui.actions import Command
+from fmgui.ui.actions import FIXTURE_MENU, LINE_MENU, Command, add_context_menu
 from fmgui.ui.context import Context
-from fmgui.ui.controllers.handback import HandbackController
+from fmgui.ui.controllers.attached import AttachedWorkController
 from fmgui.ui.controllers.open_case import OpenCaseController
 from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.reviews import ReviewController
@@ -18,19 +19,21 @@ from fmgui.ui.controllers.sharing import SharingController
 from fmgui.ui.file_dialogs import ask_file
 from fmgui.ui.panels.base import Panel
 from fmgui.ui.panels.reviews import pages
-from fmgui.ui.panels.reviews.deciding import DismissalDialog, TeamDialog
-from fmgui.ui.panels.reviews.dialogs import FixtureChooser, NoteDialog
-from fmgui.ui.panels.reviews.handback import HandbackDialog
-from fmgui.ui.panels.reviews.history import HistoryList
+from fmgui.ui.panels.reviews.attached import AttachedWorkDialog
+from fmgui.ui.panels.reviews.deciding import DismissalDialog
+from fmgui.ui.panels.reviews.dialogs import FixtureChooser
+from fmgui.ui.panels.reviews.history import HistoryItem, HistoryList
+from fmgui.ui.panels.reviews.notes import NoteDialog
 from fmgui.ui.panels.reviews.sharing import SharingStrip
 from fmgui.ui.panels.reviews.signoff import SignOffDialog
-from fmgui.ui.widgets.elided_label import ElidedLabel
-from fmgui.ui.widgets.layouts import bar, button, split, stack
+from fmgui.ui.text import label, set_role
+from fmgui.ui.widgets.layouts import bar, button, split, stack, tools
 
 _HOW_TO = (
-    "Press Ctrl+Return to sign this case off. A checklist shows what was checked and what was not.",
-    "Before that, Ctrl+Shift+N puts a note on the selected fixture, and Ctrl+Shift+L on a line of code.",
+    "Sign off when you have decided. A checklist shows what was checked and what was not.",
+    "Before that, right-click a fixture or a line of code to add a note to it.",
 )
+_LONGEST_HEADLINE = 300
 
 
 class ReviewPanel(Panel):
@@ -42,126 +45,100 @@ class ReviewPanel(Panel):
         reviews: ReviewController,
         proposals: ProposalController,
         sharing: SharingController,
-        handback: HandbackController,
+        attached: AttachedWorkController,
         open_case: OpenCaseController,
     ) -> None:
         super().__init__(context)
         self.dialog: SignOffDialog | None = None
-        self.headline = ElidedLabel()
+        self.headline = label(wrap=True)
         self.history = HistoryList(context.theme)
         self.page = pages.RichTextView(context.theme, "The selected sign-off or note")
         self.strip = SharingStrip(context, sharing)
-        self._reviews, self._proposals, self._handback = reviews, proposals, handback
+        self._reviews, self._proposals, self._attached = reviews, proposals, attached
         self._open_case = open_case
         self._shown: object = None
-        self._buttons = {
-            button("Note on fixture…", self.note_on_fixture, "Ctrl+Shift+N"): self._has_row,
-            button("Note on line…", self.note_on_line, "Ctrl+Shift+L"): self._has_case,
-        }
-        self.handback_button = button("See what was handed back…", self.see_handback, "Ctrl+Shift+H")
-        self.aside_button = button(
-            "Set aside…", self.set_aside, "Take the selected verdict out, with a reason"
+        self.attached_button = button("Attached work…", self.see_attached, "See it before any of it is run")
+        self.export_button = button(
+            "Export…", self.strip.ask_export, "One file with the case and its reviews"
         )
-        columns = split(Qt.Orientation.Horizontal, self.history, self.page)
-        columns.setSizes([380, 620])
-        top = bar(self.headline, self.handback_button, self.aside_button, *self._buttons, grow=self.headline)
-        self.setLayout(stack(top, columns, self.strip, grow=columns))
+        self.tools.setLayout(tools(self.attached_button, self.export_button))
+        self.row_buttons: dict[str, QToolButton] = {
+            command.text: button(command.text, command.perform) for command in self._row_commands()
+        }
+        selected = QWidget()
+        selected.setLayout(stack(self.page, bar(None, *self.row_buttons.values()), grow=self.page))
+        columns = split(Qt.Orientation.Horizontal, self.history, selected)
+        columns.setSizes([4200, 5800])
+        self.setLayout(stack(bar(self.headline, grow=self.headline), columns, self.strip, grow=columns))
+        self.setFocusProxy(self.history)
+        add_context_menu(self.history, self._row_commands)
         reviews.changed.connect(self._refresh)
+        reviews.notes.opened.connect(self._open_notes)
         context.theme.changed.connect(self._refresh)
-        proposals.changed.connect(self.commands_changed)
         proposals.preview_needed.connect(self._preview_proposals)
-        handback.previewed.connect(self._show_handback)
+        attached.previewed.connect(self._show_attached)
         sharing.report_started.connect(self.come_forward)
         self.history.currentItemChanged.connect(self._show_item)
         self.history.itemActivated.connect(self._activate)
-        self.history.edit_key.activated.connect(self._edit_selected_draft)
-        for signal in (self.state.row_changed, self.state.results_changed):
-            signal.connect(self._enable_buttons)
         self._refresh()
 
     def commands(self) -> list[Command]:
-        review, edit = partial(Command, "Review", section=2), partial(Command, "Edit", section=7)
-        proposals = self._proposals
         return [
-            review("Sign off…", self.sign_off, "Ctrl+Return", self._has_case, section=1),
-            review("Note on fixture…", self.note_on_fixture, "Ctrl+Shift+N", self._has_row),
-            review("Note on line…", self.note_on_line, "Ctrl+Shift+L", self._has_case),
-            review("Edit draft note…", self._edit_selected_draft, "", lambda: bool(self.history.draft)),
-            review(
-                "See what was handed back…",
-                self.see_handback,
-                "Ctrl+Shift+H",
-                lambda: bool(self._offer),
-                section=3,
-            ),
-            review(
-                "Set aside or restore the verdict…", self.set_aside, "", lambda: bool(self._vote), section=3
-            ),
-            review("Name and approvals…", self._ask_team, section=9),
+            Command("Review", "Sign off…", self.sign_off, "Ctrl+Return", self._has_case, section=1),
             Command("File", "Add fixtures from a file…", self._ask_fixtures, "", self._has_case, section=2),
-            edit("Remove this proposed fixture", self._remove_one, "", lambda: bool(proposals.selected)),
-            edit("Remove proposed fixtures…", self._remove_many, "", lambda: bool(proposals.fixtures)),
-            edit(
-                "Undo keeping or removing fixtures", proposals.undo, "Ctrl+Alt+Z", lambda: proposals.can_undo
-            ),
+            Command(FIXTURE_MENU, "Add a note…", self._note_on_fixture, section=7),
+            Command(LINE_MENU, "Add a note…", self._note_on_line, section=7),
         ]
 
     def sign_off(self) -> None:
-        self._edit_latest(Note(""))
+        self._reviews.when_drafts_are_read(lambda: self._edit(self._reviews.latest_draft(Note(""))))
 
-    def note_on_fixture(self) -> None:
-        if fixture := self._proposals.selected if self.state.scratch else self.state.row:
-            self._edit_latest(Note("", fixture=fixture_anchor(fixture)))
-        else:
-            self.state.announce("Keep this input as a proposed fixture first; then it can take a note.")
+    def see_attached(self) -> None:
+        """That of the selected sign-off, or else the latest."""
+        review = self._item.review
+        if offer := review if review and review.attached else self.state.standing.latest_attached():
+            self._attached.preview(offer)
 
-    def note_on_line(self) -> None:
-        case, cursor = self.state.case, self.state.code_cursor
-        if anchor := line_anchor(case, *cursor) if case and cursor else None:
-            self._edit_latest(Note("", line=anchor))
-        else:
-            self.state.announce("Pick a line in the Code tab first.")
+    def _row_commands(self) -> list[Command]:
+        """What can be done to the selected row: its context menu, and the buttons under its page."""
 
-    def see_handback(self) -> None:
-        if self._offer:
-            self._handback.preview(self._offer)
+        def is_done(done: bool) -> bool:
+            return self._discussion is not None and self._discussion.is_done is done
 
-    def set_aside(self) -> None:
-        if self._vote:
-            self._ask_reason(self._vote)
+        def has_attached() -> bool:
+            return bool(self._item.review and self._item.review.attached and not self._item.note)
+
+        state, command = self.state, partial(Command, "")
+        return [
+            command(
+                "Go there", self._go_to_note, "", lambda: bool(self._item.note and self._item.note.anchor)
+            ),
+            command("Edit…", self._edit_selected, "", lambda: bool(self.history.draft)),
+            command("Answer…", self._answer, "", lambda: self._discussion is not None),
+            command("Mark done", self._toggle_done, "", partial(is_done, False)),
+            command("Reopen", self._toggle_done, "", partial(is_done, True)),
+            command("See attached work…", self.see_attached, "", has_attached),
+            command("Dismiss…", self._dismiss, "", lambda: self._vote in state.standing.counted),
+            command("Restore…", self._dismiss, "", lambda: self._vote in state.standing.set_aside),
+        ]
 
     @property
-    def _offer(self) -> Review | None:
-        """The selected sign-off if it hands something back, or else the latest that does."""
-        review = self.history.item.review if self.history.item else None
-        return review if review and review.handed_back else self._reviews.handback
+    def _item(self) -> HistoryItem:
+        return self.history.item or HistoryItem()
 
     @property
     def _vote(self) -> Review | None:
-        """The selected sign-off, if it counts or is set aside."""
-        review, standing = self.history.item.review if self.history.item else None, self._reviews.standing
-        return review if standing and review in (*standing.counted, *standing.set_aside) else None
+        return None if self._item.note else self._item.review
 
-    def _ask_reason(self, target: str | Vote) -> None:
-        if self.state.case:
-            DismissalDialog(self, self.context, self._reviews, self.state.case, target).open()
-
-    def _ask_team(self) -> None:
-        TeamDialog(self, self.context, self._reviews).open()
-
-    def _show_handback(self, review: Review) -> None:
-        if self.state.case:
-            HandbackDialog(self, self.context, self._handback, self.state.case, review).open()
+    @property
+    def _discussion(self) -> Discussion | None:
+        item = self._item
+        return (
+            self.state.standing.discussions_of(item.review)[item.index] if item.review and item.note else None
+        )
 
     def _has_case(self) -> bool:
         return self.state.case is not None
-
-    def _has_row(self) -> bool:
-        return self.state.row is not None
-
-    def _enable_buttons(self) -> None:
-        for widget, enabled in self._buttons.items():
-            widget.setEnabled(enabled())
 
     def _refresh(self) -> None:
         standing = self._reviews.standing
@@ -172,10 +149,12 @@ class ReviewPanel(Panel):
             text, role = "⚠ The reviews cannot be read.", "bad"
         else:
             text, role = "Reading the reviews…" if self.state.case else "No case is open.", "muted"
-        self.headline.say(text, role)
+        self.headline.setText(text[:_LONGEST_HEADLINE] + "…" * (len(text) > _LONGEST_HEADLINE))
+        set_role(self.headline, role)
         self.history.fill(standing or Standing(), self._reviews.drafts.items)
         self.history.setVisible(self.history.item is not None)
-        self._enable_buttons()
+        self.attached_button.setVisible(self.state.standing.latest_attached() is not None)
+        self.export_button.setVisible(bool(self.state.standing.history))
         self._show_item()
 
     def _show_item(self) -> None:
@@ -184,52 +163,71 @@ class ReviewPanel(Panel):
         if (shown := (self.history.item, self._reviews.standing, fault, self._has_case())) != self._shown:
             self._shown = shown
             self.page.set_markup((pages.paragraph(fault, "bad") if fault else "") + self._item_page())
-            self._show_buttons()
-            self.commands_changed.emit()
-
-    def _show_buttons(self) -> None:
-        """Setting aside has a button only where it settles something, or can be undone."""
-        vote, standing = self._vote, self._reviews.standing or Standing()
-        is_aside = vote in standing.set_aside
-        self.handback_button.setVisible(self._offer is not None)
-        self.aside_button.setVisible(bool(vote) and (is_aside or standing.state is ReviewState.DISPUTED))
-        self.aside_button.setText("Restore…" if is_aside else "Set aside…")
-        self.aside_button.setAccessibleName(self.aside_button.text())
+            for command in self._row_commands():
+                self.row_buttons[command.text].setVisible(bool(command.enabled and command.enabled()))
 
     def _item_page(self) -> str:
-        item, case, standing = self.history.item, self.state.case, self._reviews.standing
-        if case is None:
-            return pages.paragraph("Choose a case in the library to see its sign-offs.", "muted")
-        if item and item.note:
-            action = "goes there" if item.review else "goes there, and F2 edits it"
-            hint = f"Return {action}." if item.note.anchor else "Return takes up your sign-off again."
-            return pages.note_page(item.note, item.review) + pages.paragraph(hint, "muted")
-        if item and item.review and standing:
+        item, standing = self._item, self._reviews.standing
+        if not self._has_case():
+            return pages.paragraph("Open a case to see its sign-offs.", "muted")
+        if self._discussion:
+            return pages.discussion_page(self._discussion)
+        if item.note:
+            return pages.note_page(item.note) + pages.paragraph("It goes with your next sign-off.", "muted")
+        if item.review and standing:
             changes = pages.changes_page(describe_changes(item.review.content, standing.content))
-            return changes + pages.review_page(item.review, standing.status_of(item.review))
-        if item and item.entry and standing:
+            return changes + pages.review_page(item.review, standing)
+        if item.entry and standing:
             return pages.entry_page(item.entry, standing.status_of(item.entry))
         return "".join(pages.paragraph(line, "muted") for line in _HOW_TO if standing)
 
     def _activate(self) -> None:
-        item = self.history.item
-        if item and item.note and item.note.anchor:
-            self._reviews.go_to(item.note)
+        if self._item.note and self._item.note.anchor:
+            self._go_to_note()
         else:
-            self._edit_selected_draft()
+            self._edit_selected()
 
-    def _edit_selected_draft(self) -> None:
+    def _go_to_note(self) -> None:
+        if self._item.note:
+            self._reviews.notes.go_to(self._item.note)
+
+    def _answer(self) -> None:
+        if self._item.note and self._item.note.anchor:
+            self._open_notes(self._item.note.anchor)
+
+    def _toggle_done(self) -> None:
+        case, discussion = self.state.case, self._discussion
+        if case and discussion and self.state.reviewer:
+            self._reviews.reply(case, discussion, self.state.reviewer, "", done=not discussion.is_done)
+        else:
+            self._answer()  # which asks for the name
+
+    def _dismiss(self) -> None:
+        if self.state.case and self._vote:
+            DismissalDialog(self, self.context, self._reviews, self.state.case, self._vote).open()
+
+    def _note_on_fixture(self) -> None:
+        if self.state.row:
+            self._reviews.notes.open_row(self.state.row)
+
+    def _note_on_line(self) -> None:
+        if self.state.code_cursor:
+            self._reviews.notes.open_line(*self.state.code_cursor)
+
+    def _open_notes(self, anchor: Anchor) -> None:
+        blank = Note("", line=anchor) if isinstance(anchor, LineAnchor) else Note("", fixture=anchor)
+        notes = self._reviews.notes
+        self._reviews.when_drafts_are_read(lambda: self._edit([blank, *notes.at(anchor).drafts][-1]))
+
+    def _edit_selected(self) -> None:
         if self.history.draft:
             self._edit(self.history.draft)
-
-    def _edit_latest(self, blank: Note) -> None:
-        self._reviews.when_drafts_are_read(lambda: self._edit(self._reviews.latest_draft(blank)))
 
     def _edit(self, draft: Note) -> None:
         """A note on the case as a whole is the note of a sign-off."""
         case = self.state.case
         if case and draft.anchor:
-            NoteDialog(self, self._reviews, case, draft).open()
+            NoteDialog(self, self.context, self._reviews, case, draft, draft.anchor).open()
         elif case and not self.dialog:
             self.dialog = SignOffDialog(self, self.context, self._reviews, self._proposals, case, draft)
             self.dialog.finished.connect(self._dialog_closed)
@@ -239,21 +237,16 @@ class ReviewPanel(Panel):
     def _dialog_closed(self) -> None:
         self.dialog = None
 
+    def _show_attached(self, review: Review) -> None:
+        if self.state.case:
+            AttachedWorkDialog(self, self.context, self._attached, self.state.case, review).open()
+
     def _ask_fixtures(self) -> None:
-        ask_file(self, "Add fixtures", "Fixtures (*.json *.jsonl)", self._proposals.add_file)
+        ask_file(self, "Add fixtures", "Fixtures (*.json *.jsonl *.py)", self._proposals.add_file)
 
     def _preview_proposals(self, fixtures: list[Fixture]) -> None:
-        self._show_for_case(
-            FixtureChooser(self, "Keep", fixtures, self._proposals.keep, self._proposals.doubtful_inputs())
+        dialog = FixtureChooser(
+            self, "Add", fixtures, self._proposals.keep, self._proposals.doubtful_inputs()
         )
-
-    def _remove_one(self) -> None:
-        if self._proposals.selected:
-            self._proposals.remove([self._proposals.selected])
-
-    def _remove_many(self) -> None:
-        self._show_for_case(FixtureChooser(self, "Remove", self._proposals.fixtures, self._proposals.remove))
-
-    def _show_for_case(self, dialog: FixtureChooser) -> None:
         self.state.case_changed.connect(dialog.reject)
         dialog.open()

@@ -5,15 +5,16 @@ from functools import partial
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
-from fmgui.reviews.exchange import ExportedCase
+from fmgui.casefiles.reviewed.records import Record
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.sharing import SharingController
-from fmgui.ui.file_dialogs import ask_file, ask_target
+from fmgui.ui.file_dialogs import ask_file, ask_output, ask_target
 from fmgui.ui.panels.base import Panel
-from fmgui.ui.panels.reviews.dialogs import ExportDialog
+from fmgui.ui.panels.reviews.export import ExportDialog
 from fmgui.ui.widgets.elided_label import ElidedLabel
 from fmgui.ui.widgets.layouts import bar, button
+from fmgui.workflows.outputs import Output
 
 _REPORTS = "Reports: HTML, Markdown or CSV (*.html *.md *.csv)"
 _REVIEWS = "Reviews (*.jsonl *.json)"
@@ -26,24 +27,18 @@ class SharingStrip(Panel):
         super().__init__(context)
         self._sharing = sharing
         self._status = ElidedLabel("muted")
-        self._button = button("Stop", self._stop_or_open)
-        self.setLayout(bar(self._status, self._button, grow=self._status))
+        self.button = button("Stop", self._stop_or_open)
+        self.setLayout(bar(self._status, self.button, grow=self._status))
         self.hide()
         sharing.changed.connect(self._show)
-        sharing.export_previewed.connect(self._ask_scope)
 
     def commands(self) -> list[Command]:
-        sharing, report = self._sharing, partial(Command, "Review", section=6)
+        sharing, review = self._sharing, partial(Command, "Review", section=6)
         return [
-            report("Report on this case…", self.ask_report, "Ctrl+P", self.can_report),
-            report(
-                "Report on all listed cases…", self._ask_all, "Ctrl+Shift+P", lambda: not sharing.reporting
-            ),
-            report("Audit the cases in reports", sharing.toggle_audits, checked=lambda: sharing.audits),
-            report("Stop the report", sharing.stop_report, enabled=lambda: sharing.reporting),
-            report("Open the last report", self._open, enabled=lambda: sharing.written is not None),
-            Command("Review", "Export reviews…", sharing.preview_export, section=7),
-            Command("Review", "Import reviews…", self._ask_import, section=7),
+            review("Report on this case…", self.ask_report, enabled=self.can_report),
+            review("Report on all listed cases…", self._ask_all, enabled=lambda: not sharing.reporting),
+            review("Export reviews…", self.ask_export, section=7),
+            review("Import reviews…", self._ask_import, section=7),
         ]
 
     def can_report(self) -> bool:
@@ -51,30 +46,40 @@ class SharingStrip(Panel):
 
     def ask_report(self) -> None:
         if case := self.state.case:
-            ask_target(self, "Report on this case", f"{case.id}.html", _REPORTS, self._sharing.report_on_case)
+            ask_output(
+                self,
+                self.context,
+                Output.REPORT,
+                "Report on this case",
+                f"{case.id}.html",
+                _REPORTS,
+                self._sharing.report_on_case,
+            )
 
     def _ask_all(self) -> None:
         title = "Report on all listed cases"
         if self.state.listed():
-            ask = partial(ask_target, self, title, "report.html", _REPORTS, self._sharing.report_on_listed)
+            ask = partial(
+                ask_output,
+                self,
+                self.context,
+                Output.REPORT,
+                title,
+                "report.html",
+                _REPORTS,
+                self._sharing.report_on_listed,
+            )
             self.context.consent.ask_for_all(ask)
         else:
-            self.state.announce("The library lists no cases to report on.")
+            self.state.announce("No cases are listed to report on.")
 
-    def _ask_scope(self, cases: list[ExportedCase]) -> None:
-        this = {self.state.case.id} if self.state.case else set()
-        library = self.state.library_ids() | this
-        scopes = {
-            "The open library": [case for case in cases if case.id in library],
-            "This case": [case for case in cases if case.id in this],
-            "Every case in the store": cases,
-        }
-        ExportDialog(self, scopes, self._ask_export).open()
+    def ask_export(self) -> None:
+        ExportDialog(self, self._sharing, self._ask_export_file).open()
 
-    def _ask_export(self, case_ids: list[str]) -> None:
+    def _ask_export_file(self, records: list[Record]) -> None:
         title = "Export reviews (a file that exists is added to)"
         ask_target(
-            self, title, "reviews.jsonl", _REVIEWS, partial(self._sharing.export_to, case_ids), adds=True
+            self, title, "reviews.jsonl", _REVIEWS, partial(self._sharing.export_to, records), adds=True
         )
 
     def _ask_import(self) -> None:
@@ -82,7 +87,7 @@ class SharingStrip(Panel):
 
     def _show(self) -> None:
         self._status.say(self._sharing.status)
-        self._button.setText("Stop" if self._sharing.reporting else "Open the report")
+        self.button.setText("Stop" if self._sharing.reporting else "Open the report")
         self.setVisible(bool(self._sharing.status))
         self.commands_changed.emit()
 

@@ -4,12 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QHBoxLayout, QRadioButton, QWidget
 
+from fmgui.casefiles.reviewed.content import content_of
 from fmgui.model.case import Case
+from fmgui.model.evidence import Evidence
+from fmgui.model.notes import Note
 from fmgui.model.prose import counted, short_title
-from fmgui.model.review import Decision, Evidence, Note, Standing
+from fmgui.model.review import Decision, Standing
 from fmgui.reviews.evidence import evidence_of
-from fmgui.reviews.standing import content_of
-from fmgui.reviews.store import SignOff
+from fmgui.reviews.sign_off import SignOff
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.reviews import ReviewController
@@ -33,10 +35,13 @@ class SignOffExtras(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.fixtures = QCheckBox()
-        self.repair = QCheckBox("Hand back my re&pair")
+        self.repair = QCheckBox()
         self.variants = QCheckBox()
         for box in (self.fixtures, self.repair):
-            box.setToolTip("It goes into this sign-off, for whoever imports it. You keep it in any case.")
+            box.setToolTip(
+                "It goes into this sign-off, for whoever gets the export. You keep it in any case."
+            )
+        self._repair_passes: bool | None = None
         self._ticked_by_hand: set[object] = set()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -46,9 +51,12 @@ class SignOffExtras(QWidget):
             layout.addWidget(box)
         layout.addStretch()
 
-    def offer(self, fixtures: int, has_repair: bool, variants: int) -> bool:
+    def offer(self, fixtures: int, evidence: Evidence, variants: int) -> bool:
         """Returns whether any box shows."""
-        self.fixtures.setText(f"&Hand back {counted(fixtures, 'proposed fixture')}")
+        has_repair, self._repair_passes = evidence.local_repair is not None, evidence.local_repair_passes
+        doubts = {True: "", False: " (it fails)", None: " (not run)"}
+        self.repair.setText(f"Attach my re&pair{doubts[self._repair_passes]}")
+        self.fixtures.setText(f"Attac&h {counted(fixtures, 'added fixture')}")
         self.variants.setText(f"Also sign {counted(variants, 'other &variant')}")
         self.fixtures.setVisible(bool(fixtures))
         self.repair.setVisible(has_repair)
@@ -56,9 +64,10 @@ class SignOffExtras(QWidget):
         return bool(fixtures or has_repair or variants)
 
     def follow(self, verdict: Decision | None) -> None:
-        """Whoever requests changes usually means to hand their work back."""
-        for box in {self.fixtures, self.repair} - self._ticked_by_hand:
-            box.setChecked(verdict is Decision.CHANGES)
+        """Whoever requests changes usually means to attach their work, but not a repair that fails."""
+        for box, is_sound in ((self.fixtures, True), (self.repair, bool(self._repair_passes))):
+            if box not in self._ticked_by_hand:
+                box.setChecked(is_sound and verdict is Decision.CHANGES)
 
     def _clicked(self) -> None:
         self._ticked_by_hand.add(self.sender())
@@ -105,8 +114,8 @@ class SignOffDialog(ReviewDialog):
         if not self._saving:
             self.verdict, self._problem = verdict, ""
             self.note.setFocus()
-        for each, choice in self.choices.items():
-            choice.setChecked(each is self.verdict)
+        for offered, choice in self.choices.items():
+            choice.setChecked(offered is self.verdict)
         self.extras.follow(self.verdict)
         self._show_status()
 
@@ -185,7 +194,7 @@ class SignOffDialog(ReviewDialog):
 
     def _is_open_case(self) -> bool:
         shown = self._state.case
-        if shown is None or shown.id != self.case.id:
+        if shown is None or shown.key != self.case.key:
             return False
         return shown is self.case or content_of(shown) == content_of(self.case)
 
@@ -193,7 +202,7 @@ class SignOffDialog(ReviewDialog):
         if self._is_open_case() or not self.isVisible():
             return
         if not self._saving:
-            reloaded = self._state.case and self._state.case.id == self.case.id
+            reloaded = self._state.case and self._state.case.key == self.case.key
             cause = "it changed on disk" if reloaded else "another case was opened"
             self._state.report_problem(f"{self.case.id} was not signed, because {cause}. Your note is kept.")
         self.done(QDialog.DialogCode.Rejected)
@@ -203,11 +212,14 @@ class SignOffDialog(ReviewDialog):
         if state.case and self._is_open_case() and not self._saving:
             self.case = state.case
             result = state.result if state.result and state.result.case.lineup == self.case.lineup else None
-            self.evidence = evidence_of(self.case, result, state.audit, state.dismissed)
+            self.evidence = evidence_of(
+                self.case, result, state.audit, state.standing, self._proposals.fixtures
+            )
             self._shown_standing = self._reviews.standing
             self.page.set_markup(self._markup(), keep_scroll=True)
             fixtures, variants = len(self._proposals.fixtures), len(self._reviews.variants)
-            offers = self.extras.offer(fixtures, bool(self.case.local_repair), variants)
+            offers = self.extras.offer(fixtures, self.evidence, variants)
+            self.extras.follow(self.verdict)
             self._form.setRowVisible(self.extras, offers)
             self._edited()
 
@@ -235,13 +247,13 @@ class SignOffDialog(ReviewDialog):
 
     def _kept_back(self) -> str:
         is_kept = self._proposals.fixtures and not self.extras.fixtures.isChecked()
-        return "Your proposed fixtures will not be handed back." if is_kept else ""
+        return "Your added fixtures will not be attached." if is_kept else ""
 
     def _background(self) -> str:
         standing, changes = self._reviews.standing, self._reviews.changes
         sentences = [pages.standing_line(standing, changes, self._state.approvals)] if standing else []
         if notes := self._reviews.anchored_drafts:
-            sentences.append(f"{counted(len(notes), 'note')} on fixtures or lines will go with your verdict.")
+            sentences.append(f"{counted(len(notes), 'note')} of yours will go with your verdict.")
         return " ".join(sentences)
 
     def _objection(self) -> str:

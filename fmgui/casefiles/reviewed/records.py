@@ -6,28 +6,28 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, is_dataclass
 from enum import StrEnum
 from functools import cache
+from inspect import signature
 from types import UnionType
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
+from fmgui.casefiles.fixtures import fixture_json
+from fmgui.casefiles.reviewed.content import fingerprint_of
 from fmgui.model.case import sha256_of
 from fmgui.model.fixture import Call, Fixture
-from fmgui.model.review import Dismissal, HistoryEntry, Review, Vote
-from fmgui.model.values import decode, encode
-from fmgui.reviews.standing import fingerprint_of
+from fmgui.model.review import Dismissal, HistoryEntry, Reply, Review, Vote
+from fmgui.model.values import decode
 
 T = TypeVar("T")
 
 FORMAT = "fmgui-review"
-# A line has the lowest version that can say it, so that an older fmgui reads every sign-off.
-SIGN_OFF_VERSION, VERSION = 1, 2
+VERSION = 3
+_KINDS = {Review: "sign-off", Dismissal: "dismissal", Reply: "reply"}
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", re.ASCII)
 _MAX_CLOCK = 2**53
 _FIELD_ORDER = (
     *("case", "reviewer", "verdict", "time", "note", "notes", "title"),
     *("clock", "fingerprint", "evidence", "content"),
 )
-# Left out when empty, so that a sign-off which does not use them has the line that it always had.
-_OPTIONAL_FIELDS = {"proposal", "proposed", "repair", "candidate", "dismissed"}
 
 
 class RecordError(ValueError):
@@ -42,6 +42,11 @@ class Record:
     checksum: str  # of every other field, so it also identifies the entry
     line: str  # keeps any fields that this release does not know
 
+    @property
+    def order(self) -> tuple[int, str]:
+        """Sorts a history oldest first, and alike wherever it is merged."""
+        return self.entry.clock, self.checksum
+
 
 def _number(text: str) -> float:
     """The format has only whole numbers, which some JSON tools write back as 4.0."""
@@ -53,9 +58,7 @@ DECODER = json.JSONDecoder(parse_float=_number)
 
 
 def record_of(entry: HistoryEntry) -> Record:
-    fields = {**to_json(entry), "format": FORMAT, "version": SIGN_OFF_VERSION}
-    if isinstance(entry, Dismissal):
-        fields |= {"kind": "dismissal", "version": VERSION}
+    fields = {**asdict(entry), "format": FORMAT, "version": VERSION, "kind": _KINDS[type(entry)]}
     # Through the reader, so that nothing is ever written that cannot be read again.
     return parse_record(json.dumps({**fields, "checksum": _checksum(fields)}))
 
@@ -72,7 +75,7 @@ def record_from(fields: Any) -> Record:
     """Check a decoded line. Raises RecordError."""
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise RecordError("not an fmgui review")
-    if (version := from_json(int, fields.get("version"), "version")) not in (SIGN_OFF_VERSION, VERSION):
+    if not 1 <= (version := from_json(int, fields.get("version"), "version")) <= VERSION:
         raise RecordError(f"review format {version}, and this fmgui reads {VERSION}: upgrade fmgui")
     checksum = fields.pop("checksum", None)
     if checksum != _checksum(fields):
@@ -88,17 +91,17 @@ def record_from(fields: Any) -> Record:
 
 
 def entry_from(fields: Mapping[str, Any], sign_off: type[Vote]) -> HistoryEntry:
-    """A dismissal, or a sign-off: whole as a Review, or just its Vote."""
-    if fields["version"] == SIGN_OFF_VERSION:
-        return from_json(sign_off, fields, "review")
-    if fields.get("kind") != "dismissal":
-        raise RecordError("a kind of entry that this fmgui does not know: upgrade fmgui")
-    return from_json(Dismissal, fields, "dismissal")
+    """A sign-off is read as `sign_off`: whole as a Review, or just its Vote."""
+    name = "sign-off" if fields["version"] == 1 else fields.get("kind")
+    for kind, known in _KINDS.items():
+        if name == known:
+            return from_json(sign_off if kind is Review else kind, fields, known)
+    raise RecordError("a kind of entry that this fmgui does not know: upgrade fmgui")
 
 
 def fixture_text(fixture: Fixture) -> str:
     """As a line of a fixture file. As text within an entry, no JSON tool can alter its numbers."""
-    return json.dumps(fixture_json(fixture))
+    return json.dumps(fixture_json(fixture) | ({"variants": fixture.variants} if fixture.variants else {}))
 
 
 def parse_fixture(text: str) -> Fixture:
@@ -109,31 +112,25 @@ def parse_fixture(text: str) -> Fixture:
         raise RecordError("a fixture that it carries cannot be read") from error
 
 
-def call_json(call: Call) -> dict[str, Any]:
-    return {"args": encode(list(call.args)), "kwargs": encode(dict(call.kwargs))}
-
-
 def call_from(data: Any) -> Call:
     return Call(tuple(decode(data["args"])), dict(decode(data["kwargs"])))
 
 
-def fixture_json(fixture: Fixture) -> dict[str, Any]:
-    data = {"label": fixture.label, **call_json(fixture.call), "expected": encode(fixture.expected)}
-    data["group"] = fixture.group
-    return data if fixture.confirmed else {**data, "confirmed": False}
-
-
 def fixture_from(data: Any) -> Fixture:
     label, group = (from_json(str, data[name], name) for name in ("label", "group"))
+    variants = from_json(tuple[int, ...], data.get("variants", []), "variants")
     confirmed = bool(data.get("confirmed", True))
-    return Fixture(label, call_from(data), decode(data["expected"]), group, confirmed=confirmed)
+    return Fixture(label, call_from(data), decode(data["expected"]), group, variants, confirmed)
 
 
 def _check_sign_off(review: Review) -> None:
     if review.fingerprint != fingerprint_of(review.content):
         raise RecordError("its fingerprint is not that of its content")
-    for text in review.proposed:
-        parse_fixture(text)
+    attached_fixtures(review)
+
+
+def attached_fixtures(review: Review) -> list[Fixture]:
+    return [parse_fixture(text) for text in review.proposed]
 
 
 def _checksum(fields: Mapping[str, Any]) -> str:
@@ -145,15 +142,6 @@ def _line(fields: Mapping[str, Any]) -> str:
     order = [*(name for name in _FIELD_ORDER if name in fields), *sorted(fields.keys() - _FIELD_ORDER)]
     pairs = (f"{json.dumps(name)}: {json.dumps(fields[name], sort_keys=True)}" for name in order)
     return "{" + ", ".join(pairs) + "}"
-
-
-def to_json(value: Any) -> dict[str, Any]:
-    """One of the dataclasses of model/review.py, as `json` can write it."""
-
-    def without_unused(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-        return {name: item for name, item in fields if item or name not in _OPTIONAL_FIELDS}
-
-    return asdict(value, dict_factory=without_unused)
 
 
 def from_json(kind: type[T], data: Any, where: str) -> T:
@@ -174,7 +162,7 @@ def _build(kind: Any, data: Any, where: str) -> Any:
     if isinstance(kind, type):
         if is_dataclass(kind) and isinstance(data, dict):
             types = _field_types(kind)
-            wanted = (name for name in types if name in data or not hasattr(kind, name))  # or has a default
+            wanted = (name for name in types if name in data or name in _required_fields(kind))
             return kind(**{name: _build(types[name], data.get(name), name) for name in wanted})
         if issubclass(kind, StrEnum) and data in list(kind):
             return kind(data)
@@ -182,3 +170,8 @@ def _build(kind: Any, data: Any, where: str) -> Any:
 
 
 _field_types = cache(get_type_hints)
+
+
+@cache
+def _required_fields(kind: type) -> set[str]:
+    return {name for name, field in signature(kind).parameters.items() if field.default is field.empty}

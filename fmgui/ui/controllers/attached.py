@@ -1,20 +1,23 @@
-"""Previewing, running and adopting what a sign-off hands back. Each step waits until the user asks for it."""
+"""Previewing, running and using a sign-off's attached work. Each step waits until the user asks for it."""
 
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from fmgui.casefiles.reviewed.records import attached_fixtures
 from fmgui.files import FileError
 from fmgui.model.case import Case
-from fmgui.model.review import ChecklistItem, Review
+from fmgui.model.evidence import ChecklistItem
+from fmgui.model.review import Review
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.repair import RepairController
 from fmgui.ui.tasks import LatestTask, in_thread, writing
-from fmgui.workflows.handback import FileEdit, folder_edits, handed_fixtures, try_out, write_edits
+from fmgui.workflows.attached import try_out
+from fmgui.workflows.folder_edits import FileEdit, folder_edits, write_edits
 
 
-class HandbackController(QObject):
+class AttachedWorkController(QObject):
     """Works on one sign-off's fixtures and repair at a time, for the open case."""
 
     previewed = Signal(object)  # the Review, once `edits` and `folder_problem` are known
@@ -25,6 +28,7 @@ class HandbackController(QObject):
     ) -> None:
         super().__init__(parent)
         self.edits: list[FileEdit] = []  # what adopting would write into the case's folder
+        self.outdated = ""  # what has changed in the folder since the work was attached
         self.folder_problem = ""  # why it cannot be written there
         self.trial: list[ChecklistItem] = []  # how the case did with it
         self._context, self._state = context, context.state
@@ -50,20 +54,21 @@ class HandbackController(QObject):
     def keep(self, review: Review) -> None:
         """As the local repair and proposed fixtures."""
         if review.proposed:
-            self._proposals.keep(handed_fixtures(review))
+            self._proposals.keep(attached_fixtures(review))
         if review.repair:
             self._repairs.adopt(review.repair)
-        self._state.announce(f"Kept {review.handed_back} from {review.reviewer} as your own.")
+        self._state.announce(f"Using {review.attached} from {review.reviewer}.")
 
     def write(self) -> None:
         """Exactly what was previewed."""
         self._context.tasks.spawn(self._write(self.edits))
 
     async def _preview(self, case: Case, review: Review) -> None:
-        self.edits, self.folder_problem, self.trial = [], "", []
+        self.edits, self.outdated, self.folder_problem, self.trial = [], "", "", []
         if case.location and case.location.path.is_dir():
             try:
-                self.edits = await in_thread(lambda task: folder_edits(case, review))
+                edits = await in_thread(lambda task: folder_edits(case, review))
+                self.edits, self.outdated = list(edits.files), edits.outdated
                 self.folder_problem = "" if self.edits else "The folder has it all already."
             except FileError as error:
                 self.folder_problem = f"{error}."
