@@ -1,26 +1,28 @@
 """Opens compressed data and zip and tar archives in place, within limits. Nothing is unpacked to disk."""
 
-import importlib
+import bz2
+import gzip
 import io
+import lzma
 import posixpath
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import IO, TYPE_CHECKING, Any, cast
+from tarfile import TarError, TarFile
+from typing import IO, Any, cast
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from fmgui.casefiles import limits
 from fmgui.casefiles.errors import Unreadable
 
-if TYPE_CHECKING:
-    from zipfile import ZipFile, ZipInfo
-
 Opener = Callable[[], IO[bytes] | None]  # opens one member of an archive
 _BUFFER = 2**16
-_COMPRESSIONS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh.1AY&SY", "lzma": rb"\xfd7zXZ\0"}  # by module
-_COMPRESSED = re.compile(
-    b"|".join(b"(?P<%b>%b)" % (name.encode(), mark) for name, mark in _COMPRESSIONS.items())
-)
+_COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh.1AY&SY": bz2.open,
+    rb"\xfd7zXZ\0": lzma.open,
+}
 _TOOL_FOLDERS = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
 
 
@@ -89,8 +91,9 @@ class _BoundedReader(io.BufferedReader):
 
 def decompressor(stream: IO[bytes], head: bytes) -> Opener | None:
     """What opens the data inside `stream`, whose first bytes are `head`. None if it is not compressed."""
-    found = _COMPRESSED.match(head)
-    return partial(importlib.import_module(str(found.lastgroup)).open, stream) if found else None
+    return next(
+        (partial(opens, stream) for mark, opens in _COMPRESSIONS.items() if re.match(mark, head)), None
+    )
 
 
 @contextmanager
@@ -129,9 +132,6 @@ class _Damaged(Unreadable):
 
 @contextmanager
 def _damage_named() -> Iterator[None]:
-    from tarfile import TarError
-    from zipfile import BadZipFile
-
     try:
         yield
     except (BadZipFile, TarError, EOFError, RuntimeError, ValueError, OverflowError, MemoryError) as error:
@@ -139,16 +139,12 @@ def _damage_named() -> Iterator[None]:
 
 
 def _zipped(stream: IO[bytes]) -> Iterator[tuple[str, Opener | None]]:
-    from zipfile import ZipFile
-
     archive = ZipFile(stream)
     for info in sorted(archive.filelist, key=lambda info: info.filename):
         yield info.filename, None if info.filename.endswith("/") else partial(_open_zipped, archive, info)
 
 
-def _open_zipped(archive: "ZipFile", info: "ZipInfo") -> IO[bytes]:
-    from zipfile import ZIP_DEFLATED, ZIP_STORED
-
+def _open_zipped(archive: ZipFile, info: ZipInfo) -> IO[bytes]:
     if info.flag_bits & 1:
         raise Unreadable("it is protected by a password: unpack the archive first")
     # zipfile unpacks the other methods with no bound on memory.
@@ -159,8 +155,6 @@ def _open_zipped(archive: "ZipFile", info: "ZipInfo") -> IO[bytes]:
 
 def _tarred(stream: IO[bytes]) -> Iterator[tuple[str, Opener | None]]:
     """In the archive's own order, since compressed data is only quick to read forwards."""
-    from tarfile import TarFile
-
     archive = TarFile(fileobj=stream)
     for info in archive:
         yield info.name, partial(archive.extractfile, info) if info.isfile() else None

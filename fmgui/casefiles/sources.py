@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from fmgui.casefiles.recovery import recover_all
 from fmgui.casefiles.syntax import syntax_fault
 from fmgui.casefiles.text import plain_layout, unix_lines
 from fmgui.model.case import Integrity, Origin, Recording, Source, Stage, sha256_of
@@ -23,11 +24,7 @@ def confirm(received: Mapping[Stage, ReceivedSource], *, copied: bool) -> dict[S
     claimed = {stage: (one.text, one.sha256) for stage, one in received.items() if one.sha256}
     exact = {stage: text for stage, (text, sha256) in claimed.items() if sha256_of(text) == sha256}
     damaged = {stage: claim for stage, claim in claimed.items() if stage not in exact}
-    recovered: dict[Stage, str] = {}
-    if damaged:
-        from fmgui.casefiles.recovery import recover_all
-
-        recovered = recover_all(damaged, list(exact.values()), copied=copied)
+    recovered = recover_all(damaged, list(exact.values()), copied=copied) if damaged else {}
     return {stage: _source(one, stage in exact, recovered.get(stage)) for stage, one in received.items()}
 
 
