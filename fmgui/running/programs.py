@@ -1,7 +1,6 @@
 """Makes a child's job of a program's text. Nothing here runs or compiles it, or moves a line."""
 
 import re
-from functools import cache
 
 from fmgui.model.case import Case, Source, Stage
 from fmgui.running.jobs import ChildJob
@@ -12,8 +11,6 @@ _STAGE_TURNS = 100
 
 _VARIANT = re.compile(r"^(N_*[ \t]*(?::[ \t]*int[ \t]*)?=[ \t]*)(\d+)(?=[ \t]*(?:[#;\r]|$))", re.MULTILINE)
 _IMPORT = re.compile(r"(?:import|from) +([\w, ]+)")
-_EMPTY_LIST = re.compile(r"\n(\w+) *(?::[^=\n]+)?= *(?:\[\]|list\(\)) *(?:#.*)?(?=\n)")
-_PRINTED_LIST = re.compile(r"""observations['"]? *[:=] *(\w+)""")
 # Slow to import and with nothing that differs by process, so a warm worker may hold them ready.
 _PRELOADED = frozenset(
     """base64 bisect calendar cmath copy csv dataclasses datetime difflib hashlib heapq hmac ipaddress
@@ -49,23 +46,7 @@ def program_job(name: str, program: str, entry: str, turns: int = 1) -> ChildJob
         program = program.replace("\r\n", "\n").replace("\r", "\n")
     text, literals = lift_literals(program.removeprefix("\ufeff"))
     imported = {module for names in _IMPORT.findall(text) for module in names.replace(",", " ").split()}
-    request = {"text": text, "literals": literals, "entry": entry, "lines": _lines_to_watch(text, entry)}
+    request = {"text": text, "literals": literals, "entry": entry}
     # A harness that names its results before it checks them has to be read, to match the two up.
     readers = ["fmgui.worker.harness.links"] if f"= {entry}(" in text else []
     return ChildJob(name, request, (*(imported & _PRELOADED), *readers), turns)
-
-
-def _lines_to_watch(text: str, entry: str) -> tuple[int, list[int]]:
-    """The line that last binds the entry function, and the lines that start a list of observations."""
-    padded = "\n" + text
-    bindings = [found.start() for found in _binding(entry).finditer(padded)]
-    names = {"observations", *_PRINTED_LIST.findall(text)}
-    starts = [found.start() for found in _EMPTY_LIST.finditer(padded) if found[1] in names]
-    lines = [padded.count("\n", 0, start + 1) for start in (*starts, *(bindings[-1:] or [0]))]
-    return lines.pop(), lines
-
-
-@cache
-def _binding(entry: str) -> re.Pattern[str]:
-    name = re.escape(entry)
-    return re.compile(rf"\n(?:(?:async +def|def|class) +{name}\b|{name} *=(?!=))")

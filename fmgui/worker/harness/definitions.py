@@ -1,12 +1,31 @@
-"""Cuts the harness out of a program, leaving what the code under study needs."""
+"""Tells a program's code under study from its harness, in the child, which knows its Python's syntax."""
 
 from __future__ import annotations
 
 import ast
+import re
 from functools import lru_cache
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _HARNESS_NAMES = {"observations", "print", "exit", "quit", "SystemExit", "__name__"}
+_EMPTY_LIST = re.compile(r"\n(\w+) *(?::[^=\n]+)?= *(?:\[\]|list\(\)) *(?:#.*)?(?=\n)")
+_PRINTED_LIST = re.compile(r"""observations['"]? *[:=] *(\w+)""")
+
+
+def lines_to_watch(text: str, entry: str) -> tuple[int, list[int]]:
+    """The line that last binds the entry function, and the lines that start a list of observations.
+
+    They are found in the text, because building a syntax tree would make every run a fifth slower.
+    """
+    padded, name = "\n" + text, re.escape(entry)
+    bindings = re.finditer(rf"\n(?:(?:async +def|def|class) +{name}\b|{name} *=(?!=))", padded)
+    names = {"observations", *_PRINTED_LIST.findall(text)}
+    lists = (found for found in _EMPTY_LIST.finditer(padded) if found[1] in names)
+
+    def line_of(found: re.Match[str]) -> int:
+        return padded.count("\n", 0, found.start() + 1)
+
+    return max(map(line_of, bindings), default=1), list(map(line_of, lists))
 
 
 def definitions(tree: ast.Module, entry: str) -> ast.Module:
@@ -48,7 +67,9 @@ def _binds(statement: ast.stmt, name: str) -> bool:
 
 def names_in(node: ast.AST, context: type[ast.AST] = ast.AST) -> set[str]:
     """The variables under `node`: all, or only those in one context, such as `ast.Store`."""
-    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+    return {
+        name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, context)
+    }
 
 
 def _called(node: ast.AST) -> set[str]:
@@ -67,6 +88,5 @@ def needed_by(tree: ast.Module, entry: str) -> set[str]:
     while waiting:
         needed.add(name := waiting.pop())
         if name in bodies:
-            names = [node for node in ast.walk(bodies[name]) if type(node) is ast.Name]
-            waiting |= {it.id for it in names} - {it.id for it in names if type(it.ctx) is ast.Store} - needed
+            waiting |= names_in(bodies[name]) - names_in(bodies[name], ast.Store) - needed
     return needed

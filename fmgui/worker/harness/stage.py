@@ -16,6 +16,7 @@ from fmgui.model.values import is_plain_class
 from fmgui.worker import faults
 from fmgui.worker.channel import Channel
 from fmgui.worker.child import Request
+from fmgui.worker.harness.definitions import lines_to_watch
 from fmgui.worker.harness.instances import WatchedClass
 from fmgui.worker.harness.recorder import CallRecorder, line_of
 from fmgui.worker.program import FILENAME, REHEARSAL, Program, give_headroom
@@ -44,7 +45,7 @@ def rehearse(channel: Channel) -> None:
     global _recorder
     program = Program(REHEARSAL, [])
     recorder = CallRecorder(program, channel, [], [])
-    _execute({"entry": "solve", "lines": (3, [2])}, program, channel, recorder)
+    _execute({"entry": "solve"}, program, channel, recorder)
     recorder.finish()
     _recorder = None
 
@@ -53,7 +54,8 @@ def _execute(request: Request, program: Program, channel: Channel, recorder: Cal
     global _recorder
     _recorder = recorder
     give_headroom(_WATCHER_DEPTH)
-    namespace = WatchedGlobals(program, recorder, request["entry"], *request["lines"])
+    entry = request["entry"]
+    namespace = WatchedGlobals(program, recorder, entry, *lines_to_watch(program.text, entry))
     status = 0
     try:
         code = compile(program.text, FILENAME, "exec", dont_inherit=True)
