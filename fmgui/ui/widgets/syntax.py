@@ -1,13 +1,10 @@
-"""The colours of a line of Python and the places to wrap it, from the standard tokenizer."""
+"""The colours of a line of Python and the places to wrap it, from Pygments's tokens."""
 
-import builtins
-import io
-import keyword
 import re
-import tokenize
-from contextlib import suppress
 from functools import lru_cache
 
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
 from PySide6.QtGui import QColor, QTextCharFormat, QTextLayout
 
 from fmgui.ui.theme import Colours
@@ -16,7 +13,18 @@ from fmgui.ui.theme import Colours
 LONGEST_LINE = 400
 
 _BEFORE_WRAP = re.compile(r"(?<=\S) +|[(\[{](?![)\]}])")
-_ROLES = {"COMMENT": "comment", "NUMBER": "number", "STRING": "string", "FSTRING": "string"}
+_LEXER = PythonLexer()
+_ROLES = {
+    Comment: "comment",
+    Number: "number",
+    String: "string",
+    Keyword: "keyword",
+    Operator.Word: "keyword",
+    Name.Builtin: "function",
+    Name.Exception: "function",
+    Name.Function: "function",
+    Name.Class: "function",
+}
 
 
 def _ink(role: str, colours: Colours) -> str:
@@ -53,7 +61,7 @@ def format_range(text: str, start: int, end: int, style: QTextCharFormat) -> QTe
 def wrap_point(line: str, start: int, end: int) -> int:
     """Where best to end a row that begins at `start` and has room up to `end`. All three are Qt's indexes.
 
-    For choice that is after a space, then after an opening bracket, and last of all inside a string.
+    The best place is after a space, the next best after an opening bracket, and the worst inside a string.
     """
     strings = [(first, last) for first, last, role in _tokens(line) if role == "string"]
     places = [
@@ -71,23 +79,13 @@ def wrap_point(line: str, start: int, end: int) -> int:
 
 @lru_cache(maxsize=4096)
 def _tokens(line: str) -> tuple[tuple[int, int, str], ...]:
-    """The start, end and role of each coloured token. One line at a time, so only what shows is lexed."""
-    coloured, before = [], ""
-    with suppress(tokenize.TokenError, SyntaxError, ValueError):  # one line need not be whole Python
-        for token in tokenize.generate_tokens(io.StringIO(line[:LONGEST_LINE]).readline):
-            if role := _role(token, before):
-                coloured.append((token.start[1], token.end[1], role))
-            before = token.string
+    """The start, end and role of each coloured stretch. One line at a time, so only what shows is lexed."""
+    coloured: list[tuple[int, int, str]] = []
+    for start, token, text in _LEXER.get_tokens_unprocessed(line[:LONGEST_LINE]):
+        if role := next((role for family, role in _ROLES.items() if family in token.split()), ""):
+            goes_on = coloured and coloured[-1][1:] == (start, role)  # a string comes in several tokens
+            coloured.append((coloured.pop()[0] if goes_on else start, start + len(text), role))
     return tuple(coloured)
-
-
-def _role(token: tokenize.TokenInfo, before: str) -> str:
-    if token.type != tokenize.NAME:
-        return _ROLES.get(tokenize.tok_name[token.type].partition("_")[0], "")
-    if keyword.iskeyword(token.string):
-        return "keyword"
-    is_builtin = before != "." and hasattr(builtins, token.string)
-    return "function" if is_builtin or before in ("def", "class") else ""
 
 
 def utf16_index(text: str, index: int) -> int:
