@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import compress, count
-from operator import ne
 
+from fmgui.compare.alignment import first_unequal as first_unequal
+from fmgui.compare.alignment import paired
 from fmgui.model.fixture import Comparison
 from fmgui.model.values import Value, show
 
@@ -91,14 +91,6 @@ def _pruned(value: Value, allowance: Iterator[int]) -> Value:
     return value
 
 
-def first_unequal(one: Iterable[Value], other: Iterable[Value], default: int) -> int:
-    """The index of the first pair of unequal items, found without a Python call for each."""
-    try:
-        return next(compress(count(), map(ne, one, other)), default)
-    except ArithmeticError:  # a signalling NaN
-        return 0
-
-
 def _pieces(value: Value, other: Value, comparison: Comparison) -> Iterator[_Piece]:
     def item(mine: Value, theirs: Value) -> Iterator[_Piece]:
         return _pieces(mine, theirs, comparison)
@@ -111,7 +103,7 @@ def _pieces(value: Value, other: Value, comparison: Comparison) -> Iterator[_Pie
         wrong_type = type(value) is not type(other) and not comparison.sequences_alike
         opening, closing = ("[", "]") if isinstance(value, list) else ("(", ",)" if len(value) == 1 else ")")
         yield opening, wrong_type
-        yield from _aligned(value, other, lambda it, differs: preview(it, _LONGEST), item, ", ")
+        yield from _items(value, other, lambda member, differs: preview(member, _LONGEST), item, ", ")
         yield closing, wrong_type
     elif isinstance(value, dict) and isinstance(other, dict):
         yield from _dict(value, other, comparison)
@@ -121,7 +113,7 @@ def _pieces(value: Value, other: Value, comparison: Comparison) -> Iterator[_Pie
         yield from _leaf(value, other)
 
 
-def _aligned(
+def _items(
     items: Sequence[Value],
     others: Sequence[Value],
     write: Callable[[Value, bool], str],
@@ -136,23 +128,22 @@ def _aligned(
         before = (separator if start else "") + write(items[start], False) + before
     yield ("…" if start else "") + before, False
     mine, theirs = items[same : same + _MOST_ALIGNED], others[same : same + _MOST_ALIGNED]
-    matcher = SequenceMatcher(None, list(map(preview, mine)), list(map(preview, theirs)), autojunk=False)
-    for _, start, end, their_start, their_end in matcher.get_opcodes():
-        for index, counterpart in zip(range(start, end), count(their_start)):
-            yield separator if same + index else "", False
-            if counterpart < their_end:
-                yield from compare(mine[index], theirs[counterpart])
-            else:
-                yield write(mine[index], True), True
-        if their_end - their_start > end - start:
+    for index, counterpart in paired(list(map(preview, mine)), list(map(preview, theirs))):
+        if index is None:
             yield "", True
+            continue
+        yield separator if same + index else "", False
+        if counterpart is None:
+            yield write(mine[index], True), True
+        else:
+            yield from compare(mine[index], theirs[counterpart])
     if len(items) > same + _MOST_ALIGNED:
         yield separator + "…", False
 
 
 def _are_other_words(text: str, other: str) -> bool:
     """The letters that two such words happen to share mean nothing."""
-    are_words = all(it.isascii() and it.isalpha() and len(it) <= _SHORT_WORD for it in (text, other))
+    are_words = all(word.isascii() and word.isalpha() and len(word) <= _SHORT_WORD for word in (text, other))
     return are_words and text[0] != other[0] and SequenceMatcher(None, text, other).ratio() < 0.5
 
 
@@ -167,9 +158,7 @@ def _text(text: str, other: str) -> Iterator[_Piece]:
     window = slice(max(0, same - 2 * _LONGEST), same + _MOST_ALIGNED)
     quote = '"' if "'" in text else "'"
     yield "…" if window.start else quote, False
-    yield from _aligned(
-        _CHARACTER.findall(text[window]), _CHARACTER.findall(other[window]), write, compare, ""
-    )
+    yield from _items(_CHARACTER.findall(text[window]), _CHARACTER.findall(other[window]), write, compare, "")
     yield "…" if window.stop < len(text) else quote, False
 
 

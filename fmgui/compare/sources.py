@@ -6,10 +6,14 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate
 
+from fmgui.compare.alignment import first_unequal
+
 Span = tuple[int, int]
 
 _WORDS = re.compile(r"\w+|\s+|[<>=!]=|//|\*\*|.")
-_LONGEST_MARKED = 2000
+_LONG_WORDS = re.compile(r"[^ ]+ *| +")
+LONG_LINE = 240
+_MOST_WORDS = 4000  # comparing takes time by the square of their number
 _MOST_PAIRINGS = 2500
 
 
@@ -106,16 +110,24 @@ def _row(indexes: dict[int, int], versions: list[list[str]], near: list[int]) ->
 
 
 def _changed_spans(text: str, other: str) -> list[Span]:
-    if max(len(text), len(other)) > _LONGEST_MARKED:
+    """Where `text` differs from `other`. An empty span, in a long line, is where `other` has more."""
+    # A record keeps all its fixtures on one line. Split finely, that would take too long to compare.
+    is_long = len(text) > LONG_LINE
+    mine, theirs = map((_LONG_WORDS if is_long else _WORDS).findall, (text, other))
+    starts = [0, *accumulate(map(len, mine))]
+    if is_long:
+        head = first_unequal(mine, theirs, min(len(mine), len(theirs)))
+        mine, theirs, starts = mine[head:], theirs[head:], starts[head:]
+        tail = first_unequal(reversed(mine), reversed(theirs), min(len(mine), len(theirs)))
+        mine, theirs = mine[: len(mine) - tail], theirs[: len(theirs) - tail]
+    if max(len(mine), len(theirs)) > _MOST_WORDS:
+        return [(starts[0], starts[len(mine)])]
+    matcher = SequenceMatcher(None, mine, theirs, autojunk=False)
+    if not is_long and matcher.ratio() < 0.4:
         return []
-    words = _WORDS.findall(text)
-    matcher = SequenceMatcher(None, words, _WORDS.findall(other), autojunk=False)
-    if matcher.ratio() < 0.4:
-        return []
-    starts = [0, *accumulate(map(len, words))]
     spans: list[Span] = []
     for tag, first, last, _, _ in matcher.get_opcodes():
-        if tag in ("replace", "delete"):
+        if tag != "equal" and (is_long or first < last):
             # A lone space or bracket between two changes reads better as part of them.
             joined = spans and starts[first] - spans[-1][1] <= 1
             spans.append((spans.pop()[0] if joined else starts[first], starts[last]))

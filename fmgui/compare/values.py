@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from fmgui.compare.contrast import STRICT, MarkedText, contrast, first_unequal, preview, pruned
+from fmgui.compare.alignment import first_unequal
+from fmgui.compare.contrast import STRICT, MarkedText, contrast, preview, pruned
 from fmgui.compare.grid import Row
 from fmgui.model.case import Case
 from fmgui.model.fixture import Call, Comparison, Part

@@ -2,7 +2,8 @@
 
 import re
 
-from fmgui.compare.contrast import contrast, first_unequal
+from fmgui.compare.alignment import first_unequal
+from fmgui.compare.contrast import contrast
 from fmgui.model.prose import visible_code
 from fmgui.model.run import Check, Outcome
 from fmgui.model.trace import UNKNOWN, Site, value_of

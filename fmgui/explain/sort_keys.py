@@ -5,7 +5,7 @@ Such a key may give another value for every item, and most of those change nothi
 
 from collections.abc import Iterator
 
-from fmgui.compare.contrast import first_unequal
+from fmgui.compare.alignment import first_unequal
 from fmgui.explain.matching import Matching
 from fmgui.model.trace import UNKNOWN, Scope, Step, Trace, value_of
 from fmgui.model.values import Value

@@ -1,23 +1,17 @@
 """Two texts as a short unified diff, for reports and for showing why a sign-off is stale."""
 
-import operator
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from itertools import accumulate, groupby, takewhile
+from itertools import groupby
 
-from fmgui.compare.sources import AlignedRow, SourceLine, Span, align
+from fmgui.compare.sources import LONG_LINE, AlignedRow, Span, align
 from fmgui.model.prose import counted, visible_code
 
 _CONTEXT_LINES = 2
 _MOST_LINES = 300
 _REWRITTEN_LINES = 8  # so many changed in a row have only chance words in common
-_LONG_LINE = 240
 _CONTEXT_CHARACTERS = 60
 _MOST_PIECES = 13
-_MOST_TOKENS = 4000
-_TOKENS = re.compile(r"[^ ]+ *| +")
 
 
 @dataclass(frozen=True)
@@ -74,27 +68,8 @@ def _changed_block(rows: Sequence[AlignedRow]) -> Iterator[DiffLine]:
     for sign, side in (("-", 0), ("+", 1)):
         for row in rows:
             if line := row[side]:
-                spans = _spans(line, row[1 - side]) if len(rows) < _REWRITTEN_LINES else ()
+                spans = line.spans if len(rows) < _REWRITTEN_LINES else ()
                 yield DiffLine(sign, line.number, _pieces(line.text, spans))
-
-
-def _spans(line: SourceLine, other: SourceLine | None) -> Sequence[Span]:
-    """A record keeps all its fixtures on one line, so a long line must show where in it the change is."""
-    if other is None or len(line.text) <= _LONG_LINE:
-        return line.spans
-    mine, theirs = _TOKENS.findall(line.text), _TOKENS.findall(other.text)
-    head = _shared_start(mine, theirs)
-    tail = _shared_start(mine[head:][::-1], theirs[head:][::-1])
-    starts = [0, *accumulate(map(len, mine))][head:]
-    mine, theirs = mine[head : len(mine) - tail], theirs[head : len(theirs) - tail]
-    if max(len(mine), len(theirs)) > _MOST_TOKENS:
-        return [(starts[0], starts[len(mine)])]
-    edits = SequenceMatcher(None, mine, theirs, autojunk=False).get_opcodes()
-    return [(starts[first], starts[last]) for tag, first, last, _, _ in edits if tag != "equal"]
-
-
-def _shared_start(one: Sequence[str], other: Sequence[str]) -> int:
-    return sum(takewhile(bool, map(operator.eq, one, other)))
 
 
 def _pieces(text: str, spans: Sequence[Span]) -> tuple[DiffPiece, ...]:
@@ -102,7 +77,7 @@ def _pieces(text: str, spans: Sequence[Span]) -> tuple[DiffPiece, ...]:
     pieces = [
         DiffPiece(visible_code(text[cuts[at] : cuts[at + 1]]), bool(at % 2)) for at in range(len(cuts) - 1)
     ]
-    if len(text) > _LONG_LINE:
+    if len(text) > LONG_LINE:
         pieces = [_shortened(piece) for piece in pieces]
         if len(pieces) > _MOST_PIECES:
             pieces[_MOST_PIECES:] = [DiffPiece(" … and more changes")]
