@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import astuple, replace
 from functools import cached_property, partial
 from itertools import combinations
-from typing import NamedTuple
 
 from fmgui.inputs import InputPool, input_pool
 from fmgui.model.candidates import Candidate, Undecided
@@ -14,6 +13,7 @@ from fmgui.model.fixture import Call
 from fmgui.model.run import Answer, CaseRun
 from fmgui.model.values import Value, identity
 from fmgui.running import CancelToken, Runner, pack
+from fmgui.worker.repair.found import Found
 
 # A program's answer to one input: [value], or [] where it raised or ran past its steps.
 _Answer = list[Value]
@@ -24,17 +24,9 @@ _LEAST_STEPS = 5000
 # Two ways of rounding are not two behaviours.
 _ROUNDING = 1e-9
 _COST_OF_RAISING = 1.0
-_COST_OF_A_CHARACTER = 0.06  # among programs that behave alike
+_COST_OF_A_CHARACTER = 0.02  # among programs that behave alike
 # How fast a program's likelihood falls with its cost.
 _STEEPNESS = 3.0
-
-
-class Found(NamedTuple):
-    """A program that passed the fixtures in the search. The lower its cost, the likelier it is the repair."""
-
-    cost: float
-    code: str
-    sibling: str | None = None  # the id of the case whose code it took
 
 
 def loading_request(case: Case) -> dict[str, object]:
@@ -71,8 +63,12 @@ class Behaviours:
     def ranked(self, found: Sequence[Found]) -> list[list[Found]]:
         """The programs by behaviour, the likeliest first. In each, a sibling's leads, then the plainest."""
 
-        def plainness(program: Found) -> tuple[bool, float]:
-            return not program.sibling, program.cost + _COST_OF_A_CHARACTER * len(program.code)
+        def plainness(program: Found) -> tuple[bool, bool, float]:
+            return (
+                not program.sibling,
+                bool(program.why_contrived),
+                program.cost + _COST_OF_A_CHARACTER * len(program.code),
+            )
 
         groups = self._groups(found) if len(found) > 1 else [[program] for program in found]
         return [sorted(group, key=plainness) for group in groups]

@@ -8,9 +8,9 @@ from difflib import SequenceMatcher
 from fmgui.casefiles import study_lines, with_repair
 from fmgui.model.candidates import Candidate, Position, position_at
 from fmgui.model.case import UNPROVEN, Case, Origin, Stage
-from fmgui.repair.behaviours import Found
 from fmgui.repair.edits import code_by_owner, code_of
-from fmgui.worker.repair.code import Token, changed_spans, token_changes, tokens_of
+from fmgui.worker.editing.tokens import Token, changed_spans, token_changes, tokens_of
+from fmgui.worker.repair.found import Found
 
 _MOST_CHANGES = 3
 _LONGEST_QUOTE = 60
@@ -58,7 +58,7 @@ def describe_edit(broken: str, attempt: str, candidate: str) -> tuple[str, int]:
     words = ", ".join(text for text, _ in changes)
     if len(changes) > _MOST_CHANGES:
         from_attempt = [text for text, _ in _changes(attempt, candidate)]
-        is_near = 0 < len(from_attempt) <= _MOST_CHANGES
+        is_near = attempt and 0 < len(from_attempt) <= _MOST_CHANGES
         words = f"attempt, with {', '.join(from_attempt)}" if is_near else "several changes"
     return words, changes[0][1]
 

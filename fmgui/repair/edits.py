@@ -12,15 +12,15 @@ from fmgui.model.fixture import Call, Fixture
 from fmgui.model.prose import counted
 from fmgui.model.run import CaseRun, Outcome
 from fmgui.model.values import Value
-from fmgui.repair.behaviours import Found, loading_request, packed
+from fmgui.repair.behaviours import loading_request, packed
 from fmgui.running import CancelToken, Runner, pack
+from fmgui.worker.repair.found import Found
 
 _log = logging.getLogger(__name__)
 
 _MOST_EXAMPLES = 30  # of those that `broken` fails, and again of those that it passes
 _LONGEST_CODE = 20_000  # characters
 _TIMEOUTS = 40  # the search has a budget of its own, which a short timeout must not cut
-_TRIED = "operators, names and constants; pieces of the attempt; statements, guards and small new expressions"
 
 
 class _Example(NamedTuple):
@@ -34,16 +34,30 @@ class TriedEdits:
     """What the child reported."""
 
     found: list[Found] = field(default_factory=list)
-    tried: int = 0
+    counts: dict[str, int] = field(default_factory=dict)  # of the programs tried, by kind of edit
     steps: int = 0  # the most lines that it let one call run
-    obstacle: str = ""  # why it could not start, or ended early
+    obstacle: str = ""  # why it could not start
+    ending: str = ""  # why it left edits untried
+
+    @property
+    def tried(self) -> int:
+        return sum(self.counts.values())
 
     @property
     def summary(self) -> str:
         """For a search that gave no candidate."""
         return (
-            self.obstacle or f"None of {counted(self.tried, 'edit')} passes every fixture. Tried: {_TRIED}."
+            self.obstacle
+            or f"None of {counted(self.tried, 'edit')} passes every fixture. {self.extent}".strip()
         )
+
+    @property
+    def extent(self) -> str:
+        """What was tried, and what was not."""
+        tried = ", ".join(f"{kind} ({count:,})" for kind, count in self.counts.items() if count)
+        unreached = ", ".join(kind for kind, count in self.counts.items() if not count) if self.ending else ""
+        sentences = [tried and f"Tried: {tried}.", self.ending, unreached and f"Not tried: {unreached}."]
+        return " ".join(filter(None, sentences))
 
 
 def try_edits(
@@ -68,18 +82,30 @@ def try_edits(
     result = runner.run_job("repair", request, token, turns=_TIMEOUTS)
     for message in result.messages:
         match message:
-            case ["found", float(cost) | int(cost), str(code), (str() | None) as sibling] if cost >= 0:
-                edits.found.append(Found(cost, code, sibling))
-            case ["tried", int(count)]:
-                edits.tried = count
+            case ["found", float(cost) | int(cost), str(code), (str() | None) as sibling, str(why)] if (
+                cost >= 0
+            ):
+                edits.found.append(Found(cost, code, sibling, why))
+            case ["tried", list(pairs)]:
+                edits.counts = dict(filter(_is_count, pairs))
             case ["steps", int(count)]:
                 edits.steps = count
-    if ["done"] not in result.messages[-1:]:
-        _log.info("The search for a repair of %s ended early: %s", case.id, result.cause)
-        edits.obstacle = (
-            f"The search ended early, after {counted(edits.tried, 'edit')}: {result.cause.message}"
-        )
+    match result.messages[-1:]:
+        case [["done", is_exhausted]]:
+            edits.ending = (
+                ""
+                if is_exhausted
+                else "The search stopped at its limit of work, with less likely edits left."
+            )
+        case _:
+            _log.info("The search for a repair of %s ended early: %s", case.id, result.cause)
+            edits.ending = f"The search ended early: {result.cause.message.rstrip('.')}."
     return edits
+
+
+def _is_count(pair: object) -> bool:
+    """Case code shares the child's process, so what comes from there may be anything."""
+    return isinstance(pair, list) and list(map(type, pair)) == [str, int]
 
 
 def code_of(case: Case, stage: Stage) -> str:

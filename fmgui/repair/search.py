@@ -10,11 +10,12 @@ from fmgui.model.candidates import Candidate, CandidateSearch
 from fmgui.model.case import Case, Repair, Stage
 from fmgui.model.fixture import Fixture
 from fmgui.model.run import CaseRun, Outcome
-from fmgui.repair.behaviours import Behaviours, Found
+from fmgui.repair.behaviours import Behaviours
 from fmgui.repair.describe import as_candidate
-from fmgui.repair.edits import code_by_owner, try_edits
+from fmgui.repair.edits import TriedEdits, code_by_owner, try_edits
 from fmgui.repair.fixtures import LentFixtures, fixtures_in, run_broken
 from fmgui.running import CancelToken, Runner
+from fmgui.worker.repair.found import Found
 
 _MOST_CANDIDATES = 5
 _MOST_REJECTED = 5
@@ -90,7 +91,9 @@ def find_candidates(
     suggested: list[Found] = []
     rejected: list[Found] = []
     for alike in behaviours.ranked(found):
-        eligible = (program for program in alike if not lent.missed_by(program.code))
+        eligible = (
+            program for program in alike if not (program.why_contrived or lent.missed_by(program.code))
+        )
         if len(suggested) < _MOST_CANDIDATES and (first_few := list(islice(eligible, _MOST_CONFIRMED))):
             suggested += islice((program for program in first_few if passes(program.code)), 1)
         else:
@@ -98,7 +101,7 @@ def find_candidates(
     candidates = tuple(as_candidate(case, program, siblings) for program in suggested)
     others_found = tuple(as_candidate(case, program, siblings) for program in rejected[:_MOST_REJECTED])
     if not candidates:
-        why_none = _why_rejected(others_found[0], lent) if others_found else edits.summary
+        why_none = _why_rejected(rejected, others_found, lent, edits) if rejected else edits.summary
         return CandidateSearch(seed, tried, why_none=why_none, rejected=others_found)
     undecided = tuple(behaviours.undecided(candidates)) if ask else ()
     return CandidateSearch(seed, tried, candidates, undecided, rejected=others_found)
@@ -119,11 +122,16 @@ def narrow_candidates(
     return replace(search, candidates=candidates, undecided=tuple(behaviours.undecided(candidates)))
 
 
-def _why_rejected(likeliest: Candidate, lent: LentFixtures) -> str:
-    missed = lent.missed_by(likeliest.repair.code)[0]
+def _why_rejected(
+    programs: Sequence[Found], described: Sequence[Candidate], lent: LentFixtures, edits: TriedEdits
+) -> str:
+    likeliest = described[0]
+    reason = f"is contrived: it {programs[0].why_contrived}"
+    if missed := lent.missed_by(likeliest.repair.code):
+        reason = f"fails “{missed[0].label}” of {missed[0].group}, which has the same contract"
     return (
-        f"Each edit that passes this case's fixtures fails a sibling's. The likeliest, {likeliest.edit} on "
-        f"line {likeliest.line}, fails “{missed.label}” of {missed.group}, which has the same contract."
+        f"No edit that passes this case's fixtures is worth suggesting. The likeliest, {likeliest.edit} on "
+        f"line {likeliest.line}, {reason}. {edits.extent}"
     )
 
 

@@ -34,7 +34,7 @@ def test_a_negative_number_is_edited_and_named_as_one():
     edits = {each.name: each.applied_to(text).split()[-1] for each in mutants_of(text, range(1, 3))}
     assert edits == {
         "`-1` to `-2` in `return xs[-1]`": "xs[(-2)]",
-        "`-1` to `0` in `return xs[-1]`": "xs[(0)]",
+        "`-1` to `0` in `return xs[-1]`": "xs[0]",
     }
 
 
@@ -45,6 +45,6 @@ def test_two_equal_negative_numbers_get_edits_of_different_names():
 
 
 def test_a_mutant_keeps_the_precedence_of_what_it_replaces(runner):
-    text = "def solve(n):\r\n    return 100 - n * 3\r\n"
-    [mutant] = (each for each in mutants_of(text, range(1, 3)) if "`*` to `+`" in each.name)
+    text = "def solve(n):\r\n    return 100 - abs(n + 3)\r\n"
+    [mutant] = (each for each in mutants_of(text, range(1, 3)) if each.name == "`abs(n + 3)` to `n + 3`")
     assert runner.call(mutant.applied_to(text), "solve", [Call((10,))])[0].value == 87

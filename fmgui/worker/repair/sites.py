@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from fmgui.worker.repair.code import Code, Gap, Located, changed_spans
+from fmgui.worker.editing.code import Code, Gap, Located
+from fmgui.worker.editing.tokens import changed_spans
 
 _SAME_LINE = 0.25
 _NEXT_LINE = 0.8
@@ -32,8 +33,13 @@ class Sites:
             own = range(statement.lineno, (statement.end_lineno or 0) + 1)
             self._first_lines |= dict.fromkeys(own, statement.lineno)
 
-    def of_span(self, line: int, start: int, end: int) -> float:
+    def cost_of(self, place: Located | Gap) -> float:
         """Infinite where no failing fixture runs the line."""
+        if isinstance(place, Gap):
+            return self._of_gap(place)
+        return self._of_span(place.lineno, *self._code.span(place))
+
+    def _of_span(self, line: int, start: int, end: int) -> float:
         if any(start <= last and first <= end for first, last in self._spans) and line in self._lines:
             return self._coverage(line, near=True)
         distance = min((abs(line - changed) for changed in self._lines), default=2)
@@ -41,15 +47,12 @@ class Sites:
             return (_NEXT_LINE if distance else _SAME_LINE) + self._coverage(line, near=True)
         return (_ELSEWHERE if self._lines else 0) + self._coverage(line, near=False)
 
-    def of_node(self, node: Located) -> float:
-        return self.of_span(node.lineno, *self._code.span(node))
-
-    def of_gap(self, gap: Gap) -> float:
+    def _of_gap(self, gap: Gap) -> float:
         line = gap.neighbour.lineno
         # A guard beside a changed line is as likely as a change in it.
         if {self._code.line_at(gap.offset) - 1, self._code.line_at(gap.offset)} & self._lines:
             return self._coverage(line, near=True)
-        return self.of_span(line, gap.offset, gap.offset)
+        return self._of_span(line, gap.offset, gap.offset)
 
     def _coverage(self, line: int, *, near: bool) -> float:
         if line not in self._first_lines:

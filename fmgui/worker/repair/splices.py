@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import combinations
 
-from fmgui.worker.repair.code import tokens_of
+from fmgui.worker.editing.tokens import tokens_of
 
 _MOST_HUNKS = 8
 _MOST_TAKEN = 3

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product, repeat
-from numbers import Number
 from operator import is_
 from typing import Any, NamedTuple
 
-RAISED = object()  # in place of a value, at a visit where the expression raises
+from fmgui.worker.editing.slots import RAISED, sort_of
+
 _MOST_OF_A_RULE = 1000  # terms of one size
 
-# Each rule is a form, then the sorts that each operand may have, by initial: number, text, list (or
-# tuple), set, dict, any.
+# Each rule is a form, then the sorts that each operand may have, by the initials of `sort_of`, or
+# "a" for any. Of terms with the same values, the earlier rule's is kept.
 _VALUE_RULES = """
 len({0}) : tlsd
 -{0} : n
 abs({0}) : n
 int({0}) : nt
+str({0}) : n
+{0} ** 2 : n
 {0}.lower() : t
 {0}.upper() : t
 {0}.strip() : t
@@ -41,6 +42,7 @@ tuple({0}) : l
 set({0}) : tl
 dict({0}) : d
 list({0}.values()) : d
+[{0}] : ntl
 {0} + {1} : n n
 {0} - {1} : n n
 max({0}, {1}) : n n
@@ -62,8 +64,14 @@ min({0}, {1}) : n n
 {0} & {1} : s s
 """
 _CONDITION_RULES = """
-{0} : a
-not {0} : a
+{0} : btlsdo
+not {0} : btlsdo
+{0} == 0 : n
+{0} > 0 : n
+{0} < 0 : n
+{0} != 0 : n
+{0} <= 0 : n
+{0} >= 0 : n
 {0} is None : a
 {0} is not None : a
 {0}.isdigit() : t
@@ -75,26 +83,16 @@ not {0} : a
 {0} >= {1} : n n
 {0} < {1} : n n
 {0} <= {1} : n n
+{0} < len({1}) : n tl
 {0} == {1} : a a
 {0} != {1} : a a
 {0} < {1} : t t
 {0} <= {1} : t t
 {0} < {1} : l l
 {0}.startswith({1}) : t t
+{0} % 2 == 0 : n
+{0} % 2 == 1 : n
 """
-_SORTS = {
-    bool: "b",
-    int: "n",
-    float: "n",
-    str: "t",
-    list: "l",
-    tuple: "l",
-    set: "s",
-    frozenset: "s",
-    dict: "d",
-    Counter: "d",
-    OrderedDict: "d",
-}
 
 
 class Term(NamedTuple):
@@ -110,14 +108,6 @@ class Term(NamedTuple):
     @property
     def operand(self) -> str:
         return f"({self.text})" if self.is_operation else self.text
-
-
-def sort_of(values: Iterable[Any]) -> str:
-    """The initial of the values' sort, as in the rules. Also "b" for booleans and "o" for others."""
-    for value in values:
-        if value is not RAISED and value is not None:
-            return _SORTS.get(type(value)) or ("n" if isinstance(value, Number) else "o")
-    return "o"
 
 
 class _Rule(NamedTuple):
@@ -169,7 +159,9 @@ class Terms:
 
     def of_sort(self, size: int, sorts: str) -> list[Term]:
         if (size, sorts) not in self._by_sort:
-            self._by_sort[size, sorts] = [t for t in self.values(size) if sorts == "a" or t.sort in sorts]
+            self._by_sort[size, sorts] = [
+                term for term in self.values(size) if sorts == "a" or term.sort in sorts
+            ]
         return self._by_sort[size, sorts]
 
     def _operands(self, rule: _Rule, size: int) -> Iterator[Sequence[Term]]:
@@ -188,7 +180,7 @@ class Terms:
 
     def _built(self, table: str, size: int) -> Iterator[Term]:
         for rule in _rules(table):
-            is_call = rule.form[0].isalpha() and rule.form.endswith(")")
+            is_call = rule.form[0] == "[" or (rule.form[0].isalpha() and rule.form.endswith(")"))
             is_operation = not is_call and rule.form[3:4] not in ("", ".", "[")
             for count, operands in enumerate(self._operands(rule, size)):
                 if count == _MOST_OF_A_RULE:

@@ -31,7 +31,7 @@ _WORK_OF_A_CALL = 8
 _WORK_OF_A_STEP = 0.3
 # For an edit that is slow inside one line, where no steps are counted.
 _CPU_SECONDS = 0.025
-_WORK_OF_A_SLOW_CALL = 70_000
+_WORK_OF_A_SLOW_CALL = 35_000
 
 
 class _Stopped(BaseException):
