@@ -28,6 +28,9 @@ _CONTENT = (
     " UNION ALL SELECT case_id, fingerprint, json_extract(line, '$.content') FROM reviews"
     ") WHERE case_id = ? AND fingerprint = ? AND content IS NOT NULL LIMIT 1"
 )
+_OLDER_SIGN_OFF = (
+    "SELECT 1 FROM reviews WHERE case_id = ? AND fingerprint = ? AND json_extract(line, '$.version') = 1"
+)
 
 
 def owned_by(database: Database, case: Case) -> str:
@@ -57,7 +60,14 @@ def from_column(stored: str) -> str:
 def _version(database: Database, case_id: str, uid: str, fingerprint: str, folder: bytes) -> Version:
     names = [database.parsed(from_column, text) for text in (case_id, uid)]
     read_content = partial(_content, database, case_id, fingerprint)
-    return Version(names[0], names[1], fingerprint, read_content, os.fsdecode(folder))
+    return Version(
+        names[0],
+        names[1],
+        fingerprint,
+        read_content,
+        os.fsdecode(folder),
+        lambda: bool(database.rows(_OLDER_SIGN_OFF, case_id, fingerprint)),
+    )
 
 
 def _content(database: Database, case_id: str, fingerprint: str) -> Content:

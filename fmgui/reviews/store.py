@@ -234,9 +234,6 @@ class Store:
             "INSERT INTO work (case_id, uid, fingerprint, kind, body) VALUES (?, ?, ?, ?, ?)",
             [(*owner, kind.name, json.dumps(kind.to_json(item))) for item in edit.applied_to(())],
         )
-        # Work from before version 3 has only an id. It now belongs to the case that goes on with it.
-        claim = f"UPDATE work SET case_id = ?, uid = ?, fingerprint = ? WHERE fingerprint = '' AND {OWNED}"
-        connection.execute(claim, (*owner, owned))
 
     def _parsed_records(self, lines: Iterable[str]) -> list[Record]:
         records = (self._database.parsed(parse_record, line) for line in lines)

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -16,6 +17,7 @@ from fmgui.reviews.store import Store
 from fmgui.reviews.work import DRAFTS, REPAIRS, WorkEdit
 from fmgui.running import CancelToken
 from tests.reviews.reviewing import sign
+from tests.support import ROOT, make_case
 
 MEDIAN = {
     "broken.py": "def solve(xs):\n    row = sorted(xs)\n    half = len(xs) // 2\n    return row[half]\n",
@@ -110,3 +112,15 @@ def test_a_uid_parts_equal_cases_and_survives_a_rewrite(store, make_folder):
     for name, text in SHOUT.items():
         (ours / name).write_text(text)
     assert known_of(store, ours) == ("stale", "# private", [Note("half")])
+
+
+def test_work_from_an_earlier_release_stays_with_the_case_that_was_signed_then(store, tmp_path):
+    samples = ROOT / "tests/reviews/samples"
+    shutil.copyfile(samples / "store-2.sqlite3", store.path)
+    (ours,) = discover([samples / "reviews-1.jsonl"])
+    ours, namesake = replace(ours, history=()), make_case(SHOUT["broken.py"], None, None, id=ours.id)
+    repair = store.repair(ours)
+    assert repair and store.repair(namesake) is None
+    sign(store, namesake)
+    store.edit(WorkEdit(namesake, REPAIRS, added=["# its own"]))
+    assert (store.items(REPAIRS, ours), store.items(REPAIRS, namesake)) == ([repair], ["# its own"])

@@ -8,7 +8,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from fmgui.casefiles.reviewed.content import Content, content_of, fingerprint_of, fixtures_in, split_stage
 from fmgui.casefiles.reviewed.records import Record
@@ -30,6 +30,7 @@ class Version:
     # Called only where it is needed. It is empty for work and dismissals that are older than version 3.
     read_content: Callable[[], Content] = field(compare=False)
     folder: str = field(default="", compare=False)  # where it was seen, if its id is just that folder's name
+    was_signed_before_uids: Callable[[], bool] = field(default=bool, compare=False)
 
     @property
     def key(self) -> VersionKey:
@@ -72,12 +73,13 @@ def versions_of(case: Version, stored: Sequence[Version]) -> set[Version]:
             for other in others
             if any(_is_edit(own, other) or (case.folder and _is_renaming(own, other)) for own in pending)
         ]
-    # Of some versions only the id is known. They go with this case, unless the id is known as another's.
+    # Of some older versions only the id is known. They go with the case that was signed under it then or,
+    # where that does not tell, with every case of that id: to hide them could be to lose them.
     ids = {version.id for version in found}
-    namesakes = [other for other in others if other.id in ids]
-    unknown = {other for other in namesakes if not other.content}
-    is_anothers = len(found) == 1 and case not in stored and len(unknown) < len(namesakes)
-    return found if is_anothers else found | unknown
+    namesakes = [version for version in stored if version.id in ids and version.uid == case.uid]
+    unknown = {other for other in namesakes if other not in found and not other.content}
+    signed_then = {version for version in namesakes if unknown and version.was_signed_before_uids()}
+    return found if signed_then and signed_then.isdisjoint(found) else found | unknown
 
 
 def histories(records: Iterable[Record]) -> list[list[Record]]:
@@ -93,7 +95,11 @@ def _parted(records: Sequence[Record]) -> Iterable[list[Record]]:
         entries = [record.entry for record in records]
         contents = {version_key(entry): _content_in(entry) for entry in entries}
         contents |= {version_key(entry): content for entry in entries if (content := _content_in(entry))}
-        versions = [Version(*key, dict(content).copy) for key, content in contents.items()]
+        older = {version_key(entry) for entry in entries if isinstance(entry, Review) and not entry.record}
+        versions = [
+            Version(*key, dict(content).copy, "", partial(older.__contains__, key))
+            for key, content in contents.items()
+        ]
         latest = max(reversed(versions), key=lambda version: bool(version.content))
         own = {version.key for version in versions_of(latest, versions)}
         yield [record for record in records if version_key(record.entry) in own]
