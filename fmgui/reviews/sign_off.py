@@ -77,21 +77,20 @@ def work_in_use(
     standing: Standing, reviewer: str, case: Case, repairs: Iterable[str], fixtures: Iterable[Fixture]
 ) -> tuple[int, ...]:
     """The clocks of others' sign-offs whose attached work is in the case, or in the reviewer's own."""
-    codes = [
-        *repairs,
-        code_under_study(case, Stage.FIXED),
-        case.local_repair.code if case.local_repair else "",
-    ]
-    digests = {code_digest(code) for code in codes if code}
-    held = {fixture.key[1:] for fixture in (*case.fixtures, *fixtures)}
+    own_codes = [*repairs, case.local_repair.code if case.local_repair else ""]
+    own_fixtures = list(fixtures)
 
     def is_used(review: Review) -> bool:
+        # What the case had already when the work was attached was not taken from it.
+        has_changed = review.fingerprint != standing.fingerprint
+        codes = [*own_codes, code_under_study(case, Stage.FIXED)] if has_changed else own_codes
+        held = {fixture.key[1:] for fixture in (*own_fixtures, *(case.fixtures if has_changed else ()))}
         attached = {fixture.key[1:] for fixture in attached_fixtures(review)}
-        return bool(attached and attached <= held) or code_digest(review.repair) in digests
+        has_repair = bool(review.repair) and code_digest(review.repair) in map(code_digest, codes)
+        return has_repair or bool(attached and attached <= held)
 
-    return tuple(
-        review.clock for review in standing.reviews if not review.is_by(reviewer) and is_used(review)
-    )
+    others = (review for review in standing.reviews if review.attached and not review.is_by(reviewer))
+    return tuple(review.clock for review in others if is_used(review))
 
 
 def _without_added_fixtures(evidence: Evidence) -> Evidence:

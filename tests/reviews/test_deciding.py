@@ -8,14 +8,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fmgui.reviews.dismissals import Findings
+from fmgui.casefiles import with_repair
+from fmgui.model.case import LOCAL_REPAIR
+from fmgui.model.findings import Finding, Severity, Witness
+from fmgui.model.fixture import Call
+from fmgui.model.run import Answer
+from fmgui.reviews.dismissals import Findings, dismissal_of, finding_key
 from fmgui.reviews.store import Store
 from tests.reviews.reviewing import sign
-from tests.support import make_case
+from tests.support import FIXED, make_case
 
 CASE, EDITED = make_case(), make_case(contract="Something else.")
 NAMES = "reviewer-a", "reviewer-b", "reviewer-c"
 A, B, C = NAMES
+BETTER = "def solve(n):\n    return max(n, -n)\n"
 ALIKE = Findings("stages-alike", ("0123",))
 
 
@@ -45,6 +51,41 @@ def test_setting_aside_settles_a_dispute_until_that_reviewer_signs_again(store):
     assert store.standing(CASE).state == "accepted" and store.standing(CASE).needs(B, 1)
     sign(store, CASE, "reject", B)
     assert store.standing(CASE).state == "disputed"
+
+
+@pytest.mark.parametrize(
+    ("attached", "own", "state"),
+    [
+        (BETTER, BETTER, "look again"),
+        (BETTER, FIXED, "disputed"),
+        (FIXED, "", "disputed"),
+        ("", "#", "disputed"),
+    ],
+)
+def test_only_work_that_was_really_used_turns_a_dispute_into_look_again(store, attached, own, state):
+    sign(store, CASE, "changes", A, repair=attached)
+    sign(store, with_repair(CASE, own) if own else CASE, "accept", B)
+    assert store.standing(CASE).state == state and store.standing(CASE).needs(A, 1)
+    sign(store, CASE, "changes", A)
+    assert store.standing(CASE).state == "disputed"
+
+
+def test_a_request_whose_repair_became_the_cases_own_is_asked_to_look_again(store):
+    sign(store, CASE, "changes", A, repair=BETTER)
+    sign(store, mended := make_case(fixed=BETTER), "accept", B)
+    standing = store.standing(mended)
+    assert standing.state == "accepted" and standing.look_again.endswith(f"{A}, please look again.")
+
+
+def test_a_dismissal_covers_no_later_finding_with_its_code(store):
+    def finding(argument, answer):
+        witness = Witness(Call((argument,)), 1, {LOCAL_REPAIR: Answer(answer)})
+        return Finding("repair-counterexample", Severity.ERROR, "It is wrong.", witness=witness)
+
+    store.dismiss(CASE, Findings("repair-counterexample", (finding_key(finding(1, 0)),)), A, "Never occurs.")
+    dismissed = store.standing(CASE).dismissed
+    covered = [bool(dismissal_of(finding(*shown), dismissed)) for shown in ((1, 0), (2, 0), (1, 5))]
+    assert covered == [True, False, False]
 
 
 def test_approvals_count_different_reviewers(store):
