@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from fmgui.casefiles import with_repair
 from fmgui.model.case import Location, Stage
 from fmgui.model.findings import Audit, Finding, Severity
+from fmgui.model.fixture import Call, Fixture
 from fmgui.model.notes import Note
 from fmgui.reviews.anchors import fixture_anchor, line_anchor
 from fmgui.reviews.store import Store, StoreError
@@ -352,6 +353,22 @@ def test_only_a_repair_that_passes_is_attached_by_default_and_no_other_leaves(us
     user.press("Ctrl+Return")
     user.settle()
     assert ("# private" in user.store.records(CASE)[0].line) is is_attached
+
+
+def test_an_added_fixture_is_unconfirmed_until_the_reviewer_confirms_it(user):
+    guess = Fixture("guess", Call((0,)), 0, confirmed=False)
+    user.open(CASE, run=False)
+    user.proposals.keep([guess])
+    result = verify_case(user.runner, CASE, all_variants=True, fixtures=[guess])
+    user.state.set_runs(result.runs, running=False, result=result)
+    user.state.select(user.state.rows[-1].key)
+    user.press("Ctrl+Return")
+    assert user.dialog.evidence.grid[-1].expected == "0 (unconfirmed)"
+    user.press("Esc")
+    confirm = user.actions.of_menu(FIXTURE_MENU)[1]
+    confirm.perform()
+    user.settle()
+    assert [fixture.confirmed for fixture in user.store.proposed(CASE)] == [True] and not confirm.enabled()
 
 
 def test_a_stale_case_shows_what_changed_and_notes_stay_text(user):

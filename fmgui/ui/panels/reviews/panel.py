@@ -1,5 +1,6 @@
 """The Reviews tab: where the open case stands, and the commands that change that."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -87,6 +88,9 @@ class ReviewPanel(Panel):
             Command("Review", "Sign off…", self.sign_off, "Ctrl+Return", self._has_case, section=1),
             Command("File", "Add fixtures from a file…", self._ask_fixtures, "", self._has_case, section=2),
             Command(FIXTURE_MENU, "Add a note…", self._note_on_fixture, section=7),
+            Command(
+                FIXTURE_MENU, "Confirm the expected value", self._confirm, "", self._can_confirm, section=7
+            ),
             Command(LINE_MENU, "Add a note…", self._note_on_line, section=7),
         ]
 
@@ -209,6 +213,14 @@ class ReviewPanel(Panel):
     def _note_on_fixture(self) -> None:
         if self.state.row:
             self._reviews.notes.open_row(self.state.row)
+
+    def _can_confirm(self) -> bool:
+        return bool(self._proposals.selected and not self._proposals.selected.confirmed)
+
+    def _confirm(self) -> None:
+        if fixture := self._proposals.selected:
+            self._proposals.keep([replace(fixture, confirmed=True)])
+            self.state.announce(f"The expected value of {fixture.label} is confirmed.")
 
     def _note_on_line(self) -> None:
         if self.state.code_cursor:
