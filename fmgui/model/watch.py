@@ -49,17 +49,17 @@ class Cell(NamedTuple):
     value: Value
     tone: Tone = Tone.PLAIN
     place: Place | None = None
+    is_label: bool = False  # it has the colour of its tone, but is not marked
 
 
 BLANK = Cell(Words(""))
 
 
 class Column(NamedTuple):
-    """A column of a table. Neighbours that have the same `group` share that title."""
+    """A column of a table."""
 
-    title: str
+    title: Value  # code, or the key of a dict
     cells: Sequence[Cell]
-    group: str = ""
     side: int | None = None  # whose values these are, where the sides have a column each
 
 
@@ -83,7 +83,7 @@ class Variable:
     values: Sequence[Value]
     places: Sequence[Place]
     table: Table  # for where no picture says more
-    read: Sequence[tuple[str, Part]] = ()  # the parts of it that the step names, each with its code
+    read: Sequence[Part] = ()  # the parts of it that the step names
 
 
 class Round(NamedTuple):
@@ -94,6 +94,7 @@ class Round(NamedTuple):
     place: Place
     limit: Value = None
     compared: Value = None  # the key of that entry
+    sign: str = ""  # between that entry and the limit
     held: bool | None = None  # what the comparison gave
     current: bool = False
 
@@ -105,17 +106,26 @@ class Tallies:
     name: str
     rounds: Sequence[Sequence[Round]]
     limits: Sequence[str]  # the code of the number that it is compared with, such as "active / 2"
-    conditions: Sequence[str]  # the code of that comparison
+
+
+class Thing(NamedTuple):
+    """A value that may be shown in the picture of the input, with all that helps to find it there."""
+
+    value: Value
+    parts: Sequence[Part] = ()  # of the input, where it is known to be those
+    position: Value = None  # its index, where a variable holds that in its place
+    among: int = 0  # the length of the list that `position` is in
+    ids: frozenset[Value] = frozenset()  # for a number that is used as an id, the others of its kind
 
 
 class Named(NamedTuple):
-    """A value to be marked with its name, on the picture of the input."""
+    """A thing to be marked on the picture of the input, or an arrow from it to another."""
 
     name: str
-    value: Value
-    parts: Sequence[Part] = ()  # of the input, where it is known to be those
+    thing: Thing
     tone: Tone = Tone.PLAIN
-    partner: str = ""  # the name that was set just before it, by the same statement
+    end: Thing | None = None
+    is_member: bool = False  # it is one of the members of the variable
 
 
 class Listed(NamedTuple):
@@ -136,9 +146,11 @@ class Watched:
 
     stages: Sequence[Stage]
     sides: Sequence[str]  # their names
-    variables: Collection[str] = ()  # all that the step has
+    variables: Collection[str] = ()  # all that the runs have
     marks: Sequence[Named] = ()
     details: Sequence[Detail] = ()
     wrong: Sequence[str] = ()  # the variables that go wrong first
+    answers: Sequence[Value] = ()
     note: str = ""  # on the marks
-    is_about_condition: bool = False  # the stages first differ in a condition, and no variable was asked for
+    is_about_condition: bool = False  # the stages first differ in a condition on parts of the input
+    is_chosen: bool = False  # the user asked for this variable

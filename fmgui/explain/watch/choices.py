@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fmgui.explain.loops import handed
 from fmgui.explain.variables import assigned_by
 from fmgui.explain.watch.frames import ABSENT, CONTAINERS, Frame, Frames, part_of, same
+from fmgui.model.prose import ordinal
 from fmgui.model.trace import Site
 from fmgui.model.values import Value
 from fmgui.model.watch import BLANK, Cell, Column, Place, Table, Tone, Words, tone_of
@@ -41,7 +42,7 @@ class Choice:
         return self.function.startswith("sort")
 
 
-def choices_at(frame: Frame) -> list[Choice]:
+def _choices_at(frame: Frame) -> list[Choice]:
     """Those of the statement that the step belongs to, the outermost first."""
     holder = frame.holder
     calls = [site for site in holder.step.site.head if _function(site) in ("min", "max", "sorted", "sort")]
@@ -94,53 +95,75 @@ def _from_source(frame: Frame, source: Site, key: Site | None) -> Iterator[Conte
         yield Contender(value, part_of(table, (value,)), frame.place())
 
 
-def choice_table(choices: Sequence[Choice], frames: Frames) -> Table:
-    """A row for each contender. Keys that are the same on both sides are written once."""
-    values: list[Value] = []
-    for choice in choices:
-        own = [contender.value for contender in choice.contenders]
-        values += [value for value in own if own.count(value) > values.count(value)]
-    leaders = [value for choice in choices for value in choice.outcome[: _MOST_ROWS // 2]]
-    kept = sorted(range(len(values)), key=lambda index: values[index] not in leaders)[:_MOST_ROWS]
-    shown = [values[index] for index in sorted(kept)]
-    keys = [_key_columns(choice, shown, choices[-1 - n]) for n, choice in enumerate(choices)]
-    columns = [Column("", [Cell(value) for value in shown])]
-    if _as_written(keys[0]) == _as_written(keys[-1]):
-        columns, keys = columns + [column._replace(side=None) for column in keys[0]], [[] for _ in choices]
-    for n, choice in enumerate(choices):
-        columns += [*keys[n], _outcome_column(choice, shown, choices[-1 - n])]
+def choice_at(frames: Frames, *, any_choice: bool = False) -> Table | None:
+    """The choice that the steps make. Unless `any_choice` will do, only one whose outcome differs."""
+    for choices in zip(*map(_choices_at, frames), strict=False):
+        if any_choice or not same(choices[0].outcome, choices[-1].outcome):
+            return _table(choices)
+    return None
+
+
+def _table(choices: Sequence[Choice]) -> Table:
+    """A row for each contender. The parts of the key that are the same on both sides are written once."""
+    shown, count = _contenders(choices)
+    keys = [_key_columns(choice, shown) for choice in choices]
+    shared = [column for column in keys[0] if _written(column) in map(_written, keys[-1])]
+    columns = [
+        Column("", [Cell(value) for value in shown]),
+        *(column._replace(side=None) for column in shared if [cell.value for cell in column.cells] != shown),
+    ]
+    for index, choice in enumerate(choices):
+        own = [column for column in keys[index] if _written(column) not in map(_written, shared)]
+        columns += [_marked(column, keys[-1 - index]) for column in own]
+        columns.append(_outcome_column(choice, shown, choices[-1 - index]))
     site = choices[0].frame.step.site
-    names = sorted(assigned_by(site))
+    names = (
+        sorted(assigned_by(site))
+        if choices[0].function != "sort"
+        else [choices[0].call.children[0].children[0].code]
+    )
     title = f"line {site.line}" + (f", choosing {', '.join(names)}" if names else "")
     return Table(
-        title + (f" ({len(shown)} of {len(values):,})" if len(shown) < len(values) else ""),
-        "table",
-        names,
-        columns,
+        title + (f" ({len(shown)} of {count:,})" if len(shown) < count else ""), "table", names, columns
     )
 
 
-def _as_written(columns: Sequence[Column]) -> str:
-    return repr([(column.title, [cell.value for cell in column.cells]) for column in columns])
+def _contenders(choices: Sequence[Choice]) -> tuple[list[Value], int]:
+    """Those to show, in their order, and how many there are. Where the outcomes part comes first."""
+    values = {repr(contender.value): contender.value for choice in choices for contender in choice.contenders}
+    outcomes = [list(map(repr, choice.outcome)) for choice in choices]
+    pairs = enumerate(zip(outcomes[0], outcomes[-1], strict=False))
+    first = max(0, next((index for index, (one, other) in pairs if one != other), 0) - 1)
+    leaders = {text for outcome in outcomes for text in outcome[first : first + _MOST_ROWS // 2]}
+    kept = set(sorted(values, key=lambda text: text not in leaders)[:_MOST_ROWS])
+    return [value for text, value in values.items() if text in kept], len(values)
 
 
-def _key_columns(choice: Choice, shown: Sequence[Value], other: Choice) -> list[Column]:
-    """A column for each part of the key. One that the other side does not have is marked."""
-    contenders = [next((own for own in choice.contenders if same(own.value, value)), None) for value in shown]
+def _written(column: Column) -> str:
+    return repr([column.title, *(cell.value for cell in column.cells)])
+
+
+def _key_columns(choice: Choice, shown: Sequence[Value]) -> list[Column]:
+    """One for each part of the key."""
     if not choice.key or all(contender.key is ABSENT for contender in choice.contenders):
         return []
-    theirs = {site.code for site in _key_parts(other)}
+    contenders = [next((own for own in choice.contenders if same(own.value, value)), None) for value in shown]
     columns = []
-    for index, site in enumerate(_key_parts(choice)):
+    for index, site in enumerate(choice.key.children if choice.key.syntax == "Tuple" else [choice.key]):
         keys = (index,) if site is not choice.key else ()
-        tone = Tone.PLAIN if site.code in theirs else tone_of(choice.frame.side)
-        cells = [Cell(part_of(own.key, keys), tone, own.place) if own else BLANK for own in contenders]
-        columns.append(Column(site.code, cells, side=choice.frame.side))
+        cells = [Cell(part_of(own.key, keys), place=own.place) if own else BLANK for own in contenders]
+        columns.append(Column(Words(site.code), cells, choice.frame.side))
     return columns
 
 
-def _key_parts(choice: Choice) -> list[Site]:
-    return [] if not choice.key else choice.key.children if choice.key.syntax == "Tuple" else [choice.key]
+def _marked(column: Column, others: Sequence[Column]) -> Column:
+    """With its side's tone on the keys that the other side does not have."""
+    twin = next((other.cells for other in others if other.title == column.title), [BLANK] * len(column.cells))
+    pairs = zip(column.cells, twin, strict=True)
+    tone = tone_of(column.side or 0)
+    return column._replace(
+        cells=[cell if same(cell.value, other.value) else cell._replace(tone=tone) for cell, other in pairs]
+    )
 
 
 def _outcome_column(choice: Choice, shown: Sequence[Value], other: Choice) -> Column:
@@ -151,6 +174,10 @@ def _outcome_column(choice: Choice, shown: Sequence[Value], other: Choice) -> Co
             side.outcome.index(value) if value in side.outcome else None for side in (choice, other)
         )
         tone = Tone.PLAIN if mine == theirs else tone_of(choice.frame.side)
-        text = "" if mine is None else f"#{mine + 1}" if choice.sorts else "◀ chosen"
+        text = "" if mine is None else ordinal(mine + 1) if choice.sorts else "chosen"
         cells.append(Cell(Words(text), tone, choice.frame.place()) if text else BLANK)
-    return Column(choice.function, cells, side=choice.frame.side)
+    is_reversed = any(
+        word.detail == "reverse" and choice.frame.value(word.children[0]) is True
+        for word in choice.call.block("keywords")
+    )
+    return Column(Words(choice.function + (", reversed" if is_reversed else "")), cells, choice.frame.side)

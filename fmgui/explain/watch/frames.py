@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from ast import literal_eval
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -13,7 +15,7 @@ from operator import getitem
 
 from fmgui.explain.loops import Loops
 from fmgui.model.fixture import Part
-from fmgui.model.trace import UNKNOWN, Scope, Site, Step, value_of
+from fmgui.model.trace import UNKNOWN, Scope, Site, Step, ValueText, value_of
 from fmgui.model.values import Instance, Opaque, Value
 from fmgui.model.watch import Cell, Place, Tone, Words, tone_of
 
@@ -35,7 +37,19 @@ class Frame:
         return self.loops.trace.steps[self.index]
 
     def at(self, index: int) -> Frame:
-        return replace(self, index=index)
+        return Frame(self.loops, self.side, index)
+
+    @property
+    def previous(self) -> Frame | None:
+        """The step before it in the same call."""
+        return next(islice(self.earlier(self.step.scope.call), 1, None), None)
+
+    def changes(self, name: str) -> bool:
+        owner = name.partition(".")[0]
+        if owner not in self.loops.changes[self.index]:
+            return False
+        before = self.previous if owner != name else None
+        return not (before and same(before.get(name), self.get(name)))
 
     @property
     def holder(self) -> Frame:
@@ -55,7 +69,8 @@ class Frame:
         for call in self._calls():
             for step in self._last_steps(call):
                 for name, text in step.variables.items():
-                    found.setdefault(name, _known(text))
+                    if name not in found:
+                        found[name] = _known(text)
         for name, value in list(found.items()):
             if isinstance(value, Instance):
                 found |= {f"{name}.{attribute}": member for attribute, member in value.items()}
@@ -67,6 +82,9 @@ class Frame:
     def value(self, site: Site) -> Value:
         """What a piece of the step gave, or ABSENT."""
         text = self.step.value(site)
+        if text is not None and site not in self.step.values and not isinstance(text, ValueText):
+            with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+                return literal_eval(text)  # a literal is not recorded
         return ABSENT if text is None else _known(text)
 
     def place(self, name: str = "", keys: Part = ()) -> Place:
@@ -126,15 +144,6 @@ def is_number(value: Value) -> bool:
     return type(value) in (int, float, Fraction, Decimal) and same(value, value + 0) and abs(value) < 10**300
 
 
-def is_tally(value: Value) -> bool:
-    """Whether `value` has a number for each of some names."""
-    return (
-        type(value) is dict
-        and bool(value)
-        and all(type(key) in (str, int) and is_number(count) for key, count in value.items())
-    )
-
-
 def part_of(value: Value, keys: Part) -> Value:
     """`value[keys[0]][keys[1]]...`, or ABSENT. A member of a set is its own key."""
     for key in keys:
@@ -161,3 +170,29 @@ def cells_beside(values: Sequence[Value], places: Sequence[Place | None]) -> lis
         Cell(value, tone_of(side) if differ else Tone.PLAIN, place)
         for side, (value, place) in enumerate(zip(values, places, strict=True))
     ]
+
+
+def keys_of(frame: Frame, site: Site) -> tuple[str, tuple[Value, ...]]:
+    """For code such as `p[i][j]`: the variable, and the keys that the frame's step gave it."""
+    holder, key = site.child("value"), site.child("slice")
+    if not (site.syntax == "Subscript" and holder and key):
+        return site.code, ()
+    name, keys = keys_of(frame, holder)
+    return name, (*keys, frame.value(key))
+
+
+def end_of(frame: Frame, scope: Scope) -> Frame:
+    """The last step of an iteration or a call."""
+    return frame.at(frame.loops.steps[scope][-1])
+
+
+def changes_in(frame: Frame, iteration: Scope, name: str) -> bool:
+    """Whether that iteration of the frame's run changes the variable."""
+    loops, owner = frame.loops, name.partition(".")[0]
+    indexes = (index for index in loops.steps[iteration] if owner in loops.changes[index])
+    return any(frame.at(index).changes(name) for index in indexes)
+
+
+def label_of(iteration: Scope) -> str:
+    """Such as "3", or "2.3" for the third iteration within the outer loop's second."""
+    return ".".join(reversed([str(scope.number) for scope in iteration.in_call() if scope.is_turn]))

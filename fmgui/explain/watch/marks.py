@@ -2,17 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import chain, islice
 
 from fmgui.explain.loops import Loops, handed
-from fmgui.explain.watch.frames import ABSENT, CONTAINERS, Frame, names_in, part_of, same
+from fmgui.explain.watch.frames import (
+    ABSENT,
+    CONTAINERS,
+    Frame,
+    Frames,
+    end_of,
+    is_number,
+    keys_of,
+    names_in,
+    same,
+)
+from fmgui.explain.watch.moments import Moment
+from fmgui.explain.watch.roles import Roles
 from fmgui.model.fixture import Part
-from fmgui.model.trace import Site
-from fmgui.model.values import Value
-from fmgui.model.watch import Named, Tone
+from fmgui.model.trace import Site, value_of
+from fmgui.model.values import Instance, Value
+from fmgui.model.watch import Named, Thing, Tone, tone_of
 
-_MOST_NAMES = 16
-_MOST_STEPS_BACK = 300
+_MOST_NAMES, _MOST_MEMBERS, _MOST_VISITS = 16, 24, 12
+_STEPS_BACK, _STEPS_AHEAD = 300, 30
 
 
 class MarkReader:
@@ -20,116 +32,215 @@ class MarkReader:
 
     def __init__(self, loops: Loops) -> None:
         self._loops = loops
+        self._domains: dict[str, frozenset[Value]] = {}
 
-    def at(self, frame: Frame, tone: Tone = Tone.PLAIN, more: Sequence[str] = ()) -> list[Named]:
-        """The step's own variables and those that they were computed from, and then `more`."""
-        names = dict.fromkeys([*islice(self._sources(frame), _MOST_NAMES), *more])
-        marks = [mark for name in names for mark in self.of_variable(frame, name, tone)]
-        for site, parts in frame.step.origins.items():
-            if site.syntax == "Subscript" and not (
-                site.role == "value" and site.parent in frame.step.origins
-            ):
-                marks.append(Named(site.code, frame.value(site), parts, tone))
+    def at(self, moment: Moment) -> list[Named]:
+        """The step's own variables, and those that they were computed from.
+
+        An iteration that one side lacks is marked as it ends, since that is what the other leaves out.
+        """
+        frame, own = moment.acting, set[str]()
+        if moment.is_one_sided_iteration:
+            scope = frame.step.scope
+            steps = [step for step in map(frame.at, self._loops.steps[scope]) if step.step.scope is scope]
+            frame, own = steps[-1], {name for step in steps for name in step.step.site.binds}
+        names = dict.fromkeys([*islice(self._sources(frame), _MOST_NAMES), *sorted(own)])
+        marks = [
+            mark._replace(tone=Tone.WRONG)
+            if own and own.issuperset((mark.name or joined).split(", "))
+            else mark
+            for joined, mark in self._of_names(frame, list(names))
+        ]
+        earlier = self._earlier_visits(frame) if moment.divergence and not own else ()
+        return [
+            *marks,
+            *self._of_items(frame),
+            *self._of_rows(frame, Tone.WRONG if own else Tone.PLAIN),
+            *earlier,
+        ]
+
+    def of_code(self, frame: Frame, site: Site) -> list[Named]:
+        """What a side's piece of the step gave, where the sides differ in which part of the input that is."""
+        parts = frame.step.origins.get(site, ())
+        value = frame.value(site)
+        thing = Thing(value if isinstance(value, CONTAINERS) else None, parts)
+        return [Named(site.code, thing, tone_of(frame.side))] if parts else []
+
+    def of_variable(self, frame: Frame, name: str) -> list[Named]:
+        """The variable itself, and each of its members."""
+        whole, value = self._thing(frame, name), frame.get(name)
+        marks = [Named(name, whole)] if whole else []
+        if not isinstance(value, CONTAINERS) or isinstance(value, Instance) or len(value) > _MOST_MEMBERS:
+            return marks
+        holder = self._indexed_by_members(frame, name)
+        names = self._roles.members.get(name, ())
+        is_ids = isinstance(value, dict | set) or not self._roles.keys.isdisjoint(names)
+        for member in value:
+            if holder and isinstance(member, tuple | list) and len(member) == 2:
+                start, end = (self._item(frame, holder, index) for index in member)
+                marks += [Named(name, start, end=end, is_member=True)] if start and end else []
+            elif thing := self._item(frame, holder, member) if holder else Thing(member):
+                ids = frozenset(value) if is_ids and all(type(key) is int for key in value) else frozenset()
+                marks.append(Named(name, thing if holder else thing._replace(ids=ids), is_member=True))
         return marks
 
-    def of_variable(self, frame: Frame, name: str, tone: Tone) -> Iterator[Named]:
-        """An index stands for the item that it points at. Any other number is no mark, unless it is an id."""
-        value, partner = frame.get(name), self._partners.get(name, "")
-        if value is ABSENT:
-            return
+    @cached_property
+    def _roles(self) -> Roles:
+        return Roles(self._loops.trace.sites)
+
+    def _of_names(self, frame: Frame, names: Sequence[str]) -> Iterator[tuple[str, Named]]:
+        """Each with the name that it comes from. Two that were set together are also joined."""
+        things = {name: thing for name in names if (thing := self._thing(frame, name))}
+        for name, pair in self._roles.pairs.items():
+            numbers = tuple(map(frame.get, pair))
+            if (
+                not set(pair).isdisjoint(names)
+                and all(map(is_number, numbers))
+                and things.keys().isdisjoint(pair)
+            ):
+                things[name] = Thing(numbers)
+        for name, thing in things.items():
+            yield name, Named(name, thing)
+            if start := things.get(self._roles.partners.get(name, "")):
+                yield name, Named("", start, end=thing)
+
+    def _thing(self, frame: Frame, name: str) -> Thing | None:
+        """An index stands for the item that it points at. Any other number is nothing, unless it is an id."""
+        value = frame.get(name)
         if type(value) is int:
-            for holder in self._indexed.get(name, ()):
-                container = frame.get(holder)
-                if isinstance(container, dict) and value in container:
-                    yield Named(name, value, (), tone, partner)
-                    return
-                if isinstance(container, list | tuple) and 0 <= value < len(container):
-                    parts = [(*part, value) for part in self._parts(frame, holder)]
-                    if parts or isinstance(container[value], CONTAINERS):
-                        yield Named(name, container[value], parts, tone, partner)
-                        return
-        elif isinstance(value, (str, *CONTAINERS)):
-            yield Named(name, value, self._parts(frame, name), tone, partner)
+            for holder in self._roles.indexed_by(name, frame.step.site.line):
+                if isinstance(frame.get(holder), list | tuple):
+                    return self._item(frame, holder, value)
+            return Thing(value, ids=self._domain(name)) if name in self._roles.keys else None
+        if value is ABSENT or name in self._roles.vectors or self._indexed_by_members(frame, name):
+            return None
+        if (
+            name.rpartition(".")[2] in self._roles.growing
+            and isinstance(value, list)
+            and all(map(is_number, value))
+        ):
+            return None  # it may have two numbers just now, but is no point
+        return Thing(value, self._parts(frame, name)) if isinstance(value, (str, *CONTAINERS)) else None
+
+    def _item(self, frame: Frame, holder: str, index: Value) -> Thing | None:
+        container = frame.get(holder)
+        if not (type(index) is int and 0 <= index < len(container)):
+            return None
+        item = container[index]
+        parts = [(*part, index) for part in self._parts(frame, holder)]
+        return Thing(item if isinstance(item, CONTAINERS) else None, parts, index, len(container))
+
+    def _indexed_by_members(self, frame: Frame, name: str) -> str:
+        """The list that all the members of a container are indexes into, if there is one."""
+        names = [
+            member
+            for member in self._roles.members.get(name, ())
+            if not isinstance(frame.get(member), CONTAINERS)
+        ]
+        holders = [self._roles.indexed_by(member, frame.step.site.line) for member in sorted(names)]
+        shared = (
+            holder
+            for holder in (holders[0] if holders else ())
+            if all(holder in others for others in holders)
+        )
+        return next((holder for holder in shared if isinstance(frame.get(holder), list | tuple)), "")
+
+    def _domain(self, name: str) -> frozenset[Value]:
+        """The whole numbers that a variable holds in the run."""
+        if name not in self._domains:
+            texts = {step.variables.get(name) for step in self._loops.trace.steps}
+            self._domains[name] = frozenset(value for value in map(value_of, texts) if type(value) is int)
+        return self._domains[name]
+
+    def _of_items(self, frame: Frame) -> Iterator[Named]:
+        """What the step reads by subscripts. An item that has two keys may be a link between two nodes."""
+        for site in frame.step.site.head:
+            if site.syntax != "Subscript" or (
+                site.role == "value" and site.parent and site.parent.syntax == "Subscript"
+            ):
+                continue
+            value, (name, keys) = frame.value(site), keys_of(frame, site)
+            if value is not ABSENT and site.children[1].syntax != "Slice":
+                yield Named(
+                    site.code,
+                    Thing(value if isinstance(value, CONTAINERS) else None, frame.step.origins.get(site, ())),
+                )
+            ends = keys[0] if len(keys) == 1 and isinstance(keys[0], tuple) else keys
+            if len(ends) == 2 and is_number(value) and all(child.reads for child in _keys_in(site)):
+                count = len(frame.get(name)) if isinstance(frame.get(name), list) else 0
+                start, end = (Thing(None, (), key, count) if count else Thing(key) for key in ends)
+                yield Named(f"{site.code} = {value}", start, end=end)
+
+    def _of_rows(self, frame: Frame, tone: Tone) -> Iterator[Named]:
+        """The rows of the input that the loops around the step unpack, as in `for id, u, v in arcs`."""
+        for scope in (scope for scope in frame.step.scope.lineage() if scope.is_turn):
+            first = frame.at(self._loops.steps[scope][0]).step
+            if (
+                scope.site
+                and len(handed(scope.site)) > 1
+                and len(first.parts) == 1
+                and first.site is scope.site
+            ):
+                yield Named(
+                    "", Thing(None, list(first.parts)), tone if scope is frame.step.scope else Tone.PLAIN
+                )
+
+    def _earlier_visits(self, frame: Frame) -> Iterator[Named]:
+        """The edges on which a statement has run before, where it runs on only some."""
+        scope, site = frame.step.scope, frame.step.site
+        if not (scope.is_turn and site.kind == "statement"):
+            return
+        visits = [step for step in frame.earlier(scope.call) if step.step.site is site][1:]
+        if len(visits) < min(scope.number - 1, _MOST_VISITS) or (
+            site.parent is not scope.site and len(visits) <= _MOST_VISITS
+        ):
+            for visit in visits:
+                marks = self._of_names(end_of(visit, visit.step.scope), list(self._sources(visit)))
+                yield from (mark._replace(tone=Tone.QUIET) for _, mark in marks if mark.end)
 
     def _sources(self, frame: Frame) -> Iterator[str]:
         """What the step reads, what its iteration was handed, and what went into those since it began."""
         step = frame.step
-        scopes = [scope for scope in step.scope.lineage() if scope.site]
+        scopes = [scope for scope in islice(step.scope.lineage(), _MOST_NAMES) if scope.site]
         ended = {name for site in self._loops.turns if site.kind == "turn" for name in handed(site)}
         handed_in = [name for scope in scopes if scope.site for name in handed(scope.site)]
         wanted = dict.fromkeys([*names_in(step.site), *handed_in])
-        for earlier in islice(frame.earlier(frame.holder.step.scope.call), _MOST_STEPS_BACK):
+        is_in_loop = bool(frame.iterations)
+        for earlier in islice(frame.earlier(frame.holder.step.scope.call), _STEPS_BACK):
             site = earlier.step.site
-            in_scope = any(scope.is_turn and scope in scopes for scope in earlier.step.scope.in_call())
-            if site.kind == "statement" and (in_scope or not frame.iterations) and site.binds & wanted.keys():
-                wanted |= dict.fromkeys(name for name in names_in(site) if name not in ended)
+            if site.kind == "statement" and site.binds & wanted.keys():
+                in_scope = any(scope.is_turn and scope in scopes for scope in earlier.step.scope.in_call())
+                if in_scope or not (is_in_loop or earlier.step.scope.is_turn):
+                    wanted |= dict.fromkeys(name for name in names_in(site) if name not in ended)
         return (name for name in wanted if name in frame.variables)
 
     def _parts(self, frame: Frame, name: str) -> Sequence[Part]:
         """Where in the input a variable's value is, as the nearest step that read it saw."""
-        value = frame.get(name)
-        last = min(frame.index + _MOST_STEPS_BACK // 10, len(self._loops.trace.steps) - 1)
-        indexes = [
-            *range(frame.index, max(frame.index - _MOST_STEPS_BACK, -1), -1),
-            *range(frame.index, last),
-        ]
-        for near in map(frame.at, indexes):
-            if near.step.scope.call is frame.step.scope.call:
-                for site, parts in near.step.origins.items():
-                    if site.syntax == "Name" and site.detail == name and same(near.value(site), value):
-                        return parts
+        value, steps = frame.get(name), self._loops.trace.steps
+        back = range(frame.index, max(frame.index - _STEPS_BACK, -1), -1)
+        for index in chain(back, range(frame.index, min(frame.index + _STEPS_AHEAD, len(steps)))):
+            for site, parts in steps[index].origins.items():
+                if site.text == name and same(value_of(steps[index].values[site]), value):
+                    return parts
         return ()
 
-    @cached_property
-    def _indexed(self) -> dict[str, list[str]]:
-        """For each variable that is used as an index, or is copied from or to one, what it indexes."""
-        found: dict[str, list[str]] = {}
-        copies = []
-        for site in self._loops.trace.sites:
-            holder, key = site.child("value"), site.child("slice")
-            if site.syntax == "Subscript" and holder and key and key.syntax == "Name":
-                found.setdefault(key.detail, []).append(holder.code)
-            elif site.syntax == "Assign" and holder:
-                copies += _copies(site.children[0], holder)
-        for one, other in copies:
-            found[one] = found[other] = [*found.get(one, ()), *found.get(other, ())]
-        return found
 
-    @cached_property
-    def _partners(self) -> dict[str, str]:
-        """Names that are set together go in twos from the end: `a, b` and `c, d`, or `a, b` of `p, a, b`."""
-        found: dict[str, str] = {}
-        for site in self._loops.trace.sites:
-            if site.syntax in ("Tuple", "arguments"):
-                names = [node.detail for node in site.children if node.syntax in ("Target", "arg")]
-                found |= dict(list(pairwise(reversed(names)))[::2])
-        return found
+def _keys_in(site: Site) -> Iterator[Site]:
+    while site.syntax == "Subscript":
+        yield site.children[1]
+        site = site.children[0]
 
 
-def _copies(target: Site, source: Site) -> list[tuple[str, str]]:
-    """The pairs of names in `a = b` or `a, c = b, d`."""
-    if target.syntax == source.syntax == "Tuple" and len(target.children) == len(source.children):
-        return [
-            pair for both in zip(target.children, source.children, strict=True) for pair in _copies(*both)
-        ]
-    return [(target.detail, source.detail)] if (target.syntax, source.syntax) == ("Target", "Name") else []
-
-
-def read_parts(frame: Frame, name: str) -> list[tuple[str, Part]]:
-    """The parts of a variable that the step reads or sets by subscripts, each with its code."""
-    found: dict[Part, str] = {}
-    for site in frame.step.site.head:
-        if site.syntax == "Subscript" and not (site.role == "value" and site.parent.syntax == "Subscript"):  # type: ignore[union-attr]
-            keys = _keys(frame, site, name)
-            if keys and part_of(frame.get(name), keys) is not ABSENT:
-                found.setdefault(keys, site.code)
-    return [(code, keys) for keys, code in found.items()]
-
-
-def _keys(frame: Frame, site: Site, name: str) -> tuple[Value, ...] | None:
-    """None unless `site` is the variable `name`, subscripted by values that can be keys."""
-    holder, key = site.child("value"), site.child("slice")
-    if not (site.syntax == "Subscript" and holder and key):
-        return () if site.code == name else None
-    outer, value = _keys(frame, holder, name), frame.value(key)
-    return (*outer, value) if outer is not None and type(value) in (int, str, tuple) else None
+def differing_marks(readers: Sequence[MarkReader], frames: Frames, name: str) -> list[Named]:
+    """A variable on both sides. What only one side has gets that side's tone."""
+    sides = [readers[frame.side].of_variable(frame, name) for frame in frames]
+    written = [
+        {repr(mark._replace(thing=mark.thing._replace(ids=frozenset()))): mark for mark in marks}
+        for marks in sides
+    ]
+    return [
+        mark if text in written[-1 - side] else mark._replace(tone=tone_of(side))
+        for side, marks in enumerate(written)
+        for text, mark in marks.items()
+        if not side or text not in written[0]
+    ]

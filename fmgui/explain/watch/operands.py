@@ -1,56 +1,117 @@
-"""The values that went into a step and what came of it, on both sides."""
+"""The values that went into a step, and then what came of it on each side.
 
-from collections.abc import Iterator, Sequence
+s1                   0
+s2                   -1
+broken  max(s1, s2) <= 0   True   → return 'crossing'
+fixed   max(s1, s2) < 0    False
+"""
 
-from fmgui.explain.watch.frames import ABSENT, CONTAINERS, Frame, Frames, cells_beside, same
+from collections.abc import Collection, Iterator, Sequence
+
+from fmgui.explain.divergence import Cause
+from fmgui.explain.watch.differences import Difference
+from fmgui.explain.watch.frames import ABSENT, CONTAINERS, Frame, keys_of, part_of, same
+from fmgui.explain.watch.moments import Moment
 from fmgui.model.trace import Site
-from fmgui.model.values import Opaque, Value
+from fmgui.model.values import Instance, Opaque, Value
 from fmgui.model.watch import BLANK, Cell, Column, Table, Tone, Words, tone_of
 
-_MOST_OPERANDS, _LONGEST_OPERAND = 6, 40
+_MOST_OPERANDS, _LONGEST_VALUE, _LONGEST_CODE, _LONGEST_NEXT = 6, 40, 44, 26
 _ARITHMETIC = ("min", "max", "abs", "round", "int", "float", "range", "Fraction")
+_NOT_RUN = Words("not run")
 
-_Row = tuple[str, Sequence[Cell]]  # some code, and its value on each side
+_Row = list[Cell]  # whose it is, some code, its value, and what that leads to
 
 
 def operands_table(
-    frames: Frames, code: Sequence[Site | None], after: Frames = (), changed: Sequence[str] = ()
+    moment: Moment, sides: Sequence[str], also: Sequence[Difference] = (), beside: Collection[str] = ()
 ) -> Table | None:
-    """`code` is the piece of each side's step to show; None where that side does not take the step.
+    """The variables `also` follow, as they are once they differ, unless the step gave just their values.
 
-    The variables `changed` follow, as they are at the steps `after`.
+    Those that are on show `beside` the table are left out.
     """
-    taken = [(frame, site) for frame, site in zip(frames, code, strict=True) if site]
-    operands: dict[str, list[Value]] = {}
-    for frame, site in taken:
-        for operand in _operands(site):
-            if _is_short(value := frame.value(operand)) and operand.code not in changed:
-                operands.setdefault(operand.code, [ABSENT] * len(frames))[frame.side] = value
-    rows: list[_Row] = [(text, _operand_cells(frames, text, values)) for text, values in operands.items()]
-    rows = [*rows[:_MOST_OPERANDS], *_result_rows(frames, code)]
-    rows += [
-        (name, cells_beside([frame.get(name) for frame in after], [frame.place(name) for frame in after]))
-        for name in changed
+    operands = {code: cells for code, cells in _operand_values(moment).items() if code not in beside}
+    rows = [row for code, cells in operands.items() for row in _rows(sides, [code] * len(sides), cells)]
+    outcomes = [_outcome(moment, frame) for frame in moment.frames]
+    results = [
+        Cell(value, place=frame.place()) for (_, value), frame in zip(outcomes, moment.frames, strict=True)
     ]
+    if any(value is not ABSENT for _, value in outcomes):
+        step_rows = _rows(sides, [code for code, _ in outcomes], results)
+        for row, frame in zip(step_rows, moment.frames, strict=False):
+            row[-1] = Cell(Words(_what_follows(frame)), Tone.QUIET) if moment.code[frame.side] else BLANK
+        rows += step_rows
+    for found in also:
+        if all(map(_is_short, found.values)) and not same(found.values, [cell.value for cell in results]):
+            cells = [Cell(frame.get(found.name), place=frame.place(found.name)) for frame in found.frames]
+            rows += _rows(sides, [f"then {found.name}"] * len(sides), cells)
     if not rows:
         return None
-    columns = [Column("", [Cell(Words(text), Tone.QUIET) for text, _ in rows])]
-    columns += [Column("", [cells[frame.side] for _, cells in rows], side=frame.side) for frame in frames]
-    line = (code[0] or frames[0].step.site).line
-    names = [*changed, *(text for text in operands if text in taken[0][0].variables)]
-    return Table(f"line {line}" if code[0] else "", "values", names, columns)
+    columns = [
+        Column("", cells) for cells in zip(*rows, strict=True) if any(cell.value != "" for cell in cells)
+    ]
+    line = moment.divergence.line if moment.divergence else moment.acting.step.site.line
+    whose = f" of {sides[1]}" if moment.acting.side and not moment.divergence else ""
+    names = [*(found.name for found in also if all(map(_is_short, found.values))), *operands]
+    return Table(
+        f"line {line}{whose}",
+        "values",
+        [name for name in names if name.isidentifier() or "." in name],
+        columns,
+    )
+
+
+def _rows(sides: Sequence[str], codes: Sequence[str], cells: Sequence[Cell | None]) -> list[_Row]:
+    """One row where the sides agree or only one has a value, and otherwise a row for each."""
+    present = [cell for cell in cells if cell is not None]
+    differ = not same(present[0].value, present[-1].value)
+    if not differ and len(set(codes)) == 1:
+        return [[BLANK, Cell(Words(codes[0]), Tone.QUIET), present[0], BLANK]]
+    return [
+        [
+            Cell(Words(sides[side]), tone_of(side), is_label=True),
+            Cell(Words(codes[side])),
+            cell._replace(tone=tone_of(side) if differ else Tone.PLAIN),
+            BLANK,
+        ]
+        for side, cell in enumerate(present)
+    ]
+
+
+def _operand_values(moment: Moment) -> dict[str, list[Cell | None]]:
+    """By their code, then by side."""
+    found: dict[str, list[Cell | None]] = {}
+    for frame, site in zip(moment.frames, moment.code, strict=True):
+        for code, value in _operands_of(frame, _telling_piece(frame, site)) if site else ():
+            if _is_short(value):
+                place = frame.place(code) if same(frame.get(code), value) else None
+                found.setdefault(code, [None] * len(moment.frames))[frame.side] = Cell(value, place=place)
+    # A side's whole code has a row of its own further down.
+    whole = {site.code for site in moment.code if site}
+    return dict([entry for entry in found.items() if entry[0] not in whole][:_MOST_OPERANDS])
+
+
+def _operands_of(frame: Frame, site: Site) -> Iterator[tuple[str, Value]]:
+    if site.syntax == "AugAssign" and (before := frame.previous):
+        yield f"{site.children[0].code}, before", _assigned(frame, site.children[0], before)
+    for operand in _operands(site):
+        yield operand.code, frame.value(operand)
+        if operand.syntax == "Call" and operand.children[0].code == "len":
+            yield operand.children[-1].code, frame.value(operand.children[-1])
 
 
 def _operands(site: Site) -> Iterator[Site]:
     """The variables, items and calls that `site` computes with."""
     for child in site.operands:
         function = child.children[0] if child.syntax == "Call" else None
-        is_arithmetic = function and (function.code in _ARITHMETIC or function.code.startswith("math."))
-        is_method = function and child.parent and child.parent.syntax == "Expr"
-        if child.role in ("func", "targets", "generators", "elt") or child.syntax == "Lambda":
+        is_arithmetic = function and function.code in _ARITHMETIC
+        is_whole = function and site.is_statement
+        if child.role in ("func", "target", "targets", "generators", "elt") or child.syntax == "Lambda":
             continue
-        if child.syntax in ("Name", "Subscript", "Attribute") or (
-            function and not (is_arithmetic or is_method)
+        if child.role == "value" and site.syntax in ("Subscript", "Attribute"):
+            yield from _operands(child)
+        elif child.syntax in ("Name", "Subscript", "Attribute") or (
+            function and not (is_arithmetic or is_whole)
         ):
             yield child
         else:
@@ -58,40 +119,66 @@ def _operands(site: Site) -> Iterator[Site]:
 
 
 def _is_short(value: Value) -> bool:
-    unreadable = value is ABSENT or isinstance(value, Opaque)
-    return not unreadable and not (isinstance(value, CONTAINERS) and len(repr(value)) > _LONGEST_OPERAND)
+    unreadable = value is ABSENT or isinstance(value, Opaque | Instance)
+    return not unreadable and not (isinstance(value, CONTAINERS) and len(repr(value)) > _LONGEST_VALUE)
 
 
-def _operand_cells(frames: Frames, text: str, values: list[Value]) -> list[Cell]:
-    places = [frame.place(text) if text in frame.variables else None for frame in frames]
-    if any(value is ABSENT for value in values):
-        return [
-            BLANK if value is ABSENT else Cell(value, place=at)
-            for value, at in zip(values, places, strict=True)
+def _telling_piece(frame: Frame, site: Site) -> Site:
+    """Of a long `and` or `or` that one operand decided, that operand."""
+    if (
+        site.syntax == "BoolOp"
+        and len(site.code) > _LONGEST_CODE
+        and frame.value(site) is (site.detail == "Or")
+    ):
+        evaluated = [
+            child for child in site.children if any(node in frame.step.values for node in child.head)
         ]
-    return cells_beside(values, places)
+        return _telling_piece(frame, evaluated[-1]) if evaluated else site
+    return site
 
 
-def _result_rows(frames: Frames, code: Sequence[Site | None]) -> list[_Row]:
-    """One row if the code is the same on both sides, and otherwise one for each."""
-    results = [
-        _result(frame, site) if site else Words("not run") for frame, site in zip(frames, code, strict=True)
-    ]
-    if all(result is ABSENT for result in results):
-        return []
-    differ = not same(results[0], results[-1])
-    cells = [
-        Cell(result, tone_of(frame.side) if differ else Tone.PLAIN, frame.place())
-        for frame, result in zip(frames, results, strict=True)
-    ]
-    texts = [site.code for site in code if site]
-    if len(set(texts)) == 1:
-        return [(texts[0], cells)]
-    return [(texts[0], [cells[0], BLANK]), (texts[1], [BLANK, cells[1]])]
+def _outcome(moment: Moment, frame: Frame) -> tuple[str, Value]:
+    """A side's code, and what it gave."""
+    site, found = moment.code[frame.side], moment.divergence
+    if found and found.cause is Cause.ORDER:
+        own = found.code[frame.side]
+        return _headed(own), Words(f"on line {own.line}" if found.code[0].line != found.code[1].line else "")
+    if found and found.cause is Cause.TURNS:
+        return found.code[frame.side].code, Words(
+            f"gives {found.values[frame.side]}" if site else "has ended"
+        )
+    if site is None:
+        return "", _NOT_RUN
+    if site.syntax == "FunctionDef":
+        return f"{site.detail}(…)", Words("begins")
+    piece = _telling_piece(frame, site)
+    code = _headed(site) if piece is site else f"… {piece.code}"
+    if (value := frame.value(site)) is not ABSENT:
+        return code, value
+    if not frame.step.finished:
+        return code, Words("is cut off" if frame.loops.trace.cut else "raises")
+    target = site.children[0] if site.children else None
+    if site.syntax == "Expr" and target and target.syntax == "Call":
+        target = target.children[0].child("value")
+    value = _assigned(frame, target, frame) if target else ABSENT
+    return code, value if _is_short(value) else Words("run")
 
 
-def _result(frame: Frame, site: Site) -> Value:
-    value = frame.value(site)
-    if value is not ABSENT or frame.loops.trace.cut:
-        return value
-    return Words("run" if frame.step.finished else "raises")
+def _headed(site: Site) -> str:
+    """With the keyword, which the site of a compound statement leaves out."""
+    keyword = {"For": "for ", "comprehension": "for ", "While": "while ", "If": "if "}.get(site.syntax, "")
+    return site.code if site.code.startswith(keyword) else keyword + site.code
+
+
+def _assigned(frame: Frame, target: Site, at: Frame) -> Value:
+    """The value, at some step, of a variable or the item of one that the step of `frame` sets."""
+    name, keys = keys_of(frame, target)
+    return part_of(at.get(name), keys)
+
+
+def _what_follows(frame: Frame) -> str:
+    """For a condition, the short statement that it leads straight to."""
+    test, steps = frame.step.site, frame.loops.trace.steps
+    following = steps[frame.index + 1].site if test.kind == "test" and frame.index + 1 < len(steps) else None
+    is_guarded = following and following.is_statement and following.parent is test.parent
+    return f"→ {following.code}" if following and is_guarded and len(following.code) <= _LONGEST_NEXT else ""

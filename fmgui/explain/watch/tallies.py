@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import takewhile
 
 from fmgui.explain.loops import handed
-from fmgui.explain.watch.frames import Frame, Frames, is_number, is_tally, names_in, same
-from fmgui.explain.watch.history import changes_in, end_of, label_of
+from fmgui.explain.watch.frames import Frame, Frames, changes_in, end_of, is_number, label_of, names_in, same
 from fmgui.model.trace import Scope, Site
 from fmgui.model.values import Value
 from fmgui.model.watch import Round, Tallies
 
-_ORDERINGS = ("Lt", "LtE", "Gt", "GtE")
+_SIGNS = {"Lt": "<>", "LtE": "≤≥", "Gt": "><", "GtE": "≥≤"}  # as written, and with the operands exchanged
 _MOST_NAMES, _MOST_ROUNDS = 12, 5
 
 
@@ -34,11 +34,15 @@ class Threshold:
         other = f"({self.other.code})" if self.other.syntax == "BinOp" else self.other.code
         return f"{other} {'/' if self.scale.parent.detail == 'Mult' else '*'} {self.scale.code}"
 
+    @property
+    def sign(self) -> str:
+        return _SIGNS[self.comparison.detail][self.other is self.comparison.children[0]]
+
     def limit(self, frame: Frame) -> Value:
         other = _number(frame, self.other)
         if other is None or not (self.scale and self.scale.parent):
             return other
-        if not (scale := _number(frame, self.scale)):
+        if not (scale := _number(frame, self.scale)) or scale < 0:
             return None
         limit = Fraction(other) * Fraction(scale) ** (-1 if self.scale.parent.detail == "Mult" else 1)
         return float(limit) if float in (type(other), type(scale)) else limit
@@ -49,16 +53,33 @@ def thresholds(frame: Frame) -> list[Threshold]:
     firsts: dict[Site, int] = {}
     for index, step in enumerate(frame.loops.trace.steps):
         firsts.setdefault(step.site, index)
-    targets = {name for site in frame.loops.turns if site.kind == "turn" for name in handed(site)}
     return [
         found
         for site, index in firsts.items()
         for node in site.head
-        if node.syntax == "Compare" and node.detail in _ORDERINGS
+        if node.syntax == "Compare" and node.detail in _SIGNS
         for found in _thresholds_in(frame.at(index), node)
-        # A number that changes from entry to entry is no line across them all.
-        if targets.isdisjoint(found.other.reads)
+        if _is_level(found)
     ]
+
+
+def _is_level(found: Threshold) -> bool:
+    """A number that changes from entry to entry is no line across them all."""
+    loops = [scope for scope in found.first.step.scope.in_call() if scope.is_turn and scope.site]
+    inner = takewhile(lambda scope: not _is_changed_by(found.first, scope, found.tally), loops)
+    own = {name for scope in inner if scope.site for name in found.first.loops.changing(scope.site)}
+    targets = {name for scope in loops if scope.site for name in handed(scope.site)}
+    return (own | targets).isdisjoint(found.other.reads)
+
+
+def as_tally(value: Value) -> dict[Value, Value]:
+    """A number for each of some names, or for each index. Empty where `value` is nothing like that."""
+    if type(value) is list and len(value) > 2:  # two numbers are more likely a point
+        value = dict(enumerate(value))
+    is_tally = type(value) is dict and all(
+        type(key) in (str, int) and is_number(count) for key, count in value.items()
+    )
+    return value if is_tally else {}
 
 
 def _thresholds_in(frame: Frame, comparison: Site) -> Iterator[Threshold]:
@@ -81,18 +102,20 @@ def _tally_of(frame: Frame, entry: Site) -> str:
         source = setter.step.site
     if any(node.syntax == "Call" and node.children[0].code in ("sum", "len") for node in source.head):
         return ""
-    tallies = (name for name in names_in(source) if is_tally(frame.get(name)))
-    return next((name for name in tallies if is_number(value) and value in frame.get(name).values()), "")
+    # A constant key reads a field of a record.
+    fields = {
+        node.children[0].code
+        for node in source.head
+        if node.syntax == "Subscript" and not node.children[1].reads
+    }
+    names = (name for name in names_in(source) if name not in fields)
+    return next(
+        (name for name in names if is_number(value) and value in as_tally(frame.get(name)).values()), ""
+    )
 
 
 def _number(frame: Frame, site: Site) -> Value:
-    value = frame.value(site)
-    if site.syntax == "Constant":  # a literal is not recorded
-        try:
-            value = int(site.detail, 16) if site.detail.startswith("0x") else float(site.detail)
-        except ValueError:
-            return None
-    return value if is_number(value) else None
+    return value if is_number(value := frame.value(site)) else None
 
 
 def tallies_of(frames: Frames, name: str, found: Collection[Threshold]) -> Tallies | None:
@@ -108,17 +131,22 @@ def tallies_of(frames: Frames, name: str, found: Collection[Threshold]) -> Talli
     if not (any(rounds) and all(len(item.tally) <= _MOST_NAMES for side in rounds for item in side)):
         return None
     limits = [threshold.code if threshold else "" for threshold in about]
-    return Tallies(name, rounds, limits, [item.comparison.code if item else "" for item in about])
+    return Tallies(name, rounds, limits)
 
 
 def _rounds(frame: Frame, name: str, threshold: Threshold | None) -> Iterator[Round]:
-    """One for each iteration of the innermost loop that changes the tally and holds the comparison."""
+    """One for each iteration of the innermost loop that changes the tally and holds the comparison.
+
+    Where there is no such loop, there is one for each call of the function.
+    """
     anchor = threshold.first if threshold else frame
     loops = frame.loops
     around = anchor.iterations if threshold else anchor.iterations[::-1]
     loop = next((scope.site for scope in around if scope.site and _is_changed_by(anchor, scope, name)), None)
     call = anchor.holder.step.scope.call
-    for scope in [scope for scope in loops.turns[loop] if scope.call is call] if loop else [call]:
+    calls = loops.turns[call.site] if call.site else []
+    scopes = [scope for scope in loops.turns[loop] if scope.call is call] if loop else []
+    for number, scope in enumerate(scopes or calls, 1):
         visits = [frame.at(n) for n in loops.steps[scope] if threshold and _visits(frame.at(n), threshold)]
         # Of several, the one on show, or else the first that holds.
         visits.sort(
@@ -126,10 +154,10 @@ def _rounds(frame: Frame, name: str, threshold: Threshold | None) -> Iterator[Ro
         )
         shown = visits[0] if visits else end_of(frame, scope)
         is_over = scope.site and scope.site.syntax == "While" and len(loops.steps[scope]) == 1
-        if is_over or not is_tally(tally := shown.get(name)):
+        if is_over or not (tally := as_tally(shown.get(name))):
             continue
-        label, current = label_of(scope), frame.holder.index in loops.steps[scope]
-        found = Round(label, tally, shown.place(name), current=current and bool(loop))
+        label = f"iteration {label_of(scope)}" if loop else f"call {number}" if calls[1:] else ""
+        found = Round(label, tally, shown.place(name), current=scope is _around(frame, scope.site))
         if threshold and visits:
             keys = [key for key, count in tally.items() if same(count, shown.value(threshold.entry))]
             named = [key for key in keys if any(same(key, shown.get(own)) for own in _nearby(shown))]
@@ -137,9 +165,15 @@ def _rounds(frame: Frame, name: str, threshold: Threshold | None) -> Iterator[Ro
             found = found._replace(
                 limit=threshold.limit(shown),
                 compared=next(iter(named or keys), None),
+                sign=threshold.sign,
                 held=held if isinstance(held, bool) else None,
             )
         yield found
+
+
+def _around(frame: Frame, site: Site | None) -> Scope | None:
+    """The iteration of a loop, or the call of a function, that is under way at the frame's step."""
+    return next((scope for scope in frame.step.scope.lineage() if scope.site is site), None)
 
 
 def _nearby(frame: Frame) -> list[str]:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from fmgui.model.values import Value
 from fmgui.model.watch import Detail, Table, Tallies, Variable, Words, tone_of
 from fmgui.pictures.any_value import draw_value
+from fmgui.pictures.cells import frame
 from fmgui.pictures.picture import Picture, Span
-from fmgui.pictures.scene import Role, Scene
-from fmgui.pictures.watch.names import names_on_parts
+from fmgui.pictures.scene import Area, Role, Scene, bounds_of
 from fmgui.pictures.watch.sheet import INKS, Sheet
 from fmgui.pictures.watch.tables import table_sheet
 from fmgui.pictures.watch.tallies import tally_sheets
@@ -42,7 +43,7 @@ def _in_its_own_view(variable: Variable, sides: Sequence[str], picture: Picture 
     for side in shown:
         ink = INKS[tone_of(side)]
         drawn = draw_value(variable.name, values[side], values[-1 - side], picture, ink)
-        if drawn is None:
+        if drawn is None or (drawn.view == "matrix" and _is_list_of_items(values, picture)):
             return None
         whose = f" in {sides[side]}" if len(shown) > 1 else " in both" if len(values) > 1 else ""
         caption = [Span(variable.name, bold=True), Span(whose, ink if len(shown) > 1 else Role.MUTED, True)]
@@ -54,6 +55,23 @@ def _in_its_own_view(variable: Variable, sides: Sequence[str], picture: Picture 
     return DrawnDetail(view, [variable.name], sheets)
 
 
+def _is_list_of_items(values: Sequence[Value], picture: Picture | None) -> bool:
+    """Whether its rows are points, or come and go. Such rows are compared whole, and not cell by cell."""
+    if not all(isinstance(value, list) and value for value in values):
+        return any(isinstance(value, list) for value in values) or len(values[0]) < 2
+    return len(values[0]) != len(values[-1]) or bool(picture and picture.point_of(values[0][0]))
+
+
 def _with_parts_named(scene: Scene, variable: Variable) -> Scene:
-    named = {(variable.name, *keys): code for code, keys in variable.read}
-    return replace(scene, marks=[*scene.marks, *names_on_parts(scene, named)])
+    """With a frame around each part that the step reads."""
+    read = [
+        mark
+        for mark in scene.marks
+        if isinstance(mark, Area) and mark.part and mark.part[1:] in variable.read
+    ]
+    frames = [
+        frame(bounds_of(mark.rings[0]), Role.ACTIVE, 2)
+        for mark in read
+        if mark.ink not in (Role.BAD, Role.GOOD)
+    ]
+    return replace(scene, marks=[*scene.marks, *frames])

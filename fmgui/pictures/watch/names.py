@@ -1,161 +1,132 @@
 """Puts the names of a step's variables on the parts of the input's picture that they hold."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from fmgui.model.fixture import Part
-from fmgui.model.values import Value
-from fmgui.model.watch import Named, Tone
+from fmgui.model.watch import Named, Tone, Watched
 from fmgui.pictures.cells import frame
-from fmgui.pictures.links import NODE_RADIUS
-from fmgui.pictures.parts import SEQUENCES, is_name
-from fmgui.pictures.picture import Overlay, Picture
-from fmgui.pictures.scene import (
-    Area,
-    Bounds,
-    Dot,
-    Label,
-    Line,
-    Mark,
-    Point,
-    Role,
-    Scene,
-    Symbol,
-    between,
-    bounds_of,
-)
-from fmgui.pictures.watch.sheet import cut
+from fmgui.pictures.picture import Note, Overlay, Picture, Span
+from fmgui.pictures.scene import Bounds, Dot, Label, Line, Mark, Point, Role, Scene, Symbol, between
+from fmgui.pictures.watch.sheet import cut, plain_text
+from fmgui.pictures.watch.spots import Spot, SpotFinder
 
 _INKS = {Tone.WRONG: Role.BAD, Tone.RIGHT: Role.GOOD}
-_MOST_POINTS, _MOST_BOXES, _LONGEST_LABEL = 2000, 12, 24
+_LONGEST_LABEL, _MOST_KEYS = 20, 4
+_ASIDE = 0.022  # of a scene's extent: how far an arrow keeps to the left of the edge that it is on
 
 
-class _Spot(NamedTuple):
-    """Where a value is in a picture: at a point, along a path, or in a box of text."""
-
-    scene: int
-    points: tuple[Point, ...]  # for a box, two corners
-    is_box: bool = False
-    radius: float = 4.0  # of what is drawn at the point
-    is_directed: bool = False
-
-
-@dataclass
-class Names:
+class Names(NamedTuple):
     """The marks for some names, and which of the names found a place."""
 
-    overlay: Overlay = field(default_factory=Overlay)
-    placed: list[str] = field(default_factory=list)
+    overlay: Overlay
+    placed: list[str]
 
 
-def names_on(picture: Picture, names: Sequence[Named]) -> Names:
-    """Two points that were set together, as `a, b`, are joined as an edge."""
-    texts: dict[_Spot, dict[Tone, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
-    points = {(named.name, named.tone): picture.point_of(named.value) for named in names}
-    placed: dict[str, None] = {}
-    for named in names:
-        for spot in _spots(picture, named):
-            texts[spot][named.tone][named.name] = placed[named.name] = None
-        start, end = points.get((named.partner, named.tone)), points[named.name, named.tone]
-        if start and end and start != end:
-            texts[_Spot(0, (start, end), is_directed=True)].setdefault(named.tone, {})
+def names_on(picture: Picture, watched: Watched) -> Names:
+    """A name that has no room beside its box goes into a note."""
+    at_spots: dict[Spot, dict[Tone, list[Named]]] = defaultdict(lambda: defaultdict(list))
+    for named, spot in _located(SpotFinder(picture, watched.answers), watched):
+        at_spots[spot][named.tone].append(named)
     marks: dict[int, list[Mark]] = defaultdict(list)
     bounds: dict[int, Bounds] = {}
+    keys: dict[str, Note] = {}
+    placed: dict[str, None] = {}
     # Paths first, so that they cover no point.
-    for spot, by_tone in sorted(texts.items(), key=lambda entry: -len(entry[0].points)):
+    for spot, by_tone in sorted(at_spots.items(), key=lambda entry: -len(entry[0].points)):
         scene = picture.scenes[spot.scene]
         for order, (tone, together) in enumerate(by_tone.items()):
-            text, ink = cut(", ".join(together), _LONGEST_LABEL), _INKS.get(tone, Role.ACTIVE)
-            marks[spot.scene] += _marks(spot, text, ink, order, scene)
-            if spot.is_box and _is_row(spot, scene):
-                _, bottom, right, top = bounds.get(spot.scene, scene.bounds)
-                bounds[spot.scene] = scene.bounds[0], bottom, max(right, scene.bounds[2] + len(text) + 2), top
-    return Names(Overlay(marks, bounds=bounds), list(placed))
+            if tone is Tone.QUIET and len(by_tone) > 1:
+                continue
+            names, ink = _names(together), _INKS.get(tone, Role.ACTIVE)
+            placed |= dict.fromkeys(name.removeprefix("in ") for name in names)
+            text = cut(" · ".join(names), _LONGEST_LABEL)
+            if spot.is_box and not _is_row(spot, scene):
+                value = together[0].thing.value if len(names) == 1 else None
+                key = text + (f" = {plain_text(value, _LONGEST_LABEL)}" if isinstance(value, str) else "")
+                keys |= {key: [Span(f"▭ {key}", ink, bold=True)]} if text else {}
+                text = ""
+            elif spot.is_box and text:
+                left, bottom, right, top = bounds.get(spot.scene, scene.bounds)
+                bounds[spot.scene] = min(left, scene.bounds[0] - len(text) - 2), bottom, right, top
+            marks[spot.scene] += _marks(spot, text, tone, order, scene)
+    notes = list(keys.values())[:_MOST_KEYS]
+    if any(list(by_tone) == [Tone.QUIET] for by_tone in at_spots.values()):
+        notes.append([Span("pale: where this line has run before", Role.ACTIVE)])
+    return Names(Overlay(marks, notes, bounds), list(placed))
 
 
-def names_on_parts(scene: Scene, names: Mapping[Part, str]) -> Iterator[Mark]:
-    """A frame around each of those parts of a drawn variable."""
-    for part in names:
-        for spot in _spots_of(0, scene, [mark for mark in scene.marks if mark.part == part]):
-            yield from _marks(spot, "", Role.ACTIVE, 0, scene)
+def _located(finder: SpotFinder, watched: Watched) -> Iterator[tuple[Named, Spot]]:
+    """What both sides agree on is left out where it would only be clutter."""
+    paths: set[str] = set()
+    for named in watched.marks:
+        is_plain = named.tone is Tone.PLAIN and not (watched.is_chosen and named.name in watched.wrong)
+        if named.is_member and (is_plain or (named.tone is Tone.PLAIN and named.name in paths)):
+            continue
+        if named.end:
+            # An arrow with no name between two nodes would pass for an arc.
+            ends = named.thing, named.end
+            start, end = (
+                finder.point(thing) or (finder.node(thing) if named.name else None) for thing in ends
+            )
+            if start and end and start != end:
+                yield named, start._replace(points=start.points + end.points, is_arrow=True)
+            continue
+        spots = finder.spots(named.thing)
+        for spot in spots:
+            is_path = len(spot.points) > 1 and not spot.is_box
+            paths |= {named.name} if is_path and not named.is_member else set()
+            is_vague = (
+                finder.is_everything(named.thing, spot)
+                if is_path
+                else len(spots) > 1 and not named.thing.parts
+            )
+            if not (is_plain and is_vague):
+                yield named, spot
 
 
-def _spots(picture: Picture, named: Named) -> list[_Spot]:
-    value = named.value
-    if point := picture.point_of(value):
-        return [_Spot(0, (point,))]
-    if path := _path(picture, value):
-        return [_Spot(0, path, is_directed=len(path) == 2)]
-    spots = []
-    if picture.node_scene is not None and is_name(value) and value in picture.node_points and not named.parts:
-        spots.append(_Spot(picture.node_scene, (picture.node_points[value],), radius=NODE_RADIUS))
-    for index, scene in enumerate(picture.scenes):
-        for part in named.parts:
-            spots += _spots_of(index, scene, _marks_of(scene, part))
-    if not spots:
-        showing = picture.marks_showing(value)[:_MOST_BOXES]
-        spots = [spot for index, mark in showing for spot in _spots_of(index, picture.scenes[index], [mark])]
-    if not spots and picture.node_scene is not None and is_name(value) and value in picture.node_points:
-        spots.append(_Spot(picture.node_scene, (picture.node_points[value],), radius=NODE_RADIUS))
-    return spots
+def _names(together: list[Named]) -> list[str]:
+    """An index or an item is named only where no variable holds the thing itself."""
+    names = [named for named in together if named.name]
+    own = [named for named in names if named.thing.position is None and "[" not in named.name]
+    written = [f"in {named.name}" if named.is_member else named.name for named in own or names[:1]]
+    return list(dict.fromkeys(written))[:2]
 
 
-def _path(picture: Picture, value: Value) -> tuple[Point, ...]:
-    """Empty unless `value` is a run of points."""
-    if not (isinstance(value, SEQUENCES) and len(value) > 1 and picture.point_of(value[0])):
-        return ()
-    points = [picture.point_of(member) for member in islice(value, _MOST_POINTS)]
-    return tuple(filter(None, points)) if all(points) else ()
-
-
-def _marks_of(scene: Scene, part: Part) -> list[Mark]:
-    """Those that show `part`, or else its members. A name on nearly the whole scene would say nothing."""
-    shown = [mark for mark in scene.marks if mark.part]
-    inside = [mark for mark in shown if mark.part and mark.part[: len(part)] == part]
-    if len(inside) == len(shown) > 1:
-        return []
-    return [mark for mark in inside if mark.part == part] or (inside if not scene.geometry else [])
-
-
-def _spots_of(index: int, scene: Scene, marks: Sequence[Mark]) -> Iterator[_Spot]:
-    corners = [point for mark in marks if isinstance(mark, Area) for ring in mark.rings for point in ring]
-    if corners and not scene.geometry:
-        left, bottom, right, top = bounds_of(corners)
-        yield _Spot(index, ((left, bottom), (right, top)), is_box=True)
-        return
-    for mark in marks[:1]:
-        if isinstance(mark, Dot):
-            yield _Spot(index, (mark.at,), radius=mark.radius)
-        elif isinstance(mark, Line):
-            yield _Spot(index, tuple(mark.points))
-
-
-def _is_row(spot: _Spot, scene: Scene) -> bool:
+def _is_row(spot: Spot, scene: Scene) -> bool:
     (left, _), (right, _) = spot.points
     return right - left > 0.45 * (scene.bounds[2] - scene.bounds[0])
 
 
-def _marks(spot: _Spot, text: str, ink: Role, order: int, scene: Scene) -> Iterator[Mark]:
+def _marks(spot: Spot, text: str, tone: Tone, order: int, scene: Scene) -> Iterator[Mark]:
     """`order` counts the marks in other inks that are at the same spot already."""
-    points = spot.points
+    points, ink = spot.points, _INKS.get(tone, Role.ACTIVE)
     toward: Point = (0.7, 1 if order % 2 == 0 else -1)
     at, gap = points[0], spot.radius + 5
     if spot.is_box:
         (left, bottom), (right, top) = points
         yield frame((left, bottom, right, top), ink, 2, dashed=order > 0)
-        at, toward, gap = (right, top), (0.3, 1), -4
-        if _is_row(spot, scene):
-            at, toward, gap = (scene.bounds[2], (bottom + top) / 2), (1, 0), 3
+        at, toward, gap = (scene.bounds[0], (bottom + top) / 2), (-1, 0), 1
     elif len(points) == 1:
         yield Dot(at, spot.radius + 3.5 + 3 * order, Symbol.RING, ink=ink)
     else:
-        is_thin = spot.is_directed or order > 0
-        arrow = 6 if spot.is_directed else None
-        yield Line(points, 3 if is_thin else 7, 1 if is_thin else 0.3, dashed=order > 0, arrow=arrow, ink=ink)
-        middle = (len(points) - 1) // 2
-        at, gap = between(points[middle], points[middle + 1], 0.35 + 0.3 * (order % 2)), 4
+        if tone in _INKS and text:
+            points = _aside(points, scene, spot)
+        if tone is Tone.QUIET or (tone is Tone.PLAIN and not spot.is_arrow):
+            yield Line(points, 8, 0.3, ink=ink)
+        else:
+            yield Line(points, 2.6, dashed=tone is Tone.RIGHT, arrow=spot.radius + 3, ink=ink)
+        start, end = points[(len(points) - 1) // 2 :][:2]
+        at, toward, gap = between(start, end, 0.6), (start[1] - end[1], end[0] - start[0]), 4
     if text:
         yield Label(at, text, toward, gap, badge=True, rank=12, ink=ink)
+
+
+def _aside(points: tuple[Point, ...], scene: Scene, spot: Spot) -> tuple[Point, ...]:
+    """An arrow a little to its left, so that one which runs the other way is seen too."""
+    if not spot.is_arrow:
+        return points
+    left, bottom, right, top = scene.bounds
+    start, end = (complex(*point) for point in points)
+    shift = 1j * (end - start) / (abs(end - start) or 1) * _ASIDE * max(right - left, top - bottom)
+    return tuple((point.real, point.imag) for point in (start + shift, end + shift))

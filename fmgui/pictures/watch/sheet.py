@@ -12,7 +12,7 @@ from fmgui.pictures.scene import Mark, Role, Scene
 
 INKS = {Tone.PLAIN: Role.TEXT, Tone.QUIET: Role.MUTED, Tone.WRONG: Role.BAD, Tone.RIGHT: Role.GOOD}
 _BRACKETS = {list: "[]", tuple: "()", set: "{}", frozenset: "{}"}
-_LONGEST_NUMBER = 12
+_LONGEST_NUMBER = 9
 
 
 @dataclass(frozen=True)

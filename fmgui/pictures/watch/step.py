@@ -28,10 +28,10 @@ def draw_step(watched: Watched, picture: Picture | None) -> DrawnStep | None:
     order = [name for detail in details if detail.view != "values" for name in detail.variables]
     overlay = Overlay()
     if picture:
-        names = names_on(picture, watched.marks)
+        names = names_on(picture, watched)
         overlay = replace(names.overlay, legend=watched.note if names.placed else "")
-        marked = [name for name in names.placed if name in watched.variables]
+        marked = [name for joined in names.placed for name in joined.split(", ")]
         views |= {name: "mark" for name in marked if name not in order}
         order += marked
-    order = [name for name in (*watched.wrong, *order, *views) if name in views]
+    order = [name for name in (*watched.wrong, *order, *views) if name in views and name in watched.variables]
     return DrawnStep(overlay, [detail.sheets for detail in details], {name: views[name] for name in order})

@@ -1,7 +1,7 @@
 """A table of values: a history, a choice, or the operands of a step."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from fmgui.model.values import Value, show
 from fmgui.model.watch import Cell, Column, Place, Table, Tone, Words, tone_of
@@ -10,7 +10,7 @@ from fmgui.pictures.picture import Span
 from fmgui.pictures.scene import Area, Bounds, Line, Mark, Role, Text, rectangle
 from fmgui.pictures.watch.sheet import INKS, Sheet, cut, plain_text
 
-_LONGEST_CELL, _LONGEST_CODE, _LONGEST_TITLE = 30, 44, 22
+_LONGEST_CELL, _LONGEST_CODE, _LONGEST_TITLE = 30, 44, 32
 _PADDING = 1.6
 
 
@@ -19,7 +19,12 @@ def table_sheet(table: Table, sides: Sequence[str]) -> Sheet:
     columns = table.columns
     texts = _cell_texts(columns)
     groups = [_group_title(column, sides) for column in columns]
-    titles = [cut(column.title, _LONGEST_TITLE) for column in columns]
+    titles = [plain_text(column.title, _LONGEST_TITLE) if column.title != "" else "" for column in columns]
+    if (
+        table.view == "history"
+        and [title for title, group in zip(titles, groups, strict=True) if group] == [*table.variables] * 2
+    ):
+        titles = ["" if group else title for title, group in zip(titles, groups, strict=True)]
     widths = [max(map(len, [title, *cells])) + _PADDING for title, cells in zip(titles, texts, strict=True)]
     spans = [list(run) for _, run in groupby(range(len(columns)), groups.__getitem__)]
     for span in spans:
@@ -27,7 +32,7 @@ def table_sheet(table: Table, sides: Sequence[str]) -> Sheet:
         for index in span:
             widths[index] += max(0, lacking) / len(span)
     edges = [0.0, *accumulate(widths)]
-    rows, group_line = len(texts[0]), 1.5 if any(titles) else 0.5
+    rows, group_line = len(texts[0]), 1.5 if any(map(all, zip(titles, groups, strict=True))) else 0.5
     marks: list[Mark] = []
     if table.current is not None:
         marks.append(
@@ -41,7 +46,8 @@ def table_sheet(table: Table, sides: Sequence[str]) -> Sheet:
     marks += [
         Text((left + 0.8, 0.5), title, 0, ink=Role.MUTED) for left, title in zip(edges, titles, strict=False)
     ]
-    marks.append(Line([(0, 0), (edges[-1], 0)], 1, ink=Role.BORDER))
+    if any(titles) or any(groups):
+        marks.append(Line([(0, 0), (edges[-1], 0)], 1, ink=Role.BORDER))
     places: dict[Mark, Place] = {}
     for index, column in enumerate(columns):
         for row, (cell, text) in enumerate(zip(column.cells, texts[index], strict=True)):
@@ -55,23 +61,23 @@ def table_sheet(table: Table, sides: Sequence[str]) -> Sheet:
 
 
 def _group_title(column: Column, sides: Sequence[str]) -> str:
-    if column.side is None:
-        return column.group
-    return column.group if len(sides) < 2 else sides[column.side]
+    return "" if column.side is None or len(sides) < 2 else sides[column.side]
 
 
 def _cell_texts(columns: Sequence[Column]) -> list[list[str]]:
     """By column. Values that are marked as unlike each other are never written alike."""
     texts = [[_text(cell.value) for cell in column.cells] for column in columns]
-    for row in range(len(texts[0])):
-        marked = [
-            index
-            for index, column in enumerate(columns)
-            if column.cells[row].tone in (Tone.WRONG, Tone.RIGHT)
-        ]
-        values = [columns[index].cells[row].value for index in marked]
-        if len(marked) == 2 and texts[marked[0]][row] == texts[marked[1]][row]:
-            for index, text in zip(marked, _around_difference(*values), strict=True):
+    marked = [
+        (index, row)
+        for row in range(len(texts[0]))
+        for index, column in enumerate(columns)
+        if column.cells[row].tone in (Tone.WRONG, Tone.RIGHT) and not column.cells[row].is_label
+    ]
+    for spots in pairwise(marked):
+        one, other = (columns[index].cells[row] for index, row in spots)
+        is_pair = (one.tone, other.tone) == (Tone.WRONG, Tone.RIGHT)
+        if is_pair and _text(one.value) == _text(other.value):
+            for (index, row), text in zip(spots, _around_difference(one.value, other.value), strict=True):
                 texts[index][row] = text
     return texts
 
@@ -94,5 +100,5 @@ def _cell_marks(cell: Cell, text: str, box: Bounds) -> Iterator[Mark]:
     ink, is_marked = INKS[cell.tone], cell.tone in (Tone.WRONG, Tone.RIGHT)
     name = str(cell.value) if isinstance(cell.value, Words) else show(cell.value, 200)
     ring = rectangle(left + 0.2, bottom + 0.05, right - 0.2, top - 0.05)
-    yield Area([ring], 0.14 if is_marked and text else 0, ink=ink, name=name.strip())
+    yield Area([ring], 0.14 if is_marked and text and not cell.is_label else 0, ink=ink, name=name.strip())
     yield Text((left + 0.8, (bottom + top) / 2), text, 0, is_marked, ink=ink)

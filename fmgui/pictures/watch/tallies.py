@@ -33,7 +33,8 @@ class _Chart:
         self._count = max(map(len, tallies.rounds))
         self._bar = max(_SHORTEST_BAR, min(_LONGEST_BAR, _WIDEST // self._count))
         self._digits = max((len(plain_text(amount, _LONGEST_NUMBER)) for amount in amounts), default=1) + 1.5
-        self._width = self._digits + self._bar + 2
+        limits = [len(_exact(one.limit)) for one in rounds if one.limit is not None]
+        self._width = self._digits + max(self._bar + 2, max(limits, default=0) + 8)
 
     def sheet(self, side: int, stage: str, is_paired: bool) -> Sheet:
         tallies, ink = self._tallies, INKS[tone_of(side)]
@@ -48,9 +49,9 @@ class _Chart:
                 if place:
                     places[mark] = place
         caption = [Span(tallies.name, bold=True), *([Span(f" in {stage}", ink, True)] if is_paired else [])]
-        if condition := tallies.conditions[side]:
-            caption += [Span("   ┆ ", Role.MUTED), Span(cut(condition, _LONGEST_CODE), Role.MUTED, code=True)]
-        bottom = -len(names) - (1.1 if any(tallies.conditions) else 0)
+        if limit := tallies.limits[side]:
+            caption += [Span(", and a line at ", Role.MUTED), Span(cut(limit, _LONGEST_CODE), code=True)]
+        bottom = -len(names) - (1.1 if any(tallies.limits) else 0)
         top = 1 if any(one.label for one in tallies.rounds[side]) else 0
         bounds = -1 - max(map(len, names), default=0), bottom, self._count * self._width, top
         return Sheet(caption, text_scene(marks, bounds), places)
@@ -69,8 +70,7 @@ class _Chart:
             ring = rectangle(left, -rows - (own.limit is not None), left + self._width - 0.5, 1)
             yield Area([ring], 0.09, ink=Role.ACTIVE), None
         if own.label:
-            title = f"iteration {own.label}"
-            yield Text((left + 0.5, 0.5), title, 0, own.current, ink=Role.MUTED if other else ink), None
+            yield Text((left + 0.5, 0.5), own.label, 0, own.current, ink=Role.MUTED if other else ink), None
         for row, name in enumerate(self._names):
             if name not in own.tally:
                 continue
@@ -101,7 +101,9 @@ class _Chart:
         line = Line([(x, 0), (x, bottom - 0.1)], 2 if is_moved else 1.3, dashed=True, ink=line_ink)
         line.name = show(own.limit, 40)
         yield line, Place(own.place.side, own.place.step)
-        text = _exact(own.limit) + ("" if own.held is None else f": {own.held}")
+        text = _exact(own.limit)
+        if own.held is not None and own.compared in own.tally:
+            text = f"{_exact(own.tally[own.compared])} {own.sign} {text}? {'yes' if own.held else 'no'}"
         middle = max(left + len(text) / 2, min(x, left + self._width - 1 - len(text) / 2))
         is_marked = is_moved or is_turned
         yield Text((middle, bottom - 0.6), text, bold=is_marked, ink=ink if is_marked else Role.MUTED), None

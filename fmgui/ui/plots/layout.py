@@ -108,8 +108,11 @@ def packed(figure: Figure, size: QSizeF, side: float) -> Box:
     """The input's scenes and the variables, for a figure that has one picture for all its cards."""
     assert figure.sole_card is not None
     card = figure.cards[figure.sole_card]
-    is_marked = figure.details and any(overlay.marks for overlay in card.overlays)
-    caption = [Span("input", bold=True), Span(f", in {card.title}" if is_marked else "", Role.MUTED)]
+    is_marked = card.overlays and any(card.overlays[-1].marks.values())
+    caption = [
+        Span("input", bold=True),
+        Span(f", with {card.title}'s answer" if is_marked else "", Role.MUTED),
+    ]
     given = [
         replace(pane, caption=caption if figure.details and not pane.index else ())
         for pane in figure.input_panes(figure.sole_card)
@@ -166,7 +169,8 @@ def fitted_bounds(pane: Pane, rect: QRectF) -> Bounds:
     x, y = between((left, bottom), (right, top))
     if not scene.geometry:
         x = min(x, left - scene.margin / across + width / 2)
-        y = top + scene.margin / up - height / 2
+        highest = top + scene.margin / up - height / 2
+        y = max(y, highest) if pane.caption else highest
     return x - width / 2, y - height / 2, x + width / 2, y + height / 2
 
 
