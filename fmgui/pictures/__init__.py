@@ -4,7 +4,7 @@ A new picture is a module in `pictures/` and a line of `KINDS`.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib import import_module
@@ -24,7 +24,7 @@ LIKELY = 0.5
 _GENERIC = 0.6  # at most this goes to a picture that any such data would get, as a table or a sequence
 _SURE = 0.9  # the data and the case's words agree, so one input is enough
 _SAMPLE = 5
-_MOST_CHECKS, _MOST_EXAMPLES, _LONGEST_EXAMPLE = 200, 16, 3000
+_MOST_CHECKS, _MOST_EXAMPLES, _LONGEST_EXAMPLE = 2000, 24, 3000
 
 
 @dataclass(frozen=True)
@@ -79,36 +79,58 @@ class Examples:
 
     def __init__(self, case: Case, checks: Iterable[Check]) -> None:
         self._case = case
-        self._checks = [check for check in islice(checks, _MOST_CHECKS) if check.call]
+        self._inputs: dict[str, list[tuple[Call, Value]]] = defaultdict(list)
+        for check in islice(checks, _MOST_CHECKS):
+            if check.call:
+                self._inputs[check.call.function].append((check.call, check.expected))
+        self._functions: dict[str, _FunctionExamples] = {}
+
+    def subject(self, call: Call, expected: Value) -> Subject:
+        return self._of(call).subject(call, expected)
+
+    def usual_for(self, call: Call) -> str:
+        """The name of the picture that suits the inputs of this call's function as a whole."""
+        return self._of(call).usual
+
+    @property
+    def usual(self) -> str:
+        """The same for the function that is called first, which in most cases is the only one."""
+        return self.usual_for(Call((), function=next(iter(self._inputs), "")))
+
+    def _of(self, call: Call) -> "_FunctionExamples":
+        name = call.function
+        if name not in self._functions:
+            self._functions[name] = _FunctionExamples(self._case, name, self._inputs.get(name, []))
+        return self._functions[name]
+
+
+class _FunctionExamples:
+    """The inputs of one function, each with its expected value."""
+
+    def __init__(self, case: Case, function: str, inputs: list[tuple[Call, Value]]) -> None:
+        self._inputs = inputs
+        # Only published code is read, so typing a repair changes no picture.
+        sources = tuple(source.text for source in case.sources.values() if source.present)
+        usage = read_usage(sources, function or case.entry)
+        hint = f"{case.category}\n{case.title}\n{case.contract[:2000]}"
+        if function:  # a project has no contract, but its names and docstrings say as much
+            hint += "\n" + usage.description
+        self._blank = Subject(Call(()), None, hint.lower(), usage, case.comparison)
+        small = {call.key: (call, expected) for call, expected in inputs if len(call.key) < _LONGEST_EXAMPLE}
+        self._subjects = [
+            replace(self._blank, call=call, expected=expected)
+            for call, expected in islice(small.values(), _MOST_EXAMPLES)
+        ]
 
     def subject(self, call: Call, expected: Value) -> Subject:
         return replace(self._blank, call=call, expected=expected, examples=self._subjects)
 
     @cached_property
     def usual(self) -> str:
-        """The name of the picture that suits the inputs as a whole. The larger ones say the most."""
+        """The larger inputs say the most."""
         subjects = sorted(self._subjects, key=lambda subject: -len(subject.call.key))
-        inputs = [(subject.call, subject.expected) for subject in subjects[:_SAMPLE]] or _inputs(self._checks)
-        return _vote(self.subject(*given) for given in inputs)
-
-    @cached_property
-    def _blank(self) -> Subject:
-        """Only published code is read, so typing a repair changes no picture."""
-        case = self._case
-        sources = tuple(source.text for source in case.sources.values() if source.present)
-        return Subject(Call(()), None, _hint(case), read_usage(sources, case.entry), case.comparison)
-
-    @cached_property
-    def _subjects(self) -> list[Subject]:
-        small = {
-            check.call.key: (check.call, check.expected)
-            for check in self._checks
-            if check.call and len(check.call.key) < _LONGEST_EXAMPLE
-        }
-        return [
-            replace(self._blank, call=call, expected=expected)
-            for call, expected in islice(small.values(), _MOST_EXAMPLES)
-        ]
+        inputs = [(subject.call, subject.expected) for subject in subjects] or self._inputs
+        return _vote(self.subject(*given) for given in inputs[:_SAMPLE])
 
 
 def import_kinds() -> None:
@@ -132,17 +154,10 @@ def best_view(views: list[View], usual: str) -> View | None:
 def picture_name(case: Case, check: Check, checks: Iterable[Check]) -> str:
     """The name of the picture that one of a case's `checks` gets."""
     examples = Examples(case, checks)
-    views = views_of(examples.subject(check.call, check.expected)) if check.call else []
-    view = best_view(views, examples.usual)
+    if not check.call:
+        return NO_PICTURE
+    view = best_view(views_of(examples.subject(check.call, check.expected)), examples.usual_for(check.call))
     return view.kind.name if view else NO_PICTURE
-
-
-def _hint(case: Case) -> str:
-    return f"{case.category}\n{case.title}\n{case.contract[:2000]}".lower()
-
-
-def _inputs(checks: Iterable[Check]) -> Iterator[tuple[Call, Value]]:
-    return islice(((check.call, check.expected) for check in checks if check.call), _SAMPLE)
 
 
 def _vote(subjects: Iterable[Subject]) -> str:

@@ -1,196 +1,90 @@
-"""Ranked ballots: a row a ballot, and bars of first choices."""
+"""Ballots as a table: a row a ballot, with its first choice on the left. Counting is left to the program."""
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import NamedTuple
 
-from fmgui.model.fixture import Part
 from fmgui.model.prose import counted, ordinal
-from fmgui.model.values import Value
+from fmgui.model.values import Value, is_stated
 from fmgui.pictures.cells import Cells, frame, text_scene, tint, words
-from fmgui.pictures.items.chips import answer_block, arguments_in_words
+from fmgui.pictures.items.chips import answer_block, caption_block
 from fmgui.pictures.links import circle_points
-from fmgui.pictures.parts import (
-    SEQUENCES,
-    brief,
-    follow,
-    is_name,
-    is_number,
-    is_real,
-    members,
-    name_of,
-    replaced,
-    value_at,
+from fmgui.pictures.parts import COLLECTIONS, brief, frozen, is_name, name_of, replaced, value_at, written
+from fmgui.pictures.picture import InputEdit, Overlay, Picture, Result
+from fmgui.pictures.rankings import (
+    BALLOT_NAMES,
+    MOST_RANKS,
+    VOTING_WORDS,
+    Ballot,
+    BallotField,
+    Choice,
+    find_ballots,
+    roster_of,
 )
-from fmgui.pictures.picture import InputEdit, Overlay, Picture, Result, Span
-from fmgui.pictures.scene import Bounds, Mark, Point, Role, Scene, Text
+from fmgui.pictures.scene import Bounds, Mark, Point, Role, Text
+from fmgui.pictures.slots import has_word
 from fmgui.pictures.subject import Subject
-from fmgui.pictures.usage import EACH
 
-VOTING_WORDS = r"vot(e|ing)|elect(ion|oral)|ballot|condorcet|head.to.head|schulze|copeland|tournament|runoff"
-_MOST_APART, _MOST_ROWS, _MOST_BARS = 12, 300, 40
-_LONGEST = 9
-_BAR = 14.0
-
-
-class Choice(NamedTuple):
-    """One name on a ballot. Names that are tied have the same rank, which counts from 0."""
-
-    part: Part
-    name: Value
-    rank: int
-
-
-@dataclass(frozen=True)
-class Ballot:
-    """One ranking, cast by `weight` voters."""
-
-    part: Part
-    choices: list[Choice]
-    weight: Value = 1
-    weight_part: Part | None = None
-
-    @property
-    def voters(self) -> Fraction:
-        return Fraction(self.weight if is_real(self.weight) else 0)
-
-    @property
-    def spoiled(self) -> bool:
-        return len({choice.name for choice in self.choices}) < len(self.choices)
+_MOST_APART, _MOST_ROWS, _MOST_UNRANKED, _MOST_WINNERS = 12, 300, 6, 3
+_LONGEST = 12
 
 
 def views(subject: Subject) -> dict[str, float]:
-    voting = subject.mentions(VOTING_WORDS)
     ballots = find_ballots(subject)
     if not ballots:
         return {}
-    if voting:
-        return {
-            "Ballots": 0.97 if subject.mentions("ballot|rank") and not subject.mentions("matri[xc]") else 0.58
-        }
+    first = next(choice for ballot in ballots for choice in ballot.choices)
+    names = [subject.slot(ballots[0].part[:-1]).name, *map(str, first.part[len(ballots[0].part) :])]
+    if any(has_word(name, BALLOT_NAMES) for name in names):
+        return {"Ballots": 0.97}
+    if subject.mentions(VOTING_WORDS):
+        sure = subject.mentions("ballot|rank") and not subject.mentions("matri[xc]|winner, ?loser")
+        return {"Ballots": 0.97 if sure else 0.58}
     if (
         len(ballots) < 3
         or len({frozenset(choice.name for choice in ballot.choices) for ballot in ballots}) > 1
     ):
         return {}
-    named = isinstance(ballots[0].choices[0].name, str)
-    return {"Ballots": 0.6 if named and (subject.mentions("rank|prefer") or not subject.usage) else 0.25}
+    ranked = subject.mentions("rank|prefer") or not subject.usage
+    return {"Ballots": 0.6 if isinstance(first.name, str) and ranked else 0.25}
 
 
 def draw(subject: Subject, view: str) -> Picture:
     return BallotPicture(subject, find_ballots(subject))
 
 
-def holds_scores(subject: Subject, part: Part) -> bool:
-    """Whether the numbers on the ballots at `part` are amounts, and not candidates."""
-    use = subject.usage.of(*part, EACH, EACH)
-    if use.key_of or use.summed:
-        return not use.key_of
-    return subject.mentions("scores?\\b|rating|approv") and not subject.mentions("rank|prefer|borda")
-
-
-def find_ballots(subject: Subject) -> list[Ballot]:
-    for part, value in subject.containers:
-        ballots = []
-        for key, item in members(value):
-            ballot = (
-                _keyed_ballot(part, key, item) if isinstance(value, dict) else _ballot((*part, key), item)
-            )
-            if not ballot:
-                break
-            ballots.append(ballot)
-        else:
-            first = next((choice for ballot in ballots for choice in ballot.choices), None)
-            if first and _are_ballots(subject, part, first):
-                return ballots
-    return []
-
-
-def _are_ballots(subject: Subject, part: Part, first: Choice) -> bool:
-    """Not where `part` only bundles the arguments, nor where its numbers are scores."""
-    if any(argument.part[:-1] == part for argument in subject.arguments):
-        return False
-    return isinstance(first.name, str) or not holds_scores(subject, part)
-
-
-def _keyed_ballot(part: Part, key: Value, item: Value) -> Ballot | None:
-    """From a dict's entry: a ranking with its count, or a voter with a ranking."""
-    own = (*part, key)
-    if is_number(item) and (choices := _choices(own, key)):
-        return Ballot(own, [choice._replace(part=own) for choice in choices], item, own)
-    return Ballot(own, choices) if (choices := _choices(own, item)) else None
-
-
-def _ballot(part: Part, item: Value) -> Ballot | None:
-    """From a list's item: a ranking, or a pair or dict that holds one beside its count."""
-    if (choices := _choices(part, item)) is not None:
-        return Ballot(part, choices)
-    if isinstance(item, dict) or (isinstance(item, SEQUENCES) and len(item) == 2):
-        weights = [key for key, value in members(item) if is_number(value) and key != "id"]
-        for key, value in members(item):
-            if (choices := _choices((*part, key), value)) is not None:
-                if weights:
-                    return Ballot(part, choices, follow(item, (weights[0],)), (*part, weights[0]))
-                return Ballot(part, choices) if isinstance(item, dict) else None
-    return None
-
-
-def _choices(part: Part, value: Value) -> list[Choice] | None:
-    """From "A=B>C", from a list of names, or from a list in which tied names are grouped."""
-    if isinstance(value, str) and (">" in value or "=" in value):
-        ranks = enumerate(value.split(">"))
-        return [Choice(part, name.strip(), rank) for rank, tied in ranks for name in tied.split("=")]
-    if not isinstance(value, SEQUENCES):
-        return None
-    choices = []
-    for rank, item in enumerate(value):
-        if isinstance(item, SEQUENCES):
-            choices += [Choice((*part, rank, index), name, rank) for index, name in enumerate(item)]
-        else:
-            choices.append(Choice((*part, rank), item, rank))
-    names = [choice.name for choice in choices]
-    if (
-        not all(map(is_name, names))
-        or len(set(map(type, names))) > 1
-        or any(">" in str(name) for name in names)
-    ):
-        return None
-    grouped = [isinstance(item, SEQUENCES) for item in value]
-    numbered = any(isinstance(name, int) for name in names)
-    if numbered and any(grouped) and not all(grouped):
-        return None  # a count and its ranking
-    # A repeated word is a spoiled ballot. But numbers or groups that repeat are seldom a ranking at all.
-    return None if (numbered or any(grouped)) and len(set(names)) < len(names) else choices
-
-
 class BallotPicture(Picture):
-    """The ballots as a table, in which tied names share a cell, and each candidate's first places."""
+    """Tied names share a cell. Where it matters, the names that a ballot leaves out follow it."""
 
-    legend = "a row a ballot, first choice on the left    ×n: how many voters cast it"
     how_to_edit = "Double-click a cell to type in it. Right-click to reorder, repeat or remove a ballot."
 
     def __init__(self, subject: Subject, ballots: list[Ballot]) -> None:
         super().__init__(subject)
-        # A long list is shown as its distinct rankings.
+        # A long list is shown as its distinct ballots.
         groups: dict[object, list[Ballot]] = {}
-        self._firsts: dict[Value, Fraction] = {}
         for ballot in ballots:
-            ranking = tuple((choice.name, choice.rank) for choice in ballot.choices)
-            groups.setdefault(ranking if len(ballots) > _MOST_APART else ballot.part, []).append(ballot)
-            for name, rank in ranking:
-                self._firsts[name] = self._firsts.get(name, Fraction(0)) + (0 if rank else ballot.voters)
+            content = (
+                tuple(choice[1:] for choice in ballot.choices),
+                frozen([field.value for field in ballot.fields]),
+            )
+            groups.setdefault(content if len(ballots) > _MOST_APART else ballot.part, []).append(ballot)
         self._rows = list(groups.values())[:_MOST_ROWS]
-        self._inks = {name: ink for ink, name in enumerate(sorted(self._firsts, key=brief))}
+        self._merged = len(groups) < len(ballots)
+        roster = roster_of(subject)
+        names = {choice.name for row in groups.values() for choice in row[0].choices}
+        self._inks = {name: ink for ink, name in enumerate(sorted({*names, *roster}, key=brief))}
         self.node_points = circle_points(list(self._inks))
-        self._total = _number(sum(ballot.voters for ballot in ballots))
-        self._weighted = any(len(row) > 1 or row[0].weight_part for row in self._rows)
-        self._bars = sorted(self._firsts, key=lambda name: -self._firsts[name])[:_MOST_BARS]
-        self._longest = max(len(brief(name, _LONGEST)) for name in self._firsts)
-        self._cells = self._lay_out()
-        self.scenes = [text_scene(list(self._table()), self._cells.bounds), self._bar_scene()]
-        self.legend = arguments_in_words(subject.arguments_beside([ballots[0].part[:-1]])) + self.legend
+        self._approves = subject.mentions("approv") and not subject.mentions("rank|prefer")
+        notes_omissions = bool(roster) or subject.mentions("unranked|left off|omit")
+        self._unranked = [
+            self._left_out(row[0]) if notes_omissions and not self._approves else [] for row in self._rows
+        ]
+        if max(map(len, self._unranked)) > _MOST_UNRANKED:
+            self._unranked = [[] for _ in self._rows]
+        self._width = max(len(brief(name, _LONGEST)) for name in self._inks) + 2
+        self._cells, self._first_rank = self._lay_out()
+        caption = caption_block(subject.arguments_beside([ballots[0].part[:-1]]), self._cells.bounds)
+        self.scenes = [text_scene([*self._table(), *caption.marks], caption.bounds)]
+        self.legend = "a row a ballot" + ("" if self._approves else ", first choice on the left")
         self.problems = []
         if spoiled := sum(ballot.spoiled for ballot in ballots):
             self.problems.append(f"A name is repeated on {counted(spoiled, 'ballot')}.")
@@ -199,94 +93,121 @@ class BallotPicture(Picture):
                 f"Only the first {_MOST_ROWS} of {len(groups):,} distinct ballots are drawn."
             )
 
-    def _lay_out(self) -> Cells:
+    def _left_out(self, ballot: Ballot) -> list[Value]:
+        ranked = {choice.name for choice in ballot.choices}
+        return [name for name in self._inks if name not in ranked]
+
+    def _leading(self, row: list[Ballot]) -> list[BallotField]:
+        """What is written before a ranking: its own fields, and how often it is listed."""
+        copies = [BallotField((), "listed", len(row), is_weight=True)] if self._merged else []
+        return [*copies, *row[0].fields]
+
+    def _lay_out(self) -> tuple[Cells, int]:
+        """The cells, and the column of the first rank."""
         most_tied: Counter[int] = Counter()
         for ballot, *_ in self._rows:
             most_tied |= Counter(choice.rank for choice in ballot.choices)
-        ranks = range(min(max(most_tied, default=0) + 1, _MOST_BARS))
-        widths = [max(4.5, (self._longest + 2) * most_tied[rank]) for rank in ranks]
-        titles = [ordinal(rank + 1) for rank in ranks]
-        names = [brief(row[0].part[-1], 5) if row[0].weight_part != row[0].part else "" for row in self._rows]
-        return (
-            Cells([*widths, 7], names, [*titles, "voters"])
-            if self._weighted
-            else Cells(widths, names, titles)
-        )
+        ranks = range(min(max(most_tied, default=0) + 1, MOST_RANKS))
+        fields = [self._leading(row) for row in self._rows]
+        titles = [field.title[:_LONGEST] for field in max(fields, key=len)]
+        widths: list[float] = [
+            1.5 + max(len(title), *(len(_field_text(row[column])) for row in fields if row[column:]))
+            for column, title in enumerate(titles)
+        ]
+        first_rank = len(widths)
+        widths += [max(4.5, self._width * most_tied[rank]) for rank in ranks]
+        titles += ["" if self._approves else ordinal(rank + 1) for rank in ranks]
+        if most := max(map(len, self._unranked)):
+            widths, titles = [*widths, 1, max(9, self._width * most)], [*titles, "", "unranked"]
+        keyed = any(field.part == self._rows[0][0].part for field in self._rows[0][0].fields)
+        return Cells(
+            widths, ["" if keyed else brief(row[0].part[-1], 8) for row in self._rows], titles
+        ), first_rank
 
     def _boxes(self, row: int) -> Iterator[tuple[Choice, Bounds, bool]]:
         """Each choice of a row with its share of its rank's cell, and whether one before it is tied."""
-        choices = [choice for choice in self._rows[row][0].choices if choice.rank < _MOST_BARS]
+        choices = [choice for choice in self._rows[row][0].choices if choice.rank < MOST_RANKS]
         tied, seen = Counter(choice.rank for choice in choices), Counter[int]()
         for choice in choices:
-            left, bottom, right, top = self._cells.box(row, choice.rank)
+            left, bottom, right, top = self._cells.box(row, self._first_rank + choice.rank)
             width = (right - left) / tied[choice.rank]
             left += width * seen[choice.rank]
             yield choice, (left, bottom, left + width, top), seen[choice.rank] > 0
             seen[choice.rank] += 1
 
+    def _unranked_boxes(self, row: int) -> Iterator[tuple[Value, Bounds]]:
+        left, bottom, _, top = self._cells.box(row, self._cells.columns - 1)
+        for index, name in enumerate(self._unranked[row]):
+            yield name, (left + index * self._width, bottom, left + (index + 1) * self._width, top)
+
     def _table(self) -> Iterator[Mark]:
         yield from self._cells.headers()
-        for row, (ballot, *alike) in enumerate(self._rows):
-            if self._weighted:
-                voters = _number(sum(cast.voters for cast in (ballot, *alike)))
-                box, name = (
-                    self._cells.box(row, self._cells.columns - 1),
-                    f"cast by {voters}\n{name_of(ballot.part)}",
-                )
-                yield tint(box, Role.MUTED, 0.0, name, None if alike else ballot.weight_part)
-                yield words(box, f"×{voters}", bold=True)
+        for row, group in enumerate(self._rows):
+            ballot = group[0]
+            yield tint(
+                self._cells.row_box(row), Role.MUTED, 0.0, f"a ballot\n{name_of(ballot.part)}", ballot.part
+            )
+            for column, field in enumerate(self._leading(group)):
+                box = self._cells.box(row, column)
+                if field.part:
+                    yield tint(
+                        box, Role.MUTED, 0.0, f"{brief(field.value, 60)}\n{name_of(field.part)}", field.part
+                    )
+                yield words(box, _field_text(field), bold=field.is_weight)
             if not ballot.choices:
-                yield words(self._cells.box(row, 0), "–", Role.MUTED)
+                yield words(self._cells.box(row, self._first_rank), "–", Role.MUTED)
             for choice, box, follows_tie in self._boxes(row):
-                name = f"{ordinal(choice.rank + 1)} choice: {brief(choice.name, 60)}\n{name_of(choice.part)}"
+                place = "approved" if self._approves else f"{ordinal(choice.rank + 1)} choice"
+                name = f"{place}: {brief(choice.name, 60)}\n{name_of(choice.part)}"
                 yield tint(box, self._inks[choice.name], 0.2, name, choice.part)
                 yield words(box, brief(choice.name, _LONGEST))
-                if follows_tie:
+                if follows_tie and not self._approves:
                     yield Text((box[0], -row - 0.5), "=", bold=True)
+            for candidate, box in self._unranked_boxes(row):
+                yield words(box, brief(candidate, _LONGEST), Role.MUTED)
 
-    def _bar_scene(self) -> Scene:
-        most = max(self._firsts.values())
-        marks: list[Mark] = [Text((0, 0.5), f"first choices, of {self._total}", 0, ink=Role.MUTED)]
-        for row, name in enumerate(self._bars):
-            votes = _number(self._firsts[name])
-            length = _BAR * float(max(self._firsts[name], Fraction(0)) / most) if most > 0 else 0
-            bar = 0, -row - 0.92, max(length, 0.3), -row - 0.08
-            marks.append(tint(bar, self._inks[name], 0.45, f"{brief(name, 60)}: first on {votes}"))
-            marks.append(Text((-0.5, -row - 0.5), brief(name, _LONGEST), 1))
-            marks.append(Text((length + 0.6, -row - 0.5), votes, 0, bold=True))
-        return text_scene(marks, (-self._longest - 1, -len(self._bars), _BAR + 6 + len(self._total), 1))
+    def _boxes_of(self, name: Value) -> Iterator[Bounds]:
+        for row in range(len(self._rows)):
+            yield from (box for choice, box, _ in self._boxes(row) if choice.name == name)
+            yield from (box for candidate, box in self._unranked_boxes(row) if candidate == name)
+
+    def marks_showing(self, value: Value) -> list[tuple[int, Mark]]:
+        return (
+            [(0, tint(box, Role.MUTED, 0)) for box in self._boxes_of(value)] if isinstance(value, str) else []
+        )
+
+    def _winners(self, answer: Value) -> set[Value]:
+        """The few candidates that an answer names. A number is one only if the contract returns one."""
+        names = list(answer) if isinstance(answer, COLLECTIONS) else [answer]
+        by_number = self.subject.returns("winner|candidate") and not self.subject.returns(
+            "each|per\\b|number|count"
+        )
+        known = all(
+            is_name(name) and name in self._inks and (isinstance(name, str) or by_number) for name in names
+        )
+        return set(names) if known and len(names) <= _MOST_WINNERS else set()
 
     def overlay(self, result: Result) -> Overlay:
         row_of = {ballot.part: row for row, group in enumerate(self._rows) for ballot in group}
         lit = {row_of[part] for part in result.acted_on() & row_of.keys()}
-        marks: list[Mark] = [frame(self._cells.name_box(row), Role.ACTIVE) for row in sorted(lit)]
-        value = result.answered.value if result.answered else None
-        chosen = [
-            winner
-            for winner in (value if isinstance(value, SEQUENCES) else [value])
-            if is_name(winner) and winner in self._bars
-        ]
-        if (
-            not chosen
-            or len(chosen) > 3
-            or (isinstance(value, SEQUENCES) and not len(value) == len(chosen) < len(self._bars))
-        ):
-            answer = answer_block(self.subject, result, self._cells.bounds)
-            return Overlay({0: marks + answer.marks}, bounds={0: answer.bounds})
-        for row in range(len(self._rows)):
-            marks += [
-                frame(box, result.ink, 2) for choice, box, _ in self._boxes(row) if choice.name in chosen
-            ]
-        rows = map(self._bars.index, chosen)
-        bars = [frame((-self._longest - 1, -row - 1, _BAR + 5, -row), result.ink) for row in rows]
-        notes = [
-            [
-                Span(f"Returned {brief(name)}:", result.ink, bold=True),
-                Span(f" first on {_number(self._firsts[name])} of {self._total}"),
-            ]
-            for name in chosen
-        ]
-        return Overlay({0: marks, 1: bars}, notes)
+        marks: list[Mark] = [tint(self._cells.name_box(row), Role.ACTIVE, 0.3) for row in sorted(lit)]
+        legend = ""
+        if result.answered and result.passed is False and is_stated(self.subject.expected):
+            chosen, wanted = self._winners(result.answered.value), self._winners(self.subject.expected)
+            if chosen and wanted and chosen != wanted:
+                marks += [frame(box, Role.BAD, 2) for name in chosen - wanted for box in self._boxes_of(name)]
+                marks += [
+                    frame(box, Role.GOOD, dashed=True)
+                    for name in wanted - chosen
+                    for box in self._boxes_of(name)
+                ]
+                keys = (
+                    ("red: wrongly returned", chosen - wanted),
+                    ("dashed: expected, not returned", wanted - chosen),
+                )
+                legend = "    ".join(key for key, names in keys if names)
+        answer = answer_block(self.subject, result, self._cells.bounds)
+        return Overlay({0: marks + answer.marks}, bounds={0: answer.bounds}, legend=legend)
 
     def edits(self, mark: Mark | None, at: Point) -> list[InputEdit]:
         call, part = self.subject.call, mark.part if mark else None
@@ -297,14 +218,12 @@ class BallotPicture(Picture):
             return []
         edits = self.list_edits(ballot.part, "ballot")
         parts = [choice.part for choice in ballot.choices]
-        if part in parts[1:] and part != parts[0]:
+        if part in parts[1:] and part != parts[0] and not self._approves:
             above = parts[parts.index(part) - 1]
             swapped = replaced(replaced(call, part, value_at(call, above)), above, value_at(call, part))
             edits.insert(0, InputEdit("Rank this one higher", swapped))
         return edits
 
 
-def _number(count: Fraction | int) -> str:
-    return brief(
-        count.numerator if count.denominator == 1 or not -1e15 < count < 1e15 else round(float(count), 3), 8
-    )
+def _field_text(field: BallotField) -> str:
+    return ("×" if field.is_weight else "") + written(field.value, _LONGEST)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from fmgui.pictures.items.records import Field, Records, all_records, has_word, position_of
+from fmgui.pictures.items.records import Field, Records, all_records, position_of
 from fmgui.pictures.items.rows import RecordPicture, Scale
 from fmgui.pictures.parts import brief
 from fmgui.pictures.picture import Picture
 from fmgui.pictures.scene import Dot, Line, Mark, Role
+from fmgui.pictures.slots import has_word
 from fmgui.pictures.subject import Subject
 
 _TIMES = (

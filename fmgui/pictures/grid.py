@@ -13,7 +13,7 @@ from fmgui.pictures.scene import Dot, Ink, Line, Role
 from fmgui.pictures.subject import Argument, Subject
 from fmgui.pictures.usage import EACH
 
-_WORDS = r"grids?\b|boards?\b|raster|cells?\b|image|pixel|maze|tiles?\b|terrain|bitmap"
+_WORDS = r"grids?\b|boards?\b|raster|elevation|dem\b|cells?\b|image|pixel|maze|tiles?\b|terrain|bitmap"
 _MOST_TINTS = 6
 
 

@@ -11,11 +11,12 @@ from fmgui.model.fixture import Call, Part
 from fmgui.model.values import Value
 from fmgui.pictures.items.answers import Reading, find_reading
 from fmgui.pictures.items.chips import Block
-from fmgui.pictures.items.records import Field, Records, Whole, all_records, has_word, position_of
+from fmgui.pictures.items.records import Field, Records, Whole, all_records, position_of
 from fmgui.pictures.items.rows import RecordPicture, Scale
 from fmgui.pictures.parts import CONTAINERS, SEQUENCES, brief, follow, is_real, members, name_of, value_at
 from fmgui.pictures.picture import Picture, Result
 from fmgui.pictures.scene import Bounds, Dot, Grip, Ink, Line, Mark, Point, Role, Symbol, Text, bounds_around
+from fmgui.pictures.slots import has_word
 from fmgui.pictures.subject import Argument, Subject
 from fmgui.pictures.usage import EACH
 

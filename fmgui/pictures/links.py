@@ -62,9 +62,10 @@ def _link_marks(link: Link, points: Mapping[Value, Point], *, bowed: bool) -> It
     shares = [step / _STEPS for step in range(_STEPS + 1)]
     if start == end:
         curve = [start + 0.15j * (1 - 1j ** (4 * share)) for share in shares]
+    elif bowed:
+        curve = [start + (end - start) * complex(share, _BOW * share * (1 - share)) for share in shares]
     else:
-        bow = _BOW if bowed else 0
-        curve = [start + (end - start) * complex(share, bow * share * (1 - share)) for share in shares]
+        curve = [start, end]
     arrow = NODE_RADIUS + 1 if link.directed else None
     line = [(point.real, point.imag) for point in curve]
     yield Line(
@@ -74,4 +75,5 @@ def _link_marks(link: Link, points: Mapping[Value, Point], *, bowed: bool) -> It
         # Off the middle, where the diagonals of a circle meet.
         left = (end - start) * 1j or 1j
         ink = Role.TEXT if link.ink is Role.ACCENT else link.ink
-        yield Label(line[3], link.weight, (left.real, left.imag), 2, bold=link.width > 2, rank=4, ink=ink)
+        at = line[3] if line[2:] else between(line[0], line[1], 0.34)
+        yield Label(at, link.weight, (left.real, left.imag), 2, bold=link.width > 2, rank=4, ink=ink)

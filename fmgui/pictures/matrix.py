@@ -1,20 +1,19 @@
 """Any matrix as shaded cells, with the answer on them or, if it is a matrix too, beside them."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
 from fmgui.model.fixture import Part
 from fmgui.model.prose import counted, first_few
-from fmgui.model.values import Value, show
+from fmgui.model.values import Typed, Value, is_stated, show
 from fmgui.pictures.cells import Cells, frame, middle, tint, words
 from fmgui.pictures.items.activity import ItemActivity, Lane
 from fmgui.pictures.items.answers import Agreement, Item, Judgement
 from fmgui.pictures.items.chips import Block
 from fmgui.pictures.items.picture import ItemPicture, claim_ink, claim_text
-from fmgui.pictures.items.records import has_word
 from fmgui.pictures.parts import (
     CONTAINERS,
     EXPECTED,
@@ -41,6 +40,7 @@ from fmgui.pictures.scene import (
     Text,
     bounds_around,
 )
+from fmgui.pictures.slots import has_word
 from fmgui.pictures.subject import Subject
 from fmgui.pictures.usage import EACH
 
@@ -61,6 +61,8 @@ class Matrix:
     columns: list[Value]
     values: dict[tuple[int, int], Value]  # by row and column; a ragged matrix lacks some
     keyed: bool  # it is a dict of dicts
+    # Where its cells lie, if they are listed one by one and are not in rows. It then lacks none.
+    parts: Mapping[tuple[int, int], Part] | None = None
 
     @property
     def square(self) -> bool:
@@ -69,10 +71,14 @@ class Matrix:
     @property
     def missing(self) -> int:
         """How many cells a ragged matrix lacks. A dict may leave out its diagonal."""
+        if self.parts is not None:
+            return 0
         spared = sum((i, i) not in self.values for i in range(len(self.names))) if self.keyed else 0
         return len(self.names) * len(self.columns) - len(self.values) - spared
 
     def part_of(self, row: int, column: int) -> Part:
+        if self.parts is not None:
+            return self.parts[row, column]
         return (*self.part, self.names[row], self.columns[column])
 
     def drawn(self) -> Iterator[tuple[int, int]]:
@@ -85,15 +91,17 @@ class Matrix:
         rows, columns = (
             [brief(name, LONGEST) for name in names[:MOST_ROWS]] for names in (self.names, self.columns)
         )
-        longest = max(len(written(value, LONGEST)) for value in self.values.values())
+        longest = max((len(written(value, LONGEST)) for value in self.values.values()), default=1)
         width = max(longest + extra, *map(len, columns)) + (1.8 if len(columns) < 6 else 0.6)
         return Cells([width] * len(columns), rows, columns)
 
 
 def views(subject: Subject) -> dict[str, float]:
-    matrix = input_matrix(subject) or first_matrix(subject.expected_containers)
+    matrix = input_matrix(subject)
     if not matrix:
         return {}
+    if isinstance(value_at(subject.call, matrix.part), Typed) and not matrix.keyed:
+        return {"Matrix": 0.65}  # an array
     whole = matrix.square and not matrix.missing
     if subject.holds_records(matrix.part) and not whole:
         return {"Matrix": 0.1}
@@ -105,7 +113,7 @@ def views(subject: Subject) -> dict[str, float]:
 
 
 def draw(subject: Subject, view: str) -> Picture:
-    matrix = input_matrix(subject) or first_matrix(subject.expected_containers)
+    matrix = input_matrix(subject)
     assert matrix
     return MatrixPicture(subject, matrix)
 
@@ -167,11 +175,14 @@ class MatrixPicture(ItemPicture):
         pointers = list(self._pointers())
         marks += [mark for name, cell, _ in pointers for mark in self._pointer_marks(name, cell)]
         self.set_scene(
-            marks, boxes, bounds, [matrix.part, *(part for *_, parts in pointers for part in parts)]
+            marks,
+            boxes,
+            bounds,
+            [matrix.part, *self.drawn_beside(), *(part for *_, parts in pointers for part in parts)],
         )
 
     def items_of(self, subject: Subject) -> Sequence[Item]:
-        value = value_at(subject.call, self.part) if self.part[:1] != EXPECTED else subject.expected
+        value = value_at(subject.call, self.part)
         matrix = self.matrix if subject is self.subject else matrix_at(self.part, value, numeric=False)
         items = []
         for row, column in (cell for cell in matrix.drawn() if cell in matrix.values) if matrix else ():
@@ -179,6 +190,10 @@ class MatrixPicture(ItemPicture):
             position = [part[-1], part[-2]] if self._swapped else [part[-2], part[-1]]
             items.append(Item(part, f"[{brief(position[0])}, {brief(position[1])}]", {"position": position}))
         return items
+
+    def drawn_beside(self) -> list[Part]:
+        """Other arguments that the picture shows, which then need no caption."""
+        return []
 
     def input_block(self) -> Block:
         shade = self.shading()
@@ -296,7 +311,8 @@ class MatrixPicture(ItemPicture):
         """The answer and what it should be, if they are matrices of one size."""
         if not result.answered or self.reading:
             return None
-        wanted = self.subject.expected if result.passed is False else result.answered.value
+        compared = result.passed is False and is_stated(self.subject.expected)
+        wanted = self.subject.expected if compared else result.answered.value
         got, right = (matrix_at((), answer, numeric=False) for answer in (result.answered.value, wanted))
         alike = got and right and got.values.keys() == right.values.keys() and got.names == right.names
         return (got, right) if got and right and alike and len(got.names) + len(got.columns) > 1 else None
@@ -319,10 +335,10 @@ class MatrixPicture(ItemPicture):
             self._answer_matrices(result),
             self._wrong_cells(result),
         )
-        if not matrices or (result.passed is False and not wrong):
+        if not matrices or (result.passed is False and is_stated(self.subject.expected) and not wrong):
             return super().answer_block(result, under)
         got, right = matrices
-        cells = right.cells(1)
+        cells = max((got.cells(1), right.cells(1)), key=lambda cells: cells.bounds[2])
         beside = cells.bounds[2] + under[2] - under[0] < 12 * cells.rows
         across, up = (under[2] + 2, 0.0) if beside else (0.0, under[1] - 1.2)
         marks: list[Mark] = [Text((across, up + 0.5), "answer", 0, ink=Role.MUTED)]
@@ -333,7 +349,7 @@ class MatrixPicture(ItemPicture):
             text = written(value, LONGEST)
             if cell in wrong:
                 marks += [
-                    tint(box, Role.BAD, 0.2, wrong[cell]),
+                    tint(box, Role.BAD, 0.2, wrong[cell], (*EXPECTED, *got.part_of(*cell))),
                     frame(box, Role.BAD),
                     words(box, f"✗{text}", Role.BAD, bold=True),
                 ]
@@ -341,7 +357,11 @@ class MatrixPicture(ItemPicture):
                 changed = same_size and show(value) != show(self.matrix.values[cell])
                 marks.append(
                     tint(
-                        box, Role.GOOD if changed else Role.MUTED, 0.25 if changed else 0.08, show(value, 60)
+                        box,
+                        result.ink if changed and result.passed else Role.MUTED,
+                        0.25 if changed else 0.08,
+                        show(value, 60),
+                        (*EXPECTED, *got.part_of(*cell)),
                     )
                 )
                 marks.append(words(box, text, bold=changed))

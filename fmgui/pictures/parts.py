@@ -4,9 +4,9 @@ import math
 import unicodedata
 from collections import deque
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
-from itertools import islice
 
 from fmgui.model.fixture import Call, Part
 from fmgui.model.prose import first_few
@@ -18,9 +18,6 @@ SEQUENCES = (list, tuple)
 _NUMBERS = frozenset({int, float, Fraction})
 CONTAINERS = (list, tuple, dict)
 COLLECTIONS = (list, tuple, set, frozenset, deque)
-# Data to draw sits near the top of a call, and recognising must stay cheap.
-_MOST_CONTAINERS = 24
-_MOST_MEMBERS = 8
 
 
 def is_number(value: Value) -> bool:
@@ -65,17 +62,6 @@ def members(value: Value) -> Iterable[tuple[Hashable, Value]]:
     return value.items() if isinstance(value, dict) else enumerate(value)
 
 
-def containers(roots: Iterable[tuple[Part, Value]]) -> list[tuple[Part, Value]]:
-    """The first few lists, tuples and dicts at or under `roots`, breadth first."""
-    found = [(part, value) for part, value in roots if isinstance(value, CONTAINERS)]
-    for part, value in found:
-        if len(found) >= _MOST_CONTAINERS:
-            break
-        inner = islice(members(value), _MOST_CONTAINERS if isinstance(value, dict) else _MOST_MEMBERS)
-        found += [((*part, key), member) for key, member in inner if isinstance(member, CONTAINERS)]
-    return found
-
-
 def with_containers(parts: Iterable[Part]) -> set[Part]:
     """`parts`, and every part that holds one of them."""
     return {part[:end] for part in parts for end in range(1, len(part) + 1)}
@@ -98,8 +84,8 @@ def value_at(call: Call, part: Part) -> Value:
 def replaced(call: Call, part: Part, value: Value) -> Call:
     """A call with `value` at `part`, sharing all the rest with `call`."""
     if isinstance(part[0], int):
-        return Call(_replaced(call.args, part, value), call.kwargs)
-    return Call(call.args, _replaced(dict(call.kwargs), part, value))
+        return replace(call, args=_replaced(call.args, part, value))
+    return replace(call, kwargs=_replaced(dict(call.kwargs), part, value))
 
 
 def _replaced(container: Value, keys: Part, value: Value) -> Value:

@@ -13,6 +13,10 @@ from fmgui.pictures.scene import Bounds, Grip, Ink, Mark, Point, Role, Scene
 from fmgui.pictures.subject import Subject
 
 
+class UnfitWkt(Exception):
+    """Typed WKT cannot be read, or has no place in the input. The message says which."""
+
+
 class Span(NamedTuple):
     """A run of words in one style."""
 
@@ -32,6 +36,7 @@ class Result:
     answer: Answer | None = None
     passed: bool | None = None  # None while there is nothing to hold the answer against
     activity: Activity | None = None
+    terse: bool = False  # the answer is marked on the input, but not written out under it
 
     @property
     def ink(self) -> Role:
@@ -112,6 +117,10 @@ class Picture:
         """Where `value` lies in the first scene, if that is a plane and `value` is a point."""
         return None
 
+    def close_up(self, at: Point) -> Bounds | None:
+        """A view of the first scene that parts the point nearest to `at` from its nearest neighbour."""
+        return None
+
     def dragged(self, mark: Mark, to: Point, onto: Mark | None) -> Call | None:
         """The input after `mark` was dragged to a point, and perhaps onto another mark."""
         return None
@@ -147,3 +156,7 @@ class Picture:
     def wkt(self) -> str:
         """The input as well-known text, which GIS tools read."""
         return ""
+
+    def with_wkt(self, text: str) -> Call:
+        """The input with the geometry of `text` in place of its own. Raises UnfitWkt."""
+        raise UnfitWkt("This input has no shapes for WKT to replace.")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
+from itertools import pairwise
 
 from fmgui.model.fixture import Part
 
@@ -123,6 +124,7 @@ class Scene:
     geometry: bool = True  # both axes have one scale; otherwise each stretches to fill the panel
     axes: bool = False  # geometry gets both, and other data only x
     whole: bool = False  # the axes count in integers
+    longitudes: bool = False  # x runs past 180, and its ticks go on from -180
     ticks: Mapping[float, str] = field(default_factory=dict)  # named ticks on x, in place of numbers
     message: str = ""  # in the middle, where there is nothing to draw
     margin: float = 14.0
@@ -148,6 +150,13 @@ def rectangle(left: float, bottom: float, right: float, top: float) -> list[Poin
 def between(one: Point, other: Point, share: float = 0.5) -> Point:
     """The point `share` of the way from `one` to `other`."""
     return one[0] + (other[0] - one[0]) * share, one[1] + (other[1] - one[1]) * share
+
+
+def stretches(ring: Sequence[Point], y: float) -> list[tuple[float, float]]:
+    """Where the level line at `y` enters a ring, each time, and where it leaves."""
+    sides = (pair for pair in pairwise([*ring, *ring[:1]]) if (pair[0][1] > y) != (pair[1][1] > y))
+    xs = sorted(between(a, b, (y - a[1]) / (b[1] - a[1]))[0] for a, b in sides)
+    return list(zip(xs[::2], xs[1::2], strict=True))
 
 
 def signed_area(ring: Sequence[Point]) -> float:

@@ -1,14 +1,13 @@
-"""Ballots that give each candidate a score: a row a voter, a column a candidate, and the totals."""
+"""Ballots that give each candidate a score: a row a voter, and a column a candidate."""
 
 from fractions import Fraction
 
-from fmgui.model.prose import counted
 from fmgui.model.values import Value
-from fmgui.pictures.ballots import VOTING_WORDS, holds_scores
 from fmgui.pictures.cells import Cells, frame, text_scene, tint, words
 from fmgui.pictures.items.chips import answer_block, caption_block
 from fmgui.pictures.parts import SEQUENCES, brief, is_name, is_real, members, name_of
-from fmgui.pictures.picture import InputEdit, Overlay, Picture, Result, Span
+from fmgui.pictures.picture import InputEdit, Overlay, Picture, Result
+from fmgui.pictures.rankings import VOTING_WORDS, find_ballots, holds_scores
 from fmgui.pictures.scene import Mark, Point, Role
 from fmgui.pictures.subject import Argument, Subject
 
@@ -16,7 +15,7 @@ _MOST = 120  # voters, and candidates
 
 
 def views(subject: Subject) -> dict[str, float]:
-    if not (subject.mentions(VOTING_WORDS) and _find(subject)):
+    if not (subject.mentions(VOTING_WORDS) and _find(subject)) or find_ballots(subject):
         return {}
     return {"Score ballots": 0.98 if subject.mentions("scor|rating|approv") else 0.6}
 
@@ -52,60 +51,48 @@ class ScoreBallotPicture(Picture):
         super().__init__(subject)
         rows = [dict(members(row)) for row in ballots.value]
         candidates = list(dict.fromkeys(name for row in rows for name in row))
-        self._totals = {
-            name: _total([row[name] for row in rows if name in row]) for name in candidates[:_MOST]
-        }
-        self.legend = f"a row for each of {counted(len(rows), 'voter')}, a column for each of "
-        self.legend += counted(len(candidates), "candidate")
+        self._names = candidates[:_MOST]
+        self.legend = "a row a voter, a column a candidate"
         if max(len(rows), len(candidates)) > _MOST:
             self.problems = [f"Only the first {_MOST} voters and candidates are drawn."]
-        rows, titles = rows[:_MOST], [brief(name, 8) for name in self._totals]
-        width = 2 + max(
-            len(text) for text in (*titles, *(brief(total, 8) for total in self._totals.values()))
-        )
-        self._cells = cells = Cells([width] * len(titles), [*map(str, range(len(rows))), "total"], titles)
+        rows, titles = rows[:_MOST], [brief(name, 8) for name in self._names]
+        scores_given = (brief(score, 8) for row in rows for score in row.values())
+        width = 2 + max(map(len, (*titles, *scores_given)))
+        self._cells = cells = Cells([width] * len(titles), list(map(str, range(len(rows)))), titles)
         highest = max(Fraction(score) for row in rows for score in (0, *row.values())) or 1
         marks = list(cells.headers())
-        for column, (name, total) in enumerate(self._totals.items()):
+        for column, name in enumerate(self._names):
             for row, scores in enumerate(rows):
                 if name in scores:
                     box, part = cells.box(row, column), (*ballots.part, row, name)
                     shade = 0.05 + 0.3 * float(round(max(Fraction(scores[name]), Fraction(0)) / highest, 1))
                     hover = f"voter {row} gives {brief(name)} {brief(scores[name])}\n{name_of(part)}"
                     marks += [tint(box, Role.ACCENT, shade, hover, part), words(box, brief(scores[name], 8))]
-            marks.append(words(cells.box(len(rows), column), brief(total, 8), bold=True))
         caption = caption_block(subject.arguments_beside([ballots.part]), cells.bounds)
         self.scenes = [text_scene(marks + caption.marks, caption.bounds)]
 
     def overlay(self, result: Result) -> Overlay:
         if not result.answered:
             return Overlay()
-        marks: list[Mark] = []
-        notes = []
+        answer = answer_block(self.subject, result, self._cells.bounds)
+        marks = answer.marks
         chosen, wanted = self._candidates(result.answered.value), self._candidates(self.subject.expected)
-        if not (chosen and wanted) or (result.passed is False and set(chosen) == set(wanted)):
-            answer = answer_block(self.subject, result, self._cells.bounds)
-            return Overlay({0: answer.marks}, bounds={0: answer.bounds})
-        for name in dict.fromkeys([*chosen, *wanted]):
-            left, bottom, right, _ = self._cells.box(self._cells.rows - 1, list(self._totals).index(name))
-            lead, ink = ("Returned", result.ink) if name in chosen else ("Expected", Role.GOOD)
-            marks.append(frame((left, bottom, right, 1), ink, 2, dashed=name not in chosen))
-            notes.append(
-                [Span(f"{lead} {brief(name)}:", ink, bold=True), Span(f" total {brief(self._totals[name])}")]
+        for name in set(chosen) ^ set(wanted) if chosen and wanted and result.passed is False else ():
+            left, bottom, right, _ = self._cells.box(self._cells.rows - 1, self._names.index(name))
+            extra = name in chosen
+            marks.append(
+                frame((left, bottom, right, 1), Role.BAD if extra else Role.GOOD, 2, dashed=not extra)
             )
-        return Overlay({0: marks}, notes[:3])
+        return Overlay({0: marks}, bounds={0: answer.bounds})
 
     def _candidates(self, answer: Value) -> list[Value]:
         """Those that an answer names: a winner or a few, and not a value for each candidate."""
-        names = (
-            list(answer) if isinstance(answer, SEQUENCES) and len(answer) < len(self._totals) else [answer]
+        names = list(answer) if isinstance(answer, SEQUENCES) and len(answer) < len(self._names) else [answer]
+        counts = not self.subject.returns("winner|ind(ex|ices)") and self.subject.returns(
+            r"each|per\b|total|number|count|sum"
         )
-        return names if all(is_name(name) and name in self._totals for name in names) else []
+        names = [name for name in names if isinstance(name, str) or not counts]
+        return names if all(is_name(name) and name in self._names for name in names) else []
 
     def edits(self, mark: Mark | None, at: Point) -> list[InputEdit]:
         return self.list_edits(mark.part[:-1], "ballot") if mark and mark.part else []
-
-
-def _total(scores: list[Value]) -> Value:
-    total = sum(map(Fraction, scores), Fraction(0))
-    return total.numerator if total.denominator == 1 or abs(total) > 1e15 else float(total)

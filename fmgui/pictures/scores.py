@@ -1,22 +1,17 @@
-"""Values by name, as bars with their ranks and ties."""
+"""Values by name, as bars. None is ranked, as only the program knows which end wins."""
 
-from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
 
 from fmgui.pictures.cells import tint
-from fmgui.pictures.items.answers import AnswerForm
 from fmgui.pictures.items.records import Field, Records, Whole, all_records, position_of
 from fmgui.pictures.items.rows import RecordPicture, Scale
-from fmgui.pictures.parts import brief
+from fmgui.pictures.parts import brief, frozen
 from fmgui.pictures.picture import Picture
 from fmgui.pictures.scene import Mark, Role, Text
 from fmgui.pictures.subject import Subject
 
-_BAR, _RANK = 9.0, 4.5
-_HIGH, _LOW = (
-    r"highest|most\b|largest|greatest|top\b|descending",
-    r"lowest|fastest|fewest|smallest|cheapest|ascending",
-)
+_BAR, _TIE = 9.0, 2.0
 
 
 def views(subject: Subject) -> dict[str, float]:
@@ -48,30 +43,22 @@ def _find(subject: Subject) -> tuple[Records, Field] | None:
 class ScorePicture(RecordPicture):
     """The rows keep the order of the input, since that is what often breaks a tie."""
 
-    plot_width = _BAR + _RANK
+    plot_width = _BAR + _TIE
 
     def __init__(self, subject: Subject, records: Records, score: Field) -> None:
         self._score = score
-        self._lowest_first = subject.mentions(_LOW) and not subject.mentions(_HIGH)
         super().__init__(subject, records)
 
     def plot(self) -> Iterator[Mark]:
-        scores = [position_of(row.fields.get(self._score.key)) or 0 for row in self.records.rows]
-        ordered = sorted(scores)
+        values = [row.fields.get(self._score.key) for row in self.records.rows]
+        scores = [position_of(value) or 0 for value in values]
+        counts = Counter(map(frozen, values))
         left, _, right, _ = self.plot_box(0)
         scale = Scale([0, *scores], left + 0.3, left + _BAR)
-        # An answer with a number for each name may be a rank by another rule, which ours would only confuse.
-        ranked = not (self.reading and self.reading.form in (AnswerForm.BY_NAME, AnswerForm.IN_TURN))
-        order = "lowest" if self._lowest_first else "highest"
-        self.legend = f"rank: {order} first    = tied" if ranked else "= tied"
-        yield Text((right - _RANK / 2, 0.5), "rank" if ranked else "", ink=Role.MUTED)
+        self.legend = "= equal to another" if len(counts) < len(values) else ""
         for index, score in enumerate(scores[: len(self.rows)]):
-            below, above = bisect_left(ordered, score), len(ordered) - bisect_right(ordered, score)
-            rank, tied = 1 + (below if self._lowest_first else above), below + above + 1 < len(ordered)
             start, end = sorted((scale(0), scale(score)))
-            hover = f"{self.items[index].label}: {brief(self.rows[index].fields.get(self._score.key))}"
+            hover = f"{self.items[index].label}: {brief(values[index])}"
             yield tint((start, -index - 0.85, max(end, start + 0.3), -index - 0.15), Role.ACCENT, 0.45, hover)
-            text = f"{rank if ranked else ''}{'=' if tied else ''}"
-            yield Text(
-                (right - _RANK / 2, -index - 0.5), text, bold=tied, ink=Role.TEXT if tied else Role.MUTED
-            )
+            if counts[frozen(values[index])] > 1:
+                yield Text((right - _TIE / 2, -index - 0.5), "=", bold=True)

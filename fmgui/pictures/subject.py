@@ -4,15 +4,18 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from fmgui.model.fixture import Call, Comparison, Part
 from fmgui.model.values import NamedFields, Value
-from fmgui.pictures.parts import CONTAINERS, EXPECTED, containers, members, name_of, value_at, with_containers
+from fmgui.pictures.parts import CONTAINERS, EXPECTED, members, name_of, value_at, with_containers
 from fmgui.pictures.scene import Point
+from fmgui.pictures.slots import Slot
 from fmgui.pictures.usage import EACH, Usage
 
-_MOST_BUNDLED = 12
+_MOST_BUNDLED, _MOST_CONTAINERS = 12, 24
+_RETURNS = r"\b(?:return|output|result|answer)[^.]*"
 _NAMED_FIELDS = re.compile(r"[\[(]([a-z_]\w*(?:, ?[a-z_]\w*)+)[\])]")
 
 
@@ -43,8 +46,12 @@ class Subject:
 
     def returns(self, words: str) -> bool:
         """Whether the contract has one of `words` where it says what is returned."""
-        said = re.findall(r"\b(?:return|output|result|answer)[^.]*", self.hint)
+        said = re.findall(_RETURNS, self.hint)
         return _mentions(" ".join(said) or self.hint, words)
+
+    def takes(self, words: str) -> bool:
+        """Whether the case's text has one of `words` anywhere but where it says what is returned."""
+        return _mentions(re.sub(_RETURNS, "", self.hint), words)
 
     @property
     def roots(self) -> list[tuple[Part, Value]]:
@@ -85,14 +92,41 @@ class Subject:
             if argument.part not in holders and with_containers([argument.part]).isdisjoint(drawn)
         ]
 
-    @cached_property
-    def containers(self) -> list[tuple[Part, Value]]:
-        """The first few lists, tuples and dicts in the arguments, outermost first."""
-        return containers(self.roots)
+    def slot(self, part: Part) -> Slot:
+        """The slot of a part of the input, or of the answer."""
+        slot = self._root_slots[part[0]]
+        for key in part[1:]:
+            slot = slot.child(key)
+        return slot
 
     @cached_property
-    def expected_containers(self) -> list[tuple[Part, Value]]:
-        return containers([(EXPECTED, self.expected)])
+    def _root_slots(self) -> dict[Value, Slot]:
+        subjects = [self, *self.examples]
+        slots = {
+            part[0]: Slot(self.usage, part, (value_at(subject.call, part) for subject in subjects))
+            for part, _ in self.roots
+        }
+        return slots | {None: Slot(Usage(), EXPECTED, (subject.expected for subject in subjects))}
+
+    @cached_property
+    def containers(self) -> list[tuple[Part, Value]]:
+        """The lists and dicts that are arguments or fields, outermost first.
+
+        One member of a collection is left out: a picture of it would pass for a picture of the whole.
+        """
+        found = [(part, value) for part, value in self.roots if isinstance(value, CONTAINERS)]
+        for part, value in found:
+            unread = not self.usage and len(part) == 1 and len(value) <= 3
+            if len(found) < _MOST_CONTAINERS and (unread or self.slot(part).is_record):
+                inner = islice(members(value), _MOST_CONTAINERS)
+                found += [((*part, key), member) for key, member in inner if isinstance(member, CONTAINERS)]
+        return found
+
+    def listed_fields(self, count: int) -> list[tuple[str, ...]]:
+        """Each list of `count` names that the contract has in brackets, but for that of the arguments."""
+        listed = dict.fromkeys(tuple(re.split(", ?", text)) for text in _NAMED_FIELDS.findall(self.hint))
+        bundled = tuple(argument.name.lower() for argument in self.arguments)
+        return [names for names in listed if len(names) == count and names != bundled]
 
     def field_names(self, row: Part, count: int) -> list[str]:
         """What the code, or else the contract, calls the fields of `row`. A field with no name has ""."""
@@ -102,9 +136,7 @@ class Subject:
         named = [next(iter(self.usage.of(*row, index).names), "") for index in range(count)]
         if all(named):
             return named
-        listed = {tuple(re.split(", ?", text)) for text in _NAMED_FIELDS.findall(self.hint)}
-        bundled = tuple(argument.name.lower() for argument in self.arguments)
-        fitting = [names for names in listed if len(names) == count and names != bundled]
+        fitting = self.listed_fields(count)
         return list(fitting[0]) if len(fitting) == 1 else named
 
     def holds_records(self, part: Part) -> bool:
@@ -129,6 +161,8 @@ class Subject:
     def _is_bundle(self, part: Part, value: Value) -> bool:
         if not (isinstance(value, CONTAINERS) and 0 < len(value) <= _MOST_BUNDLED):
             return False
+        if len(part) == 1 and self.usage.of(*part).names[:1] == ["self"]:
+            return True
         alone = len(part) == 1 and len(self.roots) == 1
         use = self.usage.of(*part)
         if use.has_fields or use.iterated or use.indices:

@@ -10,11 +10,11 @@ from fmgui.model.fixture import Part
 from fmgui.model.values import Value, show
 from fmgui.pictures.cells import tint, words
 from fmgui.pictures.items.answers import INDEX, VALUE, Item
-from fmgui.pictures.items.records import has_word
 from fmgui.pictures.items.rows import MOST_ROWS, RowPicture
 from fmgui.pictures.parts import CONTAINERS, SEQUENCES, brief, is_name, members, name_of, value_at, written
 from fmgui.pictures.picture import Picture
 from fmgui.pictures.scene import Bounds, Line, Mark, Role, Text
+from fmgui.pictures.slots import has_word
 from fmgui.pictures.subject import Argument, Subject
 from fmgui.pictures.usage import EACH
 

@@ -43,11 +43,10 @@ FEATURE = {
 }
 
 ODDITIES = {
-    "unclosed ring": Oddity(located([1, 1], SQUARE[:-1]), "Shapes", "Not closed"),
+    "unclosed ring": Oddity(located([1, 1], SQUARE[:-1]), "Shapes", "dashed edge"),
     "collapsed ring": Oddity(located([1, 1], [[0, 0], [2, 2], [4, 4], [0, 0]]), "Shapes", "Collapsed"),
     "one place": Oddity(located([3, 3], [[3, 3]] * 4), "Shapes", "Collapsed"),
     "empty hole": Oddity(located([1, 1], SQUARE, []), "Shapes", "Empty"),
-    "no rings": Oddity(located([1, 1]), "Shapes"),
     "bow tie": Oddity(located([1, 2], [[0, 0], [4, 4], [4, 0], [0, 4], [0, 0]]), "Shapes", "Edges cross"),
     "NaN vertex": Oddity(located([1, 1], [*SQUARE[:2], [nan, inf], *SQUARE[2:]]), "Shapes", "not a finite"),
     "nothing finite": Oddity(located([nan, 1], [[nan, nan]] * 4), "Shapes", "No point here"),
@@ -60,14 +59,12 @@ ODDITIES = {
     "tiny": Oddity(located([1e-20, 1e-20], [[x * 1e-20, y * 1e-20] for x, y in SQUARE]), "Shapes", "1e-20"),
     "mixed numbers": Oddity(located([Fraction(1, 3), Decimal("1.5")], [[0.0, 0], *SQUARE[1:]]), "Shapes"),
     "GeoJSON": Oddity(subject({"features": [FEATURE]}, near={"lon": 2, "lat": 0.5}), "Shapes"),
-    "hull": Oddity(
-        subject([*SQUARE[:4], [2, 1]], expected=SQUARE[:4], hint="convex hull"), "Shapes", "expected"
-    ),
+    "hull": Oddity(subject([*SQUARE[:4], [2, 1]], expected=SQUARE[:4], hint="convex hull"), "Shapes"),
     "empty graph": Oddity(arcs([], []), "Graph", "The graph is empty"),
     "K5": Oddity(arcs(range(5), combinations(range(5), 2)), "Graph", "Not planar"),
-    "K4": Oddity(arcs(range(4), combinations(range(4), 2)), "Graph", "3 bounded faces"),
-    "cube": Oddity(arcs(range(8), CUBE), "Graph", "5 bounded faces"),
-    "petals": Oddity(arcs([1, 2], [(1, 1)] * 3 + [(1, 2)] * 4), "Graph", "6 bounded faces"),
+    "K4": Oddity(arcs(range(4), combinations(range(4), 2)), "Graph"),
+    "cube": Oddity(arcs(range(8), CUBE), "Graph"),
+    "petals": Oddity(arcs([1, 2], [(1, 1)] * 3 + [(1, 2)] * 4), "Graph"),
     "star": Oddity(arcs(range(9), [(0, leaf) for leaf in range(1, 9)]), "Graph"),
     "unlisted node": Oddity(arcs([1], [(1, 2)]), "Graph", "not in the list of nodes: 2"),
     "one id twice": Oddity(subject([[1, 2, 3], [[7, 1, 2], [7, 2, 3]]], hint=GRAPH), "Graph", "One id"),

@@ -1,7 +1,5 @@
 """The pictures of items, on the sample programs and on arbitrary data."""
 
-from dataclasses import astuple
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,7 +10,6 @@ from fmgui.explain.explanation import explain
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Call
 from fmgui.model.run import Answer, Check, Outcome
-from fmgui.model.values import identity
 from fmgui.pictures import Examples, best_view, picture_name, views_of
 from fmgui.pictures.picture import Result
 from fmgui.pictures.scene import Area, Dot, Grip, Label, Line, Role, Text
@@ -64,13 +61,6 @@ def lane(overlay, title):
     return [it.text for it in sorted(inline, key=lambda it: (it.at[0], -it.at[1]))]
 
 
-def without_colour(overlay):
-    def plain(mark):
-        return type(mark), *(it for it in astuple(mark) if not isinstance(it, Role))
-
-    return [plain(mark) for marks in overlay.marks.values() for mark in marks]
-
-
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_sample_gets_its_picture(name):
     checks = checks_of(SAMPLES[name])
@@ -90,21 +80,33 @@ def test_a_sample_is_still_drawn_where_its_code_cannot_be_read(name):
     )
 
 
-def assert_panels_differ_where_answers_do(case, checks, rows):
+def assert_only_wrong_answers_are_red(case, checks, rows):
     for row in rows:
         if picture := picture_for(case, row[0], checks):
-            panels = {
-                identity(it.actual): without_colour(
-                    picture.overlay(Result(Answer(it.actual), it.outcome is Outcome.PASSED))
-                )
-                for it in row
-                if not it.fault
-            }
-            assert len(set(map(repr, panels.values()))) == len(panels), row[0].label
+            for check in (check for check in row if not check.fault):
+                passed = check.outcome is Outcome.PASSED
+                overlay = picture.overlay(Result(Answer(check.actual), passed))
+                inks = {mark.ink for marks in overlay.marks.values() for mark in marks}
+                assert not (passed and Role.BAD in inks), check.label
+                assert (
+                    passed
+                    or Role.BAD in inks
+                    or Role.GOOD not in inks
+                    or "✗" in str(overlay.notes)
+                    or lacks(overlay)
+                ), check.actual
+
+
+def lacks(overlay):
+    return any(
+        getattr(mark, "dashed", False) or mark.name.startswith("expected")
+        for marks in overlay.marks.values()
+        for mark in marks
+    )
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_panels_differ_where_a_samples_answers_do(name):
+def test_a_samples_wrong_answer_never_looks_right(name):
     sample = SAMPLES[name]
     checks = checks_of(sample)
     wrong = sample.answer(sample.broken, sample.inputs[0])
@@ -121,15 +123,15 @@ def test_panels_differ_where_a_samples_answers_do(name):
         for it in answers
     ]
     assert wrong != expected
-    assert_panels_differ_where_answers_do(sample.case(), checks, [row])
+    assert_only_wrong_answers_are_red(sample.case(), checks, [row])
 
 
 @pytest.mark.parametrize("folder", sorted((ROOT / "cases").iterdir()), ids=lambda it: it.name)
-def test_panels_differ_where_a_bundled_cases_answers_do(runner, folder):
+def test_a_bundled_cases_wrong_answer_never_looks_right(runner, folder):
     [case] = discover([folder])
     run = verify_case(runner, case)
     checks = [check for it in run.runs for check in it.checks]
-    assert_panels_differ_where_answers_do(
+    assert_only_wrong_answers_are_red(
         case, checks, [list(row.checks.values()) for row in build_rows(run.runs)]
     )
 
@@ -205,8 +207,10 @@ def test_white_space_is_visible():
     assert {"␣", "↵", "⇥"} <= set(texts(drawn("indent").scenes[0].marks))
 
 
-def test_equal_scores_share_a_rank():
-    assert texts(drawn("podium").scenes[0].marks).count("2=") == 2
+def test_equal_scores_are_marked_and_none_is_ranked():
+    picture = drawn("podium")
+    assert texts(picture.scenes[0].marks).count("=") == 2
+    assert "rank" not in [*texts(picture.scenes[0].marks), *picture.legend.split(":")]
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,11 @@ def test_odd_input_is_drawn_or_explained(name):
     assert explanation in " ".join([*picture.problems, picture.legend, scene.message])
 
 
+@pytest.mark.parametrize(("name", "count"), [("K4", 3), ("cube", 5), ("petals", 6)])
+def test_each_bounded_face_is_shaded(name, count):
+    assert len(named(draw(ODDITIES[name].subject), "bounded face")) == count
+
+
 def test_sound_input_has_no_problems():
     sound = [located([2, 5], DIAMOND), subject(ISLANDS, hint=GRAPH), ODDITIES["named"].subject]
     assert [draw(it).problems for it in sound] == [[], [], []]
@@ -111,7 +116,7 @@ def test_a_shape_answer_is_laid_over_the_expected_one():
     picture = draw(subject(DIAMOND, expected=SQUARE))
     overlay = picture.overlay(Result(Answer([[0, 0], [4, 0], [4, 9], [0, 4], [0, 0]]), passed=False))
     assert words(overlay) == ["Missing: (4, 4)", "Extra: (4, 9)"]
-    assert {it.name: it.dashed for it in overlay.marks[0] if isinstance(it, Line)} == {
+    assert {it.name: it.dashed for it in overlay.marks[0] if isinstance(it, Line) and it.name} == {
         "the answer": False,
         "expected": True,
     }
@@ -224,7 +229,7 @@ def test_the_cell_that_disqualifies_is_named_and_framed():
     overlay = picture.overlay(Result(Answer(0), passed=False))
     [tie] = named(picture, "0 ties with 1 (1–1)\nargs")
     [frame] = (it for it in overlay.marks[0] if isinstance(it, Line) and it.width > 2)
-    assert words(overlay) == ["Returned 0: wins 1 of 2 needed", "✗ 0 ties with 1 (1–1)"]
+    assert words(overlay) == ["Returned 0", "✗ 0 ties with 1 (1–1)"]
     assert (tie.part, tie.grip) == ((0, 0, 1), Grip.TYPE)
     assert frame.points[0] == pytest.approx(tie.rings[0][0], abs=0.101)
 
@@ -236,7 +241,7 @@ def test_row_0_is_on_top():
 
 def test_a_cycle_is_marked_and_under_another_rule_disqualifies_nobody():
     picture = draw(subject([[0, 3, 2], [2, 0, 4], [3, 1, 0]], expected=0, hint=VOTING))
-    assert words(picture.overlay(Result(Answer(0), passed=True))) == ["Returned 0: wins 1 of 2"]
+    assert words(picture.overlay(Result(Answer(0), passed=True))) == ["Returned 0"]
     assert sum(mark.name.endswith("part of a cycle") for mark in picture.scenes[1].marks) == 3
 
 
@@ -247,9 +252,10 @@ def test_a_matrix_answer_names_its_wrong_cells():
     ]
 
 
-def test_ballots_are_tallied_by_weight():
+def test_ballots_show_their_weights_and_no_total():
     picture = draw(subject([[5, ["A", "B"]], [3, ["B", "A"]]], hint="ranked ballots"))
-    assert words(picture.overlay(Result(Answer("B"), passed=False))) == ["Returned B: first on 3 of 8"]
+    [scene] = picture.scenes
+    assert [mark.text for mark in scene.marks if "×" in getattr(mark, "text", "")] == ["×5", "×3"]
     assert edited(picture, *named(picture, "2nd choice: B"), "Rank this one higher") == (
         [[5, ["B", "A"]], [3, ["B", "A"]]],
     )
@@ -296,22 +302,18 @@ def test_a_corner_says_whether_the_condition_held_for_the_cell_that_it_asked_abo
 )
 def test_tied_names_share_a_rank(ballots):
     picture = draw(subject(ballots, hint="ranked ballots"))
-    assert [mark.name for mark in picture.scenes[1].marks if mark.name] == [
-        "X: first on 2",
-        "Y: first on 1",
-        "Z: first on 1",
-    ]
     assert [mark.part[1] for mark in named(picture, "1st choice")] == [0, 0, 1, 2]
 
 
 SUMS_COLUMNS = "def solve(cards):\n    return max(sum(marks) for marks in zip(*cards))"
 
 
-@pytest.mark.parametrize(("hint", "code"), [("voting", SUMS_COLUMNS), ("each voter gives a score", "")])
-def test_scores_on_ballots_are_added_up(hint, code):
+@pytest.mark.parametrize(("hint", "code"), [("voting", SUMS_COLUMNS), ("voters give a score", "")])
+def test_scores_on_ballots_are_shown_with_the_wrong_winner_framed(hint, code):
     picture = draw(subject([[1, 9, 4], [2, 0, 7]], expected=2, hint=hint, code=code))
-    overlay = picture.overlay(Result(Answer(1), passed=False))
-    assert words(overlay) == ["Returned 1: total 9", "Expected 2: total 11"]
+    frames = picture.overlay(Result(Answer(1), passed=False)).marks[0]
+    assert [mark.ink for mark in sorted(frames, key=lambda mark: mark.points[0])] == [Role.BAD, Role.GOOD]
+    assert "11" not in [getattr(mark, "text", "") for mark in picture.scenes[0].marks]
 
 
 def test_numbers_that_are_looked_up_are_candidates_whatever_the_contract_scores():
@@ -328,17 +330,17 @@ def test_numbers_that_are_looked_up_are_candidates_whatever_the_contract_scores(
 
 
 @pytest.mark.parametrize(
-    ("value", "code", "legend"),
+    ("value", "code", "arcs"),
     [
-        ([[1, 2], [0, 2], [0, 1]], "def solve(g):\n    return [n for i in range(3) for n in g[i]]", "6 arcs"),
-        ([[1, 2], [0, 2], [0, 1]], "def solve(g):\n    return [(b, a) for a, b in g]", "3 arcs"),
-        ([[1, 2], [], [0]], "", "3 arcs"),
-        ({("p", "q"): 1, ("q", "r"): 2.5}, "", "2 arcs"),
+        ([[1, 2], [0, 2], [0, 1]], "def solve(g):\n    return [n for i in range(3) for n in g[i]]", 6),
+        ([[1, 2], [0, 2], [0, 1]], "def solve(g):\n    return [(b, a) for a, b in g]", 3),
+        ([[1, 2], [], [0]], "", 3),
+        ({("p", "q"): 1, ("q", "r"): 2.5}, "", 2),
     ],
 )
-def test_a_graph_is_read_as_the_code_reads_it(value, code, legend):
+def test_a_graph_is_read_as_the_code_reads_it(value, code, arcs):
     picture = draw(subject(value, hint="a directed graph", code=code))
-    assert picture.legend.startswith(f"3 nodes    {legend}")
+    assert (len(named(picture, "node")), len(named(picture, "arc"))) == (3, arcs)
     assert not picture.problems
 
 

@@ -174,7 +174,7 @@ def test_a_new_picture_is_one_module_and_one_line(qapp, runner, tmp_path, monkey
     )
     [row] = build_rows(verify_case(runner, case).runs)
     assert Examples(case, row.checks.values()).usual == "bars"
-    assert FigurePage(traced_figure(runner, verify_case(runner, case), row)).svg().count(">31<") == 3
+    assert FigurePage(traced_figure(runner, verify_case(runner, case), row)).svg().count(">31<") == 1
 
 
 @pytest.mark.parametrize(("last", "arrows"), [([8, 10], 0), ([10, 8], 1)])

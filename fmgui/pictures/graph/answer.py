@@ -14,12 +14,14 @@ from fmgui.pictures.items.answers import (
     AnyOf,
     Item,
     Judgement,
+    Reading,
     find_reading,
+    find_readings,
     judge,
     notes_on,
 )
-from fmgui.pictures.items.picture import claim_ink, claim_text
-from fmgui.pictures.parts import EXPECTED, brief, value_at
+from fmgui.pictures.items.picture import claim_badge, claim_ink, claim_text
+from fmgui.pictures.parts import brief, value_at
 from fmgui.pictures.picture import Note, Result
 from fmgui.pictures.scene import Label, Line, Mark, Point, Role, between
 from fmgui.pictures.subject import Subject
@@ -38,16 +40,17 @@ class GraphAnswer:
     ) -> None:
         """`curves` are by the index of their arc, and `ring` draws a ring around a node."""
         self._subject, self._curves, self._points, self._ring = subject, curves, points, ring
-        self.arcs, self.nodes = _arc_items(subject, graph), _node_items(graph)
-        self._on_arcs = self._on_nodes = None
-        if graph.part[:1] != EXPECTED:
-            self._on_arcs = find_reading(
+        self.arcs, self.nodes = _arc_items(subject, graph), _node_items(subject, graph)
+        self._on_arcs = find_reading(
+            subject, lambda example: _arc_items(example, graph if example is subject else find_graph(example))
+        )
+        self._node_readings = list(
+            find_readings(
                 subject,
-                lambda example: _arc_items(example, graph if example is subject else find_graph(example)),
+                lambda example: _node_items(example, graph if example is subject else find_graph(example)),
             )
-            self._on_nodes = find_reading(
-                subject, lambda example: _node_items(graph if example is subject else find_graph(example))
-            )
+        )
+        self._on_nodes = next(iter(self._node_readings), None)
         if self._on_arcs and self._on_nodes:
             # Pairs may be arcs or groups of two nodes, and numbers the ids of either.
             paired = self._on_nodes.form in (AnswerForm.GROUPS, AnswerForm.BY_NAME)
@@ -55,28 +58,24 @@ class GraphAnswer:
             self._on_arcs = self._on_arcs if about_arcs and not subject.returns("component|group") else None
         self.drawn = bool(self._on_arcs or self._on_nodes)
 
-    def marks(self, result: Result) -> tuple[list[Mark], list[Note], bool]:
-        """The marks and notes, and whether they tell the whole answer."""
-        reading, items = (self._on_arcs, self.arcs) if self._on_arcs else (self._on_nodes, self.nodes)
-        if not reading:
-            return [], [], False
-        judgement = judge(reading, items, result, self._subject)
+    def marks(self, result: Result) -> tuple[list[Mark], list[Note]]:
         if self._on_arcs:
-            marks = list(self._arc_marks(judgement, result))
-        else:
-            marks = list(self._node_marks(judgement, result, picks=reading.picks))
-            if (
-                reading.form is AnswerForm.CHOICE
-                and result.answered
-                and self._subject.returns("path|route|cycle|walk|tour")
-            ):
+            judgement = judge(self._on_arcs, self.arcs, result, self._subject)
+            return list(self._arc_marks(judgement, result)), notes_on(judgement, self._on_arcs, self.arcs)
+        marks: list[Mark] = []
+        notes = []
+        for reading in self._node_readings:
+            judgement = judge(reading, self.nodes, result, self._subject)
+            marks += self._node_marks(reading, judgement, result)
+            notes += notes_on(judgement, reading, self.nodes)
+            walks = reading.form is AnswerForm.CHOICE and self._subject.returns("path|route|cycle|walk|tour")
+            if walks and result.answered:
                 got, wanted = (
-                    list(reading.read(answer, items)[0])
+                    list(reading.read(answer, self.nodes)[0])
                     for answer in (result.answered.value, self._subject.expected)
                 )
-                marks += self._path(wanted, Role.GOOD, dashed=True) if result.passed is False else ()
-                marks += self._path(got, result.ink, dashed=False)
-        return marks, notes_on(judgement, reading, items), judgement.complete
+                marks += self._path(got, wanted if result.passed is False else got, result)
+        return marks, notes
 
     def _arc_marks(self, judgement: Judgement, result: Result) -> Iterator[Mark]:
         for index, claim in judgement.claims.items():
@@ -86,38 +85,62 @@ class GraphAnswer:
                 claim.status is Agreement.MISSING,
             )
             if self._on_arcs and self._on_arcs.picks:
-                yield Line(curve, 3 if missing else 4, dashed=missing, ink=ink)
+                yield Line(
+                    curve,
+                    3 if missing else 4,
+                    dashed=missing,
+                    ink=ink,
+                    name=self.arcs[index].label,
+                    part=claim.part,
+                )
             if claim.status in (Agreement.WRONG, Agreement.EXTRA) or (claim.text and not missing):
                 at = between(curve[(len(curve) - 1) // 2], curve[len(curve) // 2])
                 yield Label(at, claim_text(claim).removesuffix(" extra"), size=9, badge=True, rank=6, ink=ink)
 
-    def _node_marks(self, judgement: Judgement, result: Result, *, picks: bool) -> Iterator[Mark]:
+    def _node_marks(self, reading: Reading, judgement: Judgement, result: Result) -> Iterator[Mark]:
         for index, claim in judgement.claims.items():
             node, ink = self.nodes[index].names["node"], claim_ink(claim, result)
-            if picks and claim.status is not Agreement.MISSING:
+            if reading.picks and claim.status is not Agreement.MISSING:
                 yield self._ring(node, ink)
-            if claim.text or claim.status is not Agreement.RIGHT:
-                text = claim_text(claim) + (
-                    f", not {claim.wanted}" if claim.status is Agreement.WRONG else ""
-                )
+            if text := claim_badge(reading, claim):
                 # Short of room, a graph with only its right badges would look right.
                 at, rank = self._points[node], 8 if claim.status is Agreement.RIGHT else 10
-                yield Label(at, text, (1, 1), NODE_RADIUS + 2, size=9, badge=True, rank=rank, ink=ink)
+                yield Label(
+                    at,
+                    text,
+                    (1, 1),
+                    NODE_RADIUS + 2,
+                    size=9,
+                    badge=True,
+                    rank=rank,
+                    ink=ink,
+                    name=text,
+                    part=claim.part,
+                )
 
-    def _path(self, nodes: list[int], ink: Role, *, dashed: bool) -> Iterator[Mark]:
+    def _path(self, got: list[int], wanted: list[int], result: Result) -> Iterator[Mark]:
+        """Only the arcs that leave the expected path are red, and those that it lacks are dashed."""
+        ours, theirs = self._arcs_along(got), self._arcs_along(wanted)
+        right = Role.ACCENT if result.passed is None else Role.GOOD
+        yield from (
+            Line(self._curves[arc], 3, dashed=True, ink=Role.GOOD) for arc in theirs if arc not in ours
+        )
+        yield from (Line(self._curves[arc], 4, ink=right if arc in theirs else Role.BAD) for arc in ours)
+
+    def _arcs_along(self, nodes: list[int]) -> list[int]:
         arc_between = {
             frozenset(ends): index
             for index, arc in reversed(list(enumerate(self.arcs)))
             for ends in [arc.names["ends"][0]]
         } | {tuple(arc.names["ends"][0]): index for index, arc in enumerate(self.arcs)}
-        for a, b in pairwise(self.nodes[index].names["node"] for index in nodes):
-            if (index := arc_between.get((a, b), arc_between.get(frozenset((a, b))))) is not None:
-                yield Line(self._curves[index], 3 if dashed else 4, dashed=dashed, ink=ink)
+        steps = pairwise(self.nodes[index].names["node"] for index in nodes)
+        arcs = (arc_between.get(step, arc_between.get(frozenset(step))) for step in steps)
+        return [arc for arc in arcs if arc is not None]
 
 
-def _node_items(graph: Graph | None) -> list[Item]:
+def _node_items(subject: Subject, graph: Graph | None) -> list[Item]:
     """Numbered nodes come in their order, so that item i of an answer can be about node i."""
-    nodes = nodes_of(graph) if graph else {}
+    nodes = nodes_of(graph, subject) if graph else {}
     numbered = graph and not graph.nodes_part and all(isinstance(node, int) for node in nodes)
     items = []
     for index, node in enumerate(sorted(nodes) if numbered else nodes):

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from fmgui.model.fixture import Part
 from fmgui.model.prose import counted
@@ -10,7 +9,7 @@ from fmgui.model.values import Value
 from fmgui.pictures.graph.layout import PADDING, Component
 from fmgui.pictures.graph.recognise import ListedArc
 from fmgui.pictures.parts import brief, name_of
-from fmgui.pictures.scene import Area, Dot, Grip, Ink, Label, Line, Mark, Point, Role, between
+from fmgui.pictures.scene import Area, Dot, Grip, Ink, Label, Line, Mark, Point, Role, between, stretches
 
 NODE_RADIUS = 9.0
 LONGEST_INSIDE = 3
@@ -44,17 +43,11 @@ def face_marks(face: list[Point], number: int, ink: Ink) -> Iterator[Mark]:
 def _inside(face: list[Point]) -> tuple[Point, float]:
     """A point well within a face, and the room there: the middle of the widest stretch, across and down."""
     y = sum(point[1] for point in face) / len(face) + 1e-9
-    left, right = max(_stretches(face, y), key=lambda stretch: stretch[1] - stretch[0], default=(0, 0))
+    left, right = max(stretches(face, y), key=lambda stretch: stretch[1] - stretch[0], default=(0, 0))
     x = (left + right) / 2
-    upright = _stretches([(b, a) for a, b in face], x)
+    upright = stretches([(b, a) for a, b in face], x)
     bottom, top = next((stretch for stretch in upright if stretch[0] <= y <= stretch[1]), (y, y))
     return (x, (bottom + top) / 2), min(right - left, (top - bottom) * 1.5)
-
-
-def _stretches(face: list[Point], y: float) -> Iterator[tuple[float, float]]:
-    sides = (pair for pair in pairwise([*face, face[0]]) if (pair[0][1] > y) != (pair[1][1] > y))
-    xs = sorted(between(a, b, (y - a[1]) / (b[1] - a[1]))[0] for a, b in sides)
-    return zip(xs[::2], xs[1::2], strict=True)
 
 
 def arc_marks(
@@ -70,7 +63,7 @@ def arc_marks(
     arrow = NODE_RADIUS + 1 if directed else None
     yield Line(curve, 3.2 if repeated else 1.5, arrow=arrow, ink=ink, name=name, part=first.part)
     words = [brief(fact) for fact in (first.id, first.weight) if fact is not None]
-    text = ": ".join(words) + (f" ×{len(mentions)}" if repeated else "")
+    text = " · ".join([*words, *map(brief, first.extras)]) + (f" ×{len(mentions)}" if repeated else "")
     length = sum(map(math.dist, curve, curve[1:]))
     if text and length:
         chord = between(curve[0], curve[-1])
@@ -81,11 +74,11 @@ def arc_marks(
             across = curve[0][1] - curve[-1][1], curve[-1][0] - curve[0][0]
             inward = across[0] * (centre[0] - at[0]) + across[1] * (centre[1] - at[1]) > 0
             toward = (-across[0], -across[1]) if inward else across
-        zoom = (max(_ARC_PIXELS, 9 * len(text)) / length, math.inf)
-        role = Role.TEXT if repeated else Role.MUTED
-        yield Label(
-            at, text.strip(), toward, 3, bold=repeated, rank=2 if repeated else 1, zoom=zoom, ink=role
-        )
+        # An id may give way, but a weight or a class is what the code decides by.
+        telling = repeated or first.weight is not None or bool(first.extras)
+        zoom = (_ARC_PIXELS if telling else max(_ARC_PIXELS, 9 * len(text))) / length, math.inf
+        role = Role.TEXT if telling else Role.MUTED
+        yield Label(at, text.strip(), toward, 3, bold=repeated, rank=4 if telling else 1, zoom=zoom, ink=role)
 
 
 def node_marks(

@@ -8,6 +8,7 @@ from fmgui.model.fixture import Call, Part
 from fmgui.model.prose import counted
 from fmgui.model.values import Value
 from fmgui.pictures.graph.answer import GraphAnswer
+from fmgui.pictures.graph.edits import fresh, with_arc, with_node, without_arcs, without_node
 from fmgui.pictures.graph.layout import PADDING, Component, lay_out, lay_out_again
 from fmgui.pictures.graph.marks import (
     LONGEST_INSIDE,
@@ -18,29 +19,26 @@ from fmgui.pictures.graph.marks import (
     node_marks,
 )
 from fmgui.pictures.graph.recognise import (
+    NODE_ARGUMENTS,
     Graph,
     Storage,
     arcs_of,
     find_graph,
-    fresh,
     is_directed,
     nodes_of,
-    with_arc,
-    with_node,
-    without_arcs,
-    without_node,
 )
 from fmgui.pictures.items.activity import ItemActivity
 from fmgui.pictures.items.answers import attributes_of
-from fmgui.pictures.items.chips import answer_label, arguments_in_words
-from fmgui.pictures.items.records import has_word
-from fmgui.pictures.parts import EXPECTED, SEQUENCES, brief, is_number, listed
+from fmgui.pictures.items.chips import arguments_in_words
+from fmgui.pictures.parts import COLLECTIONS, SEQUENCES, brief, is_number, listed
 from fmgui.pictures.picture import InputEdit, Note, Overlay, Picture, Result, Span
 from fmgui.pictures.scene import Dot, Label, Line, Mark, Point, Role, Scene, Symbol, between, bounds_of
+from fmgui.pictures.slots import has_word
 from fmgui.pictures.subject import Argument, Subject
+from fmgui.pictures.usage import EACH
 
 _MOST_GROUNDS = 40
-_NODE_ARGUMENTS = r"start|source|src|origin|root|goal|target|end|dst|dest|sink|node|s|t"
+_MOST_CLASSES = 6
 _COUNTS = ("V", "E", "C", "F")
 
 
@@ -61,7 +59,7 @@ class GraphPicture(Picture):
         self._graph = graph
         self._directed = is_directed(graph, subject)
         self._arcs = arcs_of(graph, directed=self._directed)
-        self._node_parts = nodes_of(graph)
+        self._node_parts = nodes_of(graph, subject)
         self._names = list(self._node_parts)
         index_of = {node: index for index, node in enumerate(self._names)}
         self._ends = tuple(
@@ -84,12 +82,13 @@ class GraphPicture(Picture):
             len(self._arcs) - len(index_of) + len(components),
         ]
         self._has_counts = isinstance(subject.expected, SEQUENCES) and list(subject.expected) == facts
-        about_faces = self._has_counts or subject.mentions(r"faces?\b|planar|arc.node|topology")
+        about_faces = self._has_counts or subject.mentions(r"faces?\b|planar")
         has_faces = planar and about_faces
         nouns = ["node", "arc", "component", *(["bounded face"] if has_faces else [])]
-        self.legend = "    ".join(
-            f"{letter}: {counted(fact, noun)}" if self._has_counts else counted(fact, noun)
-            for letter, fact, noun in zip(_COUNTS, facts, nouns, strict=False)
+        counts = zip(_COUNTS, facts, nouns, strict=False) if self._has_counts else ()
+        self.legend = "    ".join(f"{letter}: {counted(fact, noun)}" for letter, fact, noun in counts)
+        self.legend += (
+            f"    on each arc: {' · '.join(graph.titles)}" if graph.titles and not self._has_counts else ""
         )
         self.problems = list(self._problems(lacks_faces=about_faces and not planar))
         if has_faces and sum(len(component.faces) for component in components) < facts[3]:
@@ -99,7 +98,16 @@ class GraphPicture(Picture):
         self._answer = GraphAnswer(subject, graph, self._curves, self.node_points, self._ring)
         drawn = [graph.part, *filter(None, [graph.nodes_part])]
         attributes = list(self._node_attributes(drawn))
-        others = subject.arguments_beside([*drawn, *(argument.part for argument, _ in attributes)])
+        others = subject.arguments_beside(
+            [
+                *drawn,
+                *(
+                    argument.part
+                    for argument, said in attributes
+                    if not isinstance(argument.value, COLLECTIONS) or len(said) == len(argument.value)
+                ),
+            ]
+        )
         keys = [
             f"{argument.name} under each node    "
             for argument, _ in attributes
@@ -132,11 +140,20 @@ class GraphPicture(Picture):
         nodes = self._answer.nodes
         yield from attributes_of(self.subject, nodes, drawn)
         index_of = {item.names["node"]: index for index, item in enumerate(nodes)}
+        usage = self.subject.usage
+        searched = {
+            name for key in self._graph.columns[:2] for name in usage.of(*self._graph.part, EACH, key).key_of
+        }
         for argument in self.subject.arguments_beside(drawn):
-            if (
+            if isinstance(argument.value, COLLECTIONS) and argument.name in searched:
+                numbers = [node for node in argument.value if type(node) is int]
+                # The code only asks whether it holds a node.
+                if numbers and not usage.of(*argument.part).indices:
+                    yield argument, {index_of[node]: None for node in numbers if node in index_of}
+            elif (
                 type(argument.value) is int
                 and argument.value in index_of
-                and has_word(argument.name, _NODE_ARGUMENTS)
+                and has_word(argument.name, NODE_ARGUMENTS)
             ):
                 yield argument, {index_of[argument.value]: None}
 
@@ -173,6 +190,10 @@ class GraphPicture(Picture):
     def _marks(self, components: list[Component], has_faces: bool) -> Iterator[Mark]:
         degrees = Counter(node for ends in self._ends for node in ends)
         faces = 0
+        # Where arcs have one field more, and it is a class, that gives them their colour.
+        extras = [mentions[0].extras for mentions in self._arcs]
+        classed = all(len(fields) == 1 and isinstance(fields[0], str) for fields in extras)
+        classes = sorted(set(extras)) if classed and len(set(extras)) <= _MOST_CLASSES else []
         for ink, component in enumerate(components):
             if 1 < len(components) <= _MOST_GROUNDS:
                 yield from component_ground(component, ink)
@@ -182,7 +203,8 @@ class GraphPicture(Picture):
             centre = between(component.bounds[:2], component.bounds[2:])
             for index, curve in component.curves.items():
                 mentions = self._arcs[index] if self._graph.storage is Storage.ROWS else self._arcs[index][:1]
-                yield from arc_marks(mentions, curve, centre, ink, directed=self._directed)
+                own = classes.index(extras[index]) if classes else ink
+                yield from arc_marks(mentions, curve, centre, own, directed=self._directed)
             for index, at in component.nodes.items():
                 node = self._names[index]
                 yield from node_marks(
@@ -190,7 +212,7 @@ class GraphPicture(Picture):
                     self._node_parts[node],
                     at,
                     self._rooms[node],
-                    ink,
+                    Role.MUTED if classes else ink,
                     degrees[index],
                     short=self._short,
                 )
@@ -199,15 +221,16 @@ class GraphPicture(Picture):
         marks = list(self._activity_marks(result))
         value = result.answered.value if result.answered else None
         if self._has_counts and isinstance(value, SEQUENCES) and len(value) == len(_COUNTS):
-            notes, complete = [self._counts_note(value)], False
-        else:
-            answer_marks, notes, complete = self._answer.marks(result)
-            marks += answer_marks
-        left, _, right, top = self.scenes[0].bounds
-        if complete:
-            return Overlay({0: marks}, notes)
-        marks += answer_label(self.subject, result, ((left + right) / 2, top + 0.1))
-        return Overlay({0: marks}, notes, {0: (left, top, right, top + 0.3)})
+            return Overlay({0: marks}, [self._counts_note(value)])
+        answer_marks, notes = self._answer.marks(result)
+        return Overlay({0: marks + answer_marks}, notes)
+
+    def marks_showing(self, value: Value) -> list[tuple[int, Mark]]:
+        return (
+            [(0, self._ring(value, Role.MUTED))]
+            if isinstance(value, str) and value in self.node_points
+            else []
+        )
 
     def _counts_note(self, counts: Value) -> Note:
         spans = []
@@ -253,8 +276,6 @@ class GraphPicture(Picture):
         return self._node_at.get(mark.at) if isinstance(mark, Dot) else None
 
     def dragged(self, mark: Mark, to: Point, onto: Mark | None) -> Call | None:
-        if self._graph.part[:1] == EXPECTED:
-            return None
         call, head = self.subject.call, self._node_of(onto)
         if head is None:
             head = fresh(self.node_points)
@@ -263,8 +284,6 @@ class GraphPicture(Picture):
 
     def edits(self, mark: Mark | None, at: Point) -> list[InputEdit]:
         call, graph = self.subject.call, self._graph
-        if graph.part[:1] == EXPECTED:
-            return []
         if (node := self._node_of(mark)) is not None:
             nearest = sorted(
                 self.node_points, key=lambda other: math.dist(self.node_points[other], self.node_points[node])

@@ -1,24 +1,38 @@
-"""Finds a graph in a call, in any of the usual forms, and adds or removes arcs and nodes in that form."""
+"""Finds a graph in a call, in any of the usual forms."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import count
 from typing import NamedTuple
 
-from fmgui.model.fixture import Call, Part
+from fmgui.model.fixture import Part
 from fmgui.model.values import Value
-from fmgui.pictures.parts import SEQUENCES, is_name, is_number, members, replaced, value_at
+from fmgui.pictures.parts import SEQUENCES, is_name, is_number, members
+from fmgui.pictures.slots import has_word
 from fmgui.pictures.subject import Subject
 from fmgui.pictures.usage import EACH
 
 _GRAPH = r"(di)?graphs?\b|arcs?\b|nodes\b|edge list|(un)?directed|adjacency|spanning|topological"
 _GRAPH += r"|dependenc|dag\b"
-_END_KEYS = (("from", "to"), ("source", "target"), ("src", "dst"), ("u", "v"), ("from_node", "to_node"))
+_END_NAMES = (
+    ("from|frm|fr|f|fnode", "to|t|tnode"),
+    ("source|src", "target|dst|dest"),
+    ("u", "v"),
+    ("tail", "head"),
+    ("winner", "loser"),
+)
+_WEAK_END_NAMES = (("start", "end"), ("a", "b"))  # intervals and sums have these too
+_ID_NAMES, _WEIGHT_NAMES = (
+    r"id|[a-z]id|arc|edge",
+    r"weight|w|cost|length|capacity|cap|margin|strength|distance|dist",
+)
+_MOST_COLUMNS = 8
 _NODE_COUNT = r"n|count|size|nodes|vertices|(n|num)_?[a-z]+s|[a-z]+_count"
+NODE_ARGUMENTS = r"start|source|src|origin|root|goal|target|end|dst|dest|sink|node|s|t"
 _MOST_NUMBERED = 500
 _DIRECTED = r"directed|digraph|dag\b|topological|dependenc|prerequisite|one.way|flow\b"
+_DIRECTED += r"|winner, ?loser|beats|defeat|prefer|left[ _]face|left, ?right"
 
 
 class Storage(Enum):
@@ -27,6 +41,7 @@ class Storage(Enum):
     ROWS = auto()  # [[tail, head], ...], or dicts
     NEIGHBOURS = auto()  # {tail: [head, ...]}, or a list with the heads of node i at index i
     PAIRS = auto()  # {(tail, head): weight}
+    SUCCESSOR = auto()  # {tail: head}
 
 
 class Columns(NamedTuple):
@@ -49,6 +64,7 @@ class ListedArc(NamedTuple):
     head: Value
     id: Value = None
     weight: Value = None
+    extras: tuple[Value, ...] = ()  # its other fields, such as a class or the faces beside it
 
 
 @dataclass(frozen=True)
@@ -62,6 +78,7 @@ class Graph:
     nodes: Sequence[tuple[Part | None, Value]] = ()  # those listed apart from the arcs
     nodes_part: Part | None = None  # of a list of nothing but nodes
     columns: Columns = _ENDS_ONLY
+    titles: Sequence[str] = ()  # of an arc's id, weight and extras, where it has them
 
 
 def views(subject: Subject) -> dict[str, float]:
@@ -70,26 +87,27 @@ def views(subject: Subject) -> dict[str, float]:
 
 
 def find_graph(subject: Subject) -> Graph | None:
-    """The likeliest graph in the arguments or, failing that, in the expected value."""
-    for containers in (subject.containers, subject.expected_containers):
-        readings = (
-            graph
-            for part, value in containers
-            for graph in (
-                _neighbours(part, value, subject),
-                _pairs(part, value, subject),
-                _rows(part, value, containers, subject),
-            )
+    """The likeliest graph in the arguments."""
+    found = [
+        graph
+        for part, value in subject.containers
+        for graph in (
+            _neighbours(part, value, subject),
+            _pairs(part, value, subject),
+            _rows(part, value, subject),
+            _successors(part, value, subject),
         )
-        if found := [graph for graph in readings if graph]:
-            # With nothing to tell two empty lists apart, the arcs are the later one.
-            best = max(found, key=lambda graph: (graph.fit, bool(graph.listings)))
-            return best if best.listings else max(reversed(found), key=lambda graph: graph.fit)
-    return None
+        if graph
+    ]
+    best = max(found, key=lambda graph: (graph.fit, bool(graph.listings)), default=None)
+    # With nothing to tell two empty lists apart, the arcs are the later one.
+    return best if not best or best.listings else max(reversed(found), key=lambda graph: graph.fit)
 
 
 def is_directed(graph: Graph, subject: Subject) -> bool:
     """By the case's words, else by whether the data or the code goes both ways along an arc."""
+    if graph.storage is Storage.SUCCESSOR:
+        return True
     if subject.mentions(_DIRECTED) or subject.mentions("undirected|two.way"):
         return not subject.mentions("undirected|two.way")
     if graph.storage is Storage.ROWS:
@@ -99,12 +117,17 @@ def is_directed(graph: Graph, subject: Subject) -> bool:
     return any((head, tail) not in pairs for tail, head in pairs)
 
 
-def nodes_of(graph: Graph) -> dict[Value, Part | None]:
+def nodes_of(graph: Graph, subject: Subject) -> dict[Value, Part | None]:
     """Every node, with its part of the input where it is listed by itself."""
     nodes = {node: part for part, node in graph.nodes}
-    return nodes | {
-        end: None for listing in graph.listings for end in (listing.tail, listing.head) if end not in nodes
-    }
+    ends = [end for listing in graph.listings for end in (listing.tail, listing.head)]
+    # A start may have no arc.
+    ends += [
+        value
+        for _, name, value in subject.arguments
+        if isinstance(value, str) and has_word(name, NODE_ARGUMENTS) and not graph.nodes_part
+    ]
+    return nodes | {end: None for end in ends if end not in nodes}
 
 
 def arcs_of(graph: Graph, *, directed: bool) -> list[list[ListedArc]]:
@@ -124,7 +147,14 @@ def arcs_of(graph: Graph, *, directed: bool) -> list[list[ListedArc]]:
 def _listings(part: Part, rows: Value, columns: Columns) -> list[ListedArc] | None:
     try:
         found = [
-            ListedArc((*part, index), *(None if key is None else row[key] for key in columns))
+            ListedArc(
+                (*part, index),
+                row[columns.tail],
+                row[columns.head],
+                None if columns.id is None else row[columns.id],
+                None if columns.weight is None else row[columns.weight],
+                tuple(field for key, field in members(row) if key not in columns),
+            )
             for index, row in enumerate(rows)
             if isinstance(row, (*SEQUENCES, dict))
         ]
@@ -137,22 +167,29 @@ def _listings(part: Part, rows: Value, columns: Columns) -> list[ListedArc] | No
     return found if sound and len(found) == len(rows) else None
 
 
-def _rows(part: Part, rows: Value, containers: list[tuple[Part, Value]], subject: Subject) -> Graph | None:
-    if isinstance(rows, dict) or (rows and not _is_row(rows[0])):
+def _rows(part: Part, rows: Value, subject: Subject) -> Graph | None:
+    # An empty list holds what the other fixtures have there.
+    like = next(iter(subject.slot(part).field(EACH).values), None)
+    if isinstance(rows, dict) or not (like is None or _is_row(like)):
+        return None
+    if subject.usage and subject.slot(part).is_record:
         return None
     if rows and not isinstance(rows[0], dict) and any(_width(row) != len(rows[0]) for row in rows):
         return None
     readings = [
         (columns, listings)
-        for columns in _possible_columns(part, rows, subject)
+        for columns in _possible_columns(part, like, subject)
         if (listings := _listings(part, rows, columns)) is not None
     ]
     beside = [
         (sibling, value)
-        for sibling, value in containers
-        if sibling != part and sibling[:-1] == part[:-1] and _is_names(value)
+        for sibling, value in subject.containers
+        if sibling != part
+        and sibling[:-1] == part[:-1]
+        and _is_names(value)
+        and _may_list_nodes(sibling, subject)
     ]
-    if not readings or not (rows or beside):
+    if not readings or not (like or beside):
         return None
     nodes_part, nodes = max(beside, key=lambda candidate: len(candidate[1]), default=(None, ()))
     columns, listings = max(readings, key=lambda reading: _share_known(reading[1], set(nodes)))
@@ -163,7 +200,7 @@ def _rows(part: Part, rows: Value, containers: list[tuple[Part, Value]], subject
     tail, head = (subject.usage.of(*part, EACH, key) for key in columns[:2])
     if not rows:
         fit = 0.72 if hinted else 0.1
-    elif isinstance(rows[0], dict):
+    elif isinstance(rows[0], dict) or (len(rows[0]) > 3 and hinted):
         fit = 0.9 if hinted or tail.groups or head.groups else 0.6
     elif subject.usage.of(*part, EACH).indices or any(use.summed and not use.key_of for use in (tail, head)):
         fit = 0.1  # the code reads a board, or does sums with what would be the nodes
@@ -176,7 +213,16 @@ def _rows(part: Part, rows: Value, containers: list[tuple[Part, Value]], subject
         fit = 0.75 if hinted else 0.2
     named = [((*nodes_part, index), node) for index, node in enumerate(nodes)] if nodes_part else []
     implied = named or _numbered(listings, subject) or _keyed(part, listings, subject)
-    return Graph(part, Storage.ROWS, listings, fit, implied, nodes_part, columns)
+    names = _column_names(part, like, subject)
+    keys = [key for key in columns[2:] if key is not None] + [key for key in names if key not in columns]
+    titles = [names.get(key) or ("id" if key == columns.id else f"[{key}]") for key in keys] if rows else []
+    return Graph(part, Storage.ROWS, listings, fit, implied, nodes_part, columns, titles)
+
+
+def _may_list_nodes(part: Part, subject: Subject) -> bool:
+    """Not where the code has another name for the list, such as `exempt`, and only asks what is in it."""
+    slot = subject.slot(part)
+    return not slot.name or slot.use.iterated or slot.is_called("nodes?|vertices|vs?|names|ids|candidates")
 
 
 def _keyed(part: Part, listings: list[ListedArc], subject: Subject) -> list[tuple[None, Value]]:
@@ -214,7 +260,9 @@ def _width(row: Value) -> int:
 
 
 def _is_row(row: Value) -> bool:
-    return isinstance(row, dict) or (_width(row) in (2, 3) and is_name(row[0]) and is_name(row[1]))
+    return isinstance(row, dict) or (
+        2 <= _width(row) <= _MOST_COLUMNS and is_name(row[0]) and is_name(row[1])
+    )
 
 
 def _is_names(value: Value) -> bool:
@@ -227,19 +275,42 @@ def _share_known(listings: list[ListedArc], known: set[Value]) -> float:
     )
 
 
-def _possible_columns(part: Part, rows: Value, subject: Subject) -> list[Columns]:
-    """The likeliest first. Three columns may be (id, from, to) or (from, to, weight)."""
+def _column_names(part: Part, row: Value, subject: Subject) -> dict[Value, str]:
+    if isinstance(row, dict):
+        return {key: str(key) for key in row}
+    return dict(enumerate(subject.field_names((*part, EACH), _width(row))))
+
+
+def _named_columns(names: Mapping[Value, str], end_names: Sequence[tuple[str, str]]) -> Columns | None:
+    def column(words: str, *taken: Value) -> Value:
+        return next((key for key, name in names.items() if key not in taken and has_word(name, words)), None)
+
+    for tails, heads in end_names:
+        tail = column(tails)
+        if tail is not None and (head := column(heads, tail)) is not None:
+            weight = column(_WEIGHT_NAMES, tail, head)
+            return Columns(tail, head, column(_ID_NAMES, tail, head, weight), weight)
+    return None
+
+
+def _possible_columns(part: Part, first: Value, subject: Subject) -> list[Columns]:
+    """For rows like `first`, the likeliest first. Three may be (id, from, to) or (from, to, weight)."""
     says_ids = subject.mentions(r"(arc|edge)[ _]?ids?\b|ids?, ?(from|u|tail|start)")
     with_id, with_weight = Columns(1, 2, id=0), Columns(0, 1, weight=2)
-    if not rows:
+    if first is None:
         return [with_id if says_ids else Columns(0, 1)]
-    first = rows[0]
-    if isinstance(first, dict):
-        id_key = next((key for key in ("id", "arc_id") if key in first), None)
-        weight_key = next((key for key in ("weight", "cost", "length", "capacity") if key in first), None)
-        return [Columns(*ends, id_key, weight_key) for ends in _END_KEYS if ends[0] in first]
-    if len(first) == 2:
+    if _width(first) == 2:
         return [Columns(0, 1)]
+    end_names = (*_END_NAMES, *(_WEAK_END_NAMES if subject.mentions(_GRAPH) else ()))
+    listed = (dict(enumerate(names)) for names in subject.listed_fields(_width(first)))
+    namings = (_named_columns(names, end_names) for names in (_column_names(part, first, subject), *listed))
+    named = next((columns for columns in namings if columns), None)
+    if isinstance(first, dict) or len(first) > 3:
+        if named and named.id is None and says_ids and named.tail == 1:
+            named = named._replace(id=0)
+        return [named] if named else [with_id] if says_ids and _width(first) else []
+    if named and (named.id, named.weight) != (None, None):
+        return [named]
     if says_ids:
         return [with_id]
     uses = [subject.usage.of(*part, EACH, column) for column in range(3)]
@@ -260,11 +331,28 @@ def _pairs(part: Part, value: Value, subject: Subject) -> Graph | None:
     return Graph(part, Storage.PAIRS, listings, 0.85 if subject.mentions(_GRAPH) else 0.3)
 
 
+def _successors(part: Part, value: Value, subject: Subject) -> Graph | None:
+    """A dict that leads from each name to another, of which some lead on."""
+    if not (
+        isinstance(value, dict)
+        and value
+        and all(isinstance(end, str) for arc in value.items() for end in arc)
+    ):
+        return None
+    maps = (entries for entries in subject.slot(part).values if isinstance(entries, dict))
+    if not any(isinstance(head, str) and head in entries for entries in maps for head in entries.values()):
+        return None
+    listings = [ListedArc((*part, tail), tail, head) for tail, head in value.items()]
+    return Graph(part, Storage.SUCCESSOR, listings, 0.62)
+
+
 def _neighbours(part: Part, value: Value, subject: Subject) -> Graph | None:
     if not (
         value
         and all(is_name(tail) and isinstance(heads, (*SEQUENCES, dict)) for tail, heads in members(value))
     ):
+        return None
+    if subject.usage and subject.slot(part).is_record:
         return None
     nodes = dict(members(value))
     listings = []
@@ -300,73 +388,3 @@ def _is_adjacency_list(part: Part, rows: Value, subject: Subject) -> bool:
     return (
         bool(whole.indices) or len(set(map(len, rows))) > 1 or subject.mentions("adjacency list|successors")
     )
-
-
-def fresh(taken: Collection[Value]) -> Value:
-    """A name like those in `taken` that is not among them."""
-    if any(isinstance(name, str) for name in taken):
-        return next(name for number in count(1) if (name := f"n{number}") not in taken)
-    return max(taken, default=0) + 1
-
-
-def _appended(call: Call, part: Part, item: Value) -> Call:
-    old = value_at(call, part)
-    return replaced(call, part, type(old)([*old, item]))
-
-
-def _filtered(call: Call, part: Part, keep: Callable[[Value, Value], bool]) -> Call:
-    old = value_at(call, part)
-    kept = {key: item for key, item in members(old) if keep(key, item)}
-    return replaced(call, part, kept if isinstance(old, dict) else type(old)(kept.values()))
-
-
-def with_node(call: Call, graph: Graph, node: Value) -> Call:
-    """Unchanged where nodes are known only by their arcs."""
-    if graph.storage is not Storage.NEIGHBOURS:
-        return _appended(call, graph.nodes_part, node) if graph.nodes_part else call
-    adjacency = value_at(call, graph.part)
-    empty = type(adjacency[graph.nodes[0][1]])()
-    if isinstance(adjacency, dict):
-        return replaced(call, graph.part, {**adjacency, node: empty})
-    return _appended(call, graph.part, empty)
-
-
-def with_arc(call: Call, graph: Graph, tail: Value, head: Value) -> Call:
-    if graph.storage is Storage.PAIRS:
-        return replaced(call, graph.part, {**value_at(call, graph.part), (tail, head): 1})
-    if graph.storage is Storage.NEIGHBOURS:
-        if value_at(call, (*graph.part, tail)) is None:
-            call = with_node(call, graph, tail)
-        if isinstance(value_at(call, (*graph.part, tail)), dict):
-            return replaced(call, (*graph.part, tail, head), 1)
-        like = value_at(call, graph.listings[0].part) if graph.listings else None
-        return _appended(
-            call, (*graph.part, tail), type(like)([head, 1]) if isinstance(like, SEQUENCES) else head
-        )
-    arc_id = fresh({listing.id for listing in graph.listings} - {None})
-    fields = dict(zip(graph.columns, (tail, head, arc_id, 1), strict=True))
-    fields.pop(None, None)
-    like = value_at(call, graph.listings[-1].part) if graph.listings else []
-    row = {**like, **fields} if isinstance(like, dict) else type(like)(fields[i] for i in sorted(fields))
-    return _appended(call, graph.part, row)
-
-
-def without_arcs(call: Call, listings: Collection[ListedArc]) -> Call:
-    doomed: dict[Part, set[Value]] = {}
-    for listing in listings:
-        doomed.setdefault(listing.part[:-1], set()).add(listing.part[-1])
-    for holder, keys in doomed.items():
-        call = _without_keys(call, holder, keys)
-    return call
-
-
-def _without_keys(call: Call, part: Part, keys: set[Value]) -> Call:
-    return _filtered(call, part, lambda key, _: key not in keys)
-
-
-def without_node(call: Call, graph: Graph, node: Value) -> Call:
-    """A node that is an index of a list only loses its arcs, as the others would change their names."""
-    call = without_arcs(call, [listing for listing in graph.listings if node in (listing.tail, listing.head)])
-    if graph.storage is Storage.NEIGHBOURS and isinstance(value_at(call, graph.part), dict):
-        return _without_keys(call, graph.part, {node})
-    return _filtered(call, graph.nodes_part, lambda _, item: item != node) if graph.nodes_part else call

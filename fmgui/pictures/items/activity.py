@@ -127,7 +127,7 @@ class ItemActivity:
         first = next((turn for turn in turns if turn.differing.intersection(kept)), None)
         if kept and list(self.turns) != sorted(self.turns):
             yield Lane(
-                "turn", {index: LaneEntry(str(n), Role.MUTED) for n, index in enumerate(self.turns, 1)}
+                "order", {index: LaneEntry(str(n), Role.MUTED) for n, index in enumerate(self.turns, 1)}
             )
         for name in sorted(kept):  # so that all the stages have them in one order
             entries = {}

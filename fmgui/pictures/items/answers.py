@@ -14,9 +14,10 @@ from typing import NamedTuple
 
 from fmgui.model.fixture import Comparison, Part
 from fmgui.model.prose import ordinal
-from fmgui.model.values import Value, show
+from fmgui.model.values import Value, is_stated, show
 from fmgui.pictures.parts import (
     CONTAINERS,
+    EXPECTED,
     SEQUENCES,
     follow,
     is_number,
@@ -74,6 +75,7 @@ class ItemClaim(NamedTuple):
     status: Agreement
     text: str
     wanted: str = ""
+    part: Part | None = None  # of the answer, where that says it
 
 
 class Judgement(NamedTuple):
@@ -140,13 +142,22 @@ class Reading:
 
 def find_reading(subject: Subject, items_of: Callable[[Subject], Sequence[Item]]) -> Reading | None:
     """The first reading that fits the expected values of `subject` and of all its examples."""
-    examples = [(example.expected, items_of(example)) for example in subject.examples or [subject]]
+    return next(find_readings(subject, items_of), None)
+
+
+def find_readings(subject: Subject, items_of: Callable[[Subject], Sequence[Item]]) -> Iterator[Reading]:
+    """The reading of the whole answer or, failing that, one for each component that is about the items."""
+    stated = (example for example in subject.examples or [subject] if is_stated(example.expected))
+    examples = [(example.expected, items_of(example)) for example in stated if is_stated(subject.expected)]
     examples = [(expected, items) for expected, items in examples if items]
     if not examples or max(len(items) for _, items in examples) > MOST_ITEMS:
-        return None
+        return
     ways = list(dict.fromkeys(way for _, items in examples for item in items for way in item.names))
     sample = max((expected for expected, _ in examples), key=lambda expected: not _is_blank(expected))
+    done: set[Part] = set()
     for reading in _readings(subject, sample, ways):
+        if done & {(), reading.component}:
+            continue
         read = [reading.read(expected, items) for expected, items in examples]
         names = [
             items[index].names.get(reading.way)
@@ -154,8 +165,8 @@ def find_reading(subject: Subject, items_of: Callable[[Subject], Sequence[Item]]
             for index in said
         ]
         if names and all(whole for _, whole in read) and _is_more_than_chance(reading, names, subject):
-            return reading
-    return None
+            done.add(reading.component)
+            yield reading
 
 
 def _readings(subject: Subject, sample: Value, ways: list[str]) -> Iterator[Reading]:
@@ -192,6 +203,13 @@ def judge(reading: Reading, items: Sequence[Item], result: Result, subject: Subj
         return Judgement({}, complete=True)
     said, whole = reading.read(result.answered.value, items)
     wanted, all_wanted = reading.read(subject.expected, items) if result.passed is False else (said, True)
+    if reading.form is AnswerForm.CHOICE and whole and said.keys() != wanted.keys():
+        # Of equal items, another order picks other ones, though nothing is missing or extra.
+        ours, theirs = (
+            sorted(_key(items[index].names[reading.way]) for index in picked) for picked in (said, wanted)
+        )
+        if ours == theirs:
+            return Judgement({}, complete=False)
     agree = _agreeing(reading, said, wanted, subject.comparison)
     # An order is worth numbering where it is wrong, or is more than the input's or the alphabet's.
     names = [_key(items[index].names[reading.way]) for index in wanted]
@@ -200,20 +218,33 @@ def judge(reading: Reading, items: Sequence[Item], result: Result, subject: Subj
         said, wanted = (
             {index: ordinal(rank) for rank, index in enumerate(claims, 1)} for claims in (said, wanted)
         )
+    parts = _parts_of_claims(reading, result.answered.value, said) if whole else {}
     claims = {}
     for index in said | wanted:
         got, right = (
             _text(reading, statements[index]) if index in statements else "" for statements in (said, wanted)
         )
         if index not in wanted or index not in said:
-            claims[index] = ItemClaim(Agreement.EXTRA if index in said else Agreement.MISSING, got, right)
+            status = Agreement.EXTRA if index in said else Agreement.MISSING
         else:
-            claims[index] = ItemClaim(Agreement.RIGHT if index in agree else Agreement.WRONG, got, right)
+            status = Agreement.RIGHT if index in agree else Agreement.WRONG
+        claims[index] = ItemClaim(status, got, right, parts.get(index, (*EXPECTED, *reading.component)))
     faults = [claim for claim in claims.values() if claim.status is not Agreement.RIGHT]
+    if result.passed is False and not (faults or whole):
+        return Judgement({}, complete=False)  # what is wrong has no item, and the rest would look right
     legible = not any("…" in claim.text + claim.wanted for claim in faults)
     told = bool(faults) or result.passed is not False
     alone = result.passed is not False or _others_match(result.answered.value, reading.component, subject)
     return Judgement(claims, whole and all_wanted and legible and told and alone)
+
+
+def _parts_of_claims(reading: Reading, answer: Value, said: Collection[int]) -> dict[int, Part]:
+    """Where in `answer` each item is spoken of, given the items in the answer's own order."""
+    value = follow(answer, reading.component)
+    if reading.form in (AnswerForm.ONE, AnswerForm.GROUPS) or not isinstance(value, CONTAINERS):
+        return {}
+    keys = (key for key, _ in members(value))
+    return {index: (*EXPECTED, *reading.component, key) for index, key in zip(said, keys, strict=False)}
 
 
 def _others_match(answer: Value, component: Part, subject: Subject) -> bool:
@@ -294,6 +325,12 @@ def notes_on(judgement: Judgement, reading: Reading, items: Sequence[Item]) -> l
     missing, extra = (
         ("Expected ", "Returned ") if reading.form is AnswerForm.ONE else ("Missing (dashed): ", "Extra: ")
     )
+    if (
+        reading.component
+        and isinstance(title := reading.component[0], str)
+        and reading.form is not AnswerForm.ONE
+    ):
+        missing, extra = f"Missing from {title}: ", f"Extra in {title}: "
     claims = [(items[index].label, claim) for index, claim in judgement.claims.items()]
     for status, lead in ((Agreement.MISSING, missing), (Agreement.EXTRA, extra)):
         if labels := [label for label, claim in claims if claim.status is status]:

@@ -6,16 +6,16 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from fmgui.compare.contrast import contrast, first_unequal
-from fmgui.model.values import Value, show
+from fmgui.model.values import Value, is_stated, show
 from fmgui.pictures.cells import frame, tint, words
-from fmgui.pictures.parts import SEQUENCES, brief, name_of, spelled
+from fmgui.pictures.parts import EXPECTED, SEQUENCES, brief, is_number, name_of, spelled
 from fmgui.pictures.picture import Result
 from fmgui.pictures.scene import Bounds, Label, Mark, Point, Role, Text, bounds_around
 from fmgui.pictures.subject import Argument, Subject
 
 _MOST_CHIPS = 60
 _LEAD = 12  # chips kept before the first difference
-_LONGEST_WORD = 12
+_LONGEST_BADGE, _FITS_HEADING = 16, 24
 _TITLE = 5.0
 _MOST_CAPTION_LINES = 4
 
@@ -42,21 +42,25 @@ class _Chip(NamedTuple):
 def answer_block(subject: Subject, result: Result, under: Bounds, *, spell: bool = False) -> Block:
     """The answer, member by member, with what was expected under each that is wrong.
 
-    With `spell`, even a short text is taken character by character.
+    One that its heading has room for is left to that. With `spell`, a text is taken character by character.
     """
     left, top, right, _ = under
     if not result.answered:
         return Block([], under)
     answer = result.answered.value
-    wanted = subject.expected if result.passed is False else answer
+    wanted = subject.expected if result.passed is False and is_stated(subject.expected) else answer
+    if result.terse or (
+        not (spell and isinstance(answer, str)) and max(len(show(answer)), len(show(wanted))) <= _FITS_HEADING
+    ):
+        return Block([], under)
     room = max(right - left, 30) - _TITLE
     by_character = (
         isinstance(answer, str)
         and isinstance(wanted, str)
-        and (spell or len(answer + wanted) > 2 * _LONGEST_WORD)
+        and (spell or max(len(answer), len(wanted)) > room)
     )
     chips = list(_chips(answer, wanted, subject, int(room) - 1, by_character=by_character))
-    if result.passed is False and all(chip.right for chip in chips):
+    if wanted is not answer and all(chip.right for chip in chips):
         chips = [_whole_chip(answer, wanted, subject, int(room) - 1)]
     marks: list[Mark] = []
     top -= 0.4
@@ -98,7 +102,14 @@ def _chips(
     ours, theirs = ours[start : start + _MOST_CHIPS], theirs[start : start + _MOST_CHIPS]
     if start:
         yield _Chip("…", "…", True)
-    for got, right in _aligned(ours, theirs):
+    # Members that have only changed places are compared place by place: none is missing or extra.
+    reordered = not by_character and sorted(map(show, ours)) == sorted(map(show, theirs))
+    pairs = (
+        (([got], [right]) for got, right in zip(ours, theirs, strict=True))
+        if reordered
+        else _aligned(ours, theirs)
+    )
+    for got, right in pairs:
         if got and right and not by_character:
             yield _whole_chip(got[0], right[0], subject, limit)
         else:
@@ -198,7 +209,9 @@ def caption_block(arguments: Sequence[Argument], over: Bounds) -> Block:
     lines: list[list[tuple[Argument, str, float]]] = []
     end = widest = 0.0
     for argument in arguments:
-        text = show(argument.value, max(8, int(room * 1.5) - len(argument.name)))
+        text = (brief if is_number(argument.value) else show)(
+            argument.value, max(8, int(room * 1.5) - len(argument.name))
+        )
         width = len(argument.name) + len(text) + 2
         if not lines or end + width > room + 2:
             lines.append([])
@@ -220,16 +233,18 @@ def caption_block(arguments: Sequence[Argument], over: Bounds) -> Block:
     return Block(marks, (left, bottom, max(right, left + widest), top + len(lines) + 0.2) if lines else over)
 
 
-def answer_label(subject: Subject, result: Result, at: Point, toward: Point | None = None) -> list[Mark]:
-    """The answer as one short badge, for a picture of geometry in which it has no better place."""
-    if not result.answered:
+def answer_label(result: Result, at: Point, toward: Point) -> list[Mark]:
+    """A verdict as a badge at the spot that it is about. A longer answer is left to its heading."""
+    text = show(result.answered.value) if result.answered else ""
+    if not 0 < len(text) <= _LONGEST_BADGE:
         return []
-    answer = result.answered.value
-    wanted = subject.expected if result.passed is False else answer
-    text = ("✗ " if result.passed is False else "") + contrast(answer, wanted, subject.comparison, 22).text
-    return [Label(at, text, toward, 8, badge=True, rank=8, ink=result.ink)]
+    sign = "✗ " if result.passed is False else ""
+    return [Label(at, sign + text, toward, 8, badge=True, rank=8, ink=result.ink, part=EXPECTED)]
 
 
 def arguments_in_words(arguments: Sequence[Argument]) -> str:
     """For a legend, where a picture has no room for a caption."""
-    return "".join(f"{name} = {show(value, 24)}    " for _, name, value in arguments[:4])
+    return "".join(
+        f"{name} = {brief(value, 40) if is_number(value) else show(value, 40)}    "
+        for _, name, value in arguments[:4]
+    )

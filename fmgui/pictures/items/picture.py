@@ -38,7 +38,7 @@ from fmgui.pictures.scene import Bounds, Mark, Point, Role, bounds_around
 from fmgui.pictures.subject import Subject
 from fmgui.pictures.usage import EACH
 
-_STATE_LEGEND = "variables: at the end of each turn"
+_STATE_LEGEND = "variables: at the end of each iteration"
 _CLAIM_LEGEND = {
     Agreement.RIGHT: "● picked",
     Agreement.EXTRA: "✗ extra",
@@ -218,6 +218,19 @@ def claim_text(claim: ItemClaim) -> str:
         case Agreement.MISSING:
             return "○ missing"
     return f"✗{claim.text or ' extra'}"
+
+
+def claim_badge(reading: Reading, claim: ItemClaim) -> str:
+    """A claim in words, for a node or a shape. A right pick needs none, unless its list has a name."""
+    title = brief(reading.component[0]) if reading.component and isinstance(reading.component[0], str) else ""
+    match claim.status:
+        case Agreement.RIGHT:
+            return f"{title} {claim.text}".strip()
+        case Agreement.MISSING:
+            return f"○ missing from {title}" if title else "○ missing"
+        case Agreement.EXTRA:
+            return f"✗ {title} {claim.text}".replace("  ", " ").strip() if title or claim.text else "✗ extra"
+    return f"✗ {title} {claim.text}, not {claim.wanted}".replace("  ", " ")
 
 
 def _claim_keys(judgement: Judgement) -> list[str]:

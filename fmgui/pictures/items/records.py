@@ -13,6 +13,7 @@ from fmgui.model.fixture import Part
 from fmgui.model.values import Value
 from fmgui.pictures.items.answers import INDEX, VALUE, Item
 from fmgui.pictures.parts import CONTAINERS, SEQUENCES, brief, is_name, is_real, members, value_at
+from fmgui.pictures.slots import has_word
 from fmgui.pictures.subject import Argument, Subject
 from fmgui.pictures.usage import EACH, Use
 
@@ -135,11 +136,6 @@ def position_of(value: Value) -> float | None:
     except (ValueError, OverflowError):
         pass
     return None
-
-
-def has_word(name: str, words: str) -> bool:
-    """Whether a word of a name such as `start_time` or `startTime` is one of `words`."""
-    return any(re.fullmatch(words, word.lower()) for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", name))
 
 
 def _is_flat(subject: Subject, part: Part, value: Value) -> bool:

@@ -66,7 +66,12 @@ class RecordPicture(RowPicture):
         super().__init__(subject, records.argument.part)
         self.rows = records.rows[:MOST_ROWS]
         fields = records.fields if fields is None else fields
-        limit = max(10, _ROOM // max(len(fields), 1))
+        # What the narrow columns do not need goes to the wide ones.
+        needs = [max((len(written(value, _ROOM)) for value in field.values), default=0) for field in fields]
+        limit = max(
+            (limit for limit in range(10, _ROOM + 1) if sum(min(need, limit) for need in needs) <= _ROOM),
+            default=10,
+        )
         texts = [
             [written(row.fields[field.key], limit) if field.key in row.fields else "" for row in self.rows]
             for field in fields

@@ -1,16 +1,13 @@
-"""The marks for shapes: as input, as an answer, and as a stage's trace touched them."""
+"""The marks for the shapes of an input, with their names and directions."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fmgui.model.prose import counted
-from fmgui.pictures.parts import listed, name_of
-from fmgui.pictures.picture import Note, Result, Span
+from fmgui.pictures.parts import name_of
 from fmgui.pictures.scene import (
     Area,
-    Bounds,
     Dot,
     Grip,
     Ink,
@@ -21,38 +18,104 @@ from fmgui.pictures.scene import (
     Role,
     Symbol,
     between,
+    bounds_of,
     signed_area,
+    stretches,
 )
-from fmgui.pictures.shapes.outline import Edge, Outline, Vertex, coordinates
-from fmgui.pictures.shapes.recognise import Form
+from fmgui.pictures.shapes.geometry import Form, Storage, coordinates
+from fmgui.pictures.shapes.outline import Edge, Outline, Vertex
 
-_FILLED = (Form.POLYGON, Form.BOX)
-# How long an edge must be on screen to earn its number, and its ends their coordinates.
+FILLED = (Form.POLYGON, Form.BOX)
+# How long an edge must be on screen to earn a number, and its ends their coordinates.
 _NUMBER_PIXELS, _COORDINATE_PIXELS = 26, 150
+_FEW_VERTICES, _MOST_NUMBERED, _MOST_ARROWS, _MOST_TITLES = 8, 400, 150, 200
 
 
-def input_marks(outlines: Sequence[Outline]) -> Iterator[Mark]:
-    shapes = [list(group) for _, group in groupby(outlines, lambda outline: outline.shape.part)]
-    drawn = 0
+def input_marks(outlines: Sequence[Outline], *, numbers_edges: bool) -> Iterator[Mark]:
+    """Vertices are numbered as the code indexes them, unless the edges are."""
+    shapes = [list(group) for _, group in groupby(outlines, lambda outline: id(outline.shape))]
+    count = sum(len(outline.corners) for outline in outlines)
+    extended = [outline for outline in outlines if outline.shape.form is not Form.POINT]
+    several_points = len(outlines) - len(extended) > 1
+    ink = 0
     for group in shapes:
         shape = group[0].shape
         if shape.form is Form.POINT:
-            yield from (mark for vertex in group[0].vertices for mark in _lone_point(vertex, len(shapes)))
+            yield from _lone_point(group[0], titled=several_points, bold=len(shapes) < 6)
             continue
-        holes = f" with {counted(len(group) - 1, 'hole')}" if group[1:] else ""
-        if shape.form in _FILLED:
+        if shape.form in FILLED and group:
+            holes = f" with {counted(len(group) - 1, 'hole')}" if group[1:] else ""
             name = f"{shape.form}{holes}\n{name_of(shape.part)}"
-            yield Area([outline.points for outline in group], 0.12, ink=drawn, name=name, part=shape.part)
+            yield Area([outline.points for outline in group], 0.12, ink=ink, name=name, part=shape.part)
         for outline in group:
-            yield from _edges(outline, drawn)
-            yield from _vertices(outline, drawn)
-        drawn += 1
+            yield from _edges(outline, ink, numbered=numbers_edges or count > _MOST_NUMBERED)
+            if shape.form is not Form.BOX:
+                yield from arrow_marks(outline.edges[:: math.ceil(count / _MOST_ARROWS) or 1], ink)
+            if shape.storage is not Storage.INDICES:
+                numbered = (
+                    not numbers_edges and count <= _MOST_NUMBERED and shape.storage is not Storage.NUMBERS
+                )
+                yield from _vertices(
+                    outline, ink, numbered=numbered, few=count <= _FEW_VERTICES and not numbers_edges
+                )
+            if 1 < len(extended) <= _MOST_TITLES and outline.edges and outline.chain.title.text:
+                at, toward = title_place(outline, extended)
+                yield Label(
+                    at,
+                    outline.chain.title.text,
+                    toward,
+                    5,
+                    bold=True,
+                    rank=5,
+                    ink=ink,
+                    part=outline.chain.part,
+                )
+        ink += 1
 
 
-def _lone_point(vertex: Vertex, shape_count: int) -> Iterator[Mark]:
-    name = f"point {coordinates(vertex.exact, 40)}\n{name_of(vertex.part)}"
-    yield Dot(vertex.at, 5, Symbol.DIAMOND, name=name, part=vertex.part, grip=Grip.MOVE)
-    yield Label(vertex.at, coordinates(vertex.exact), (-0.3, 1), 7, bold=shape_count < 6, rank=5)
+def title_place(outline: Outline, others: Sequence[Outline]) -> tuple[Point, Point]:
+    """Where a shape's name goes, and to which side: in a ring, clear of inner ones, or by a line."""
+    if not outline.edges:
+        return outline.points[0], (0, -1)
+    if outline.shape.form in FILLED:
+        left, bottom, right, top = box = bounds_of(outline.points)
+        y = bottom + (top - bottom) * 0.4501
+        boxes = ((bounds_of(other.points), other) for other in others if other.shape.form in FILLED)
+        inner = [
+            other.points
+            for own, other in boxes
+            if own != box and left < own[0] and own[2] < right and bottom < own[1] and own[3] < top
+        ]
+        cuts = sorted(x for ring in inner for stretch in stretches(ring, y) for x in stretch)
+        free = [
+            (start, min([end, *(x for x in cuts if x > start)]))
+            for start, end in stretches(outline.points, y)
+        ]
+        if free:
+            return (sum(max(free, key=lambda stretch: stretch[1] - stretch[0])) / 2, y), (0, 1)
+    edge = max(outline.edges, key=lambda edge: math.dist(edge.start.at, edge.end.at))
+    (ax, ay), (bx, by) = edge.start.at, edge.end.at
+    return between(edge.start.at, edge.end.at, 0.36), (ay - by, bx - ax) if (ax, ay) != (bx, by) else (0, 1)
+
+
+def arrow_marks(edges: Sequence[Edge], ink: Ink) -> Iterator[Mark]:
+    """An arrowhead past the middle of each edge, so that two which run against each other both show."""
+    share = 0.62 + 0.09 * (ink % 3 if isinstance(ink, int) else 3)
+    for edge in edges:
+        yield Line([edge.start.at, between(edge.start.at, edge.end.at, share)], 1, 0, arrow=0, ink=ink)
+
+
+def _lone_point(outline: Outline, *, titled: bool, bold: bool) -> Iterator[Mark]:
+    for vertex in outline.vertices:
+        name = f"point {coordinates(vertex.exact, 40)}\n{name_of(vertex.part)}"
+        yield Dot(vertex.at, 5, Symbol.DIAMOND, name=name, part=vertex.part, grip=_grip(outline))
+        words = [outline.chain.title.text if titled else "", coordinates(vertex.exact), *outline.chain.extras]
+        yield Label(vertex.at, " ".join(filter(None, words)), (-0.3, 1), 7, bold=bold, rank=5)
+
+
+def _grip(outline: Outline) -> Grip:
+    whole = outline.shape.form is Form.BOX or outline.shape.storage is Storage.WKT
+    return Grip.TYPE if whole else Grip.MOVE
 
 
 def outward(outline: Outline) -> int:
@@ -76,130 +139,46 @@ def edge_label(edge: Edge, side: int) -> Label | None:
     )
 
 
-def _edges(outline: Outline, ink: Ink) -> Iterator[Mark]:
+def _edges(outline: Outline, ink: Ink, *, numbered: bool) -> Iterator[Mark]:
     side = outward(outline)
     for edge in outline.edges:
         ends = f"{coordinates(edge.start.exact, 24)} → {coordinates(edge.end.exact, 24)}"
-        name = f"edge e{edge.number}{', implied' if edge.implied else ''}: {ends}\n{outline.name}"
-        yield Line(
-            [edge.start.at, edge.end.at], dashed=edge.implied, ink=ink, name=name, part=edge.start.part
+        name = (
+            f"edge e{edge.number}{', implied' if edge.implied else ''}: {ends}\n{name_of(outline.chain.part)}"
         )
-        if label := edge_label(edge, side):
+        part = outline.chain.part if outline.shape.storage is Storage.INDICES else edge.start.part
+        yield Line([edge.start.at, edge.end.at], dashed=edge.implied, ink=ink, name=name, part=part)
+        if numbered and (label := edge_label(edge, side)):
             yield label
 
 
-def _vertices(outline: Outline, ink: Ink) -> Iterator[Mark]:
-    vertices = outline.vertices[:-1] if outline.chain.closed else outline.vertices
-    points = [vertex.at for vertex in vertices]
+def _vertices(outline: Outline, ink: Ink, *, numbered: bool, few: bool) -> Iterator[Mark]:
+    vertices = outline.corners
     loose = outline.shape.form is Form.POINTS
-    grip = None if outline.shape.form is Form.BOX else Grip.MOVE
+    grip = _grip(outline)
     for index, vertex in enumerate(vertices):
-        before, after = points[index - 1], points[(index + 1) % len(points)]
-        room = max(math.dist(before, vertex.at), math.dist(after, vertex.at))
-        room = room if room and not loose else math.inf
+        before, after = vertices[index - 1].at, vertices[(index + 1) % len(vertices)].at
+        reach = max(math.dist(before, vertex.at), math.dist(after, vertex.at)) or math.inf
         name = f"{'point' if loose else 'vertex'} {coordinates(vertex.exact, 40)}\n{name_of(vertex.part)}"
+        room = math.inf if loose else reach
         yield Dot(
             vertex.at, 3.5 if loose else 2.8, room=room, ink=ink, name=name, part=vertex.part, grip=grip
         )
         middle = between(before, after)
         away = (vertex.at[0] - middle[0], vertex.at[1] - middle[1])
-        zoom = (_COORDINATE_PIXELS / room, math.inf)
-        text = coordinates(vertex.exact)
-        yield Label(vertex.at, text, away if any(away) else (0, 1), 5, zoom=zoom, ink=Role.MUTED)
+        toward = away if any(away) else (0, 1)
+        full = _COORDINATE_PIXELS / (3 if few else 1) / reach
+        text = _vertex_text(outline, vertex)
+        if numbered:
+            number = str(vertex.position)
+            yield Label(
+                vertex.at, f"{number}: {text}", toward, 6, rank=1, zoom=(full, math.inf), ink=Role.MUTED
+            )
+            yield Label(vertex.at, number, toward, 5, size=9, zoom=(_NUMBER_PIXELS / reach, full), ink=ink)
+        else:
+            yield Label(vertex.at, text, toward, 5, zoom=(full, math.inf), ink=Role.MUTED)
 
 
-def answer_marks(outlines: Sequence[Outline], ink: Ink, title: str, *, dashed: bool) -> Iterator[Mark]:
-    """The expected shape is dashed with open vertices, and the actual one solid."""
-    for _, group in groupby(outlines, lambda outline: outline.shape.part):
-        rings = list(group)
-        if rings[0].shape.form in _FILLED and not dashed:
-            yield Area([ring.points for ring in rings], 0.2, ink=ink, name=title)
-    for outline in outlines:
-        if outline.edges:
-            points: list[Point] = [outline.edges[0].start.at, *(edge.end.at for edge in outline.edges)]
-            yield Line(points, 2, dashed=dashed, ink=ink, name=title)
-        room = max((math.dist(edge.start.at, edge.end.at) for edge in outline.edges), default=0) or math.inf
-        for vertex in outline.vertices:
-            name = f"{title}: {coordinates(vertex.exact, 40)}"
-            symbol = Symbol.RING if dashed else Symbol.DISC
-            yield Dot(vertex.at, 6 if dashed else 3, symbol, room=room, ink=ink, name=name)
-
-
-class EdgeActivity:
-    """The edges that a stage's trace touched, and where they meet the ray from the point."""
-
-    def __init__(self, outlines: Sequence[Outline], result: Result) -> None:
-        self._activity = result.activity
-        self._outlines = outlines
-        self.acted: Counter[Edge] = Counter()
-        self.held: set[Edge] = set()
-        self._lone: set[Vertex] = set()
-        starting = {edge.start.part: edge for outline in outlines for edge in outline.edges}
-        vertices = {vertex.part: vertex for outline in outlines for vertex in outline.vertices}
-        for parts, acted in result.touches():
-            edges = [starting[part] for part in parts if part in starting]
-            edges = [edge for edge in edges if edge.end.part in parts and edge.end.part != edge.start.part]
-            if acted:
-                self.acted.update(edges)
-            self.held.update(edges)
-            if acted and not edges:
-                self._lone.update(vertices[part] for part in parts if part in vertices)
-
-    def marks(self) -> Iterator[Mark]:
-        for outline in self._outlines if self.held else ():
-            side = outward(outline)
-            for edge in filter(self.held.__contains__, outline.edges):
-                ends = [edge.start.at, edge.end.at]
-                if edge not in self.acted:
-                    yield Line(ends, 6, 0.22, ink=Role.ACTIVE)
-                    continue
-                yield Line(ends, 3.5, ink=Role.ACTIVE)
-                if label := edge_label(edge, side):
-                    label.ink, label.bold, label.rank, label.gap = Role.ACTIVE, True, 4, 4
-                    yield label
-        for vertex in self._lone:
-            yield Dot(vertex.at, 7, Symbol.RING, ink=Role.ACTIVE)
-
-    def ray(self, origin: Vertex, bounds: Bounds) -> Iterator[Mark]:
-        """It points right, unless every crossing that the stage counted lies to the left."""
-        # A step that merely holds an edge has not counted it.
-        crossings = {} if self._activity and self._activity.stepping else self._crossings(origin)
-        leftward = bool(crossings) and all(x < origin.at[0] for x, _ in crossings)
-        end = bounds[0 if leftward else 2], origin.at[1]
-        yield Line([origin.at, end], 1.2, dashed=True, arrow=0, name=f"ray from {coordinates(origin.exact)}")
-        for at, edges in crossings.items():
-            names = listed(f"e{edge.number}" for edge in edges)
-            yield Dot(at, 4.5, ink=Role.ACTIVE, name=f"the ray meets {names}")
-            if len(edges) > 1:
-                yield Dot(at, 7.5, Symbol.RING, ink=Role.ACTIVE)
-                yield Label(at, f"×{len(edges)}", (0.4, 1), 8, badge=True, rank=9, ink=Role.ACTIVE)
-
-    def notes(self, origin: Vertex | None) -> list[Note]:
-        activity = self._activity
-        edges = sorted(self.acted.elements())
-        names = listed((f"e{edge.number}" for edge in sorted(self.acted)), 4)
-        if activity and activity.stepping:
-            at = listed((f"e{edge.number}" for edge in sorted(self.held)), 4)
-            return [[Span(f"At edge {at}", Role.ACTIVE, bold=True)]] if at else []
-        if not (activity and activity.conditional) or (self._lone and not edges):
-            return []
-        crossings = self._crossings(origin) if origin else {}
-        on_ray = origin is not None and sum(map(len, crossings.values())) == len(edges)
-        lead = f"{'Counted' if on_ray else 'Acted on'} {counted(len(edges), 'edge') if edges else 'no edge'}"
-        detail = f": {names}" if edges else ""
-        if len(crossings) == 1 and on_ray:
-            [at_point] = crossings
-            corner = next((end for end in (edges[0].start, edges[0].end) if end.at == at_point), None)
-            detail = f" at {coordinates(corner.exact)}" if corner else detail
-        detail += ", so far" if activity.cut else ""
-        return [[Span(lead, Role.ACTIVE, bold=True), Span(detail)]]
-
-    def _crossings(self, origin: Vertex) -> dict[Point, list[Edge]]:
-        found: dict[Point, list[Edge]] = {}
-        y = origin.at[1]
-        for edge in sorted(self.acted.elements()):
-            a, b = edge.start.at, edge.end.at
-            if min(a[1], b[1]) <= y <= max(a[1], b[1]):
-                at = a if a[1] == y else b if b[1] == y else between(a, b, (y - a[1]) / (b[1] - a[1]))
-                found.setdefault(at, []).append(edge)
-        return found
+def _vertex_text(outline: Outline, vertex: Vertex) -> str:
+    extras = outline.chain.extras
+    return f"{coordinates(vertex.exact)} {extras[vertex.position] if extras else ''}".strip()

@@ -1,251 +1,169 @@
-"""Finds shapes wherever they sit in a value: bare lists, dicts of x and y, or GeoJSON."""
+"""The shapes in a subject's input and in its answers, and how sure we are that they are shapes."""
 
-import re
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
-from decimal import Decimal
-from enum import StrEnum
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from fmgui.model.fixture import Part
 from fmgui.model.values import Value
-from fmgui.pictures.parts import CONTAINERS, EXPECTED, SEQUENCES, follow, holds, is_number, is_real, members
-from fmgui.pictures.subject import Subject
+from fmgui.pictures.parts import EXPECTED, SEQUENCES, brief, is_name, is_number, members
+from fmgui.pictures.shapes.finder import ShapeFinder
+from fmgui.pictures.shapes.geometry import Chain, Form, PlaneShape, Storage, Title
+from fmgui.pictures.shapes.points import coordinate_pairs
+from fmgui.pictures.slots import has_word
+from fmgui.pictures.subject import Argument, Subject
 from fmgui.pictures.usage import EACH
 
+SHAPES, ANSWER_ALONE = "Shapes", "Answer as shapes"
 _GEOMETRY = r"gis\b|polygon|geometr|geojson|geospatial|polyline|linestring|coordinates\b|spatial|convex"
-_AXES = (("x", "y"), ("lon", "lat"), ("lng", "lat"), ("longitude", "latitude"))
-_DEEPEST = 8
-_COORDINATE = re.compile(
-    r"(.*_|[a-z]|min|max|new|prev|next)?([xy]\d*|lat|lon|lng)(_.*|min|max|[a-z\d])?|l\w+itude"
-)
-_NO_COORDINATE = re.compile(r"lo|hi|[htuvw]|(?!east|north|west|south|left|right|top|bottom)\w{3,}")
-_GEOJSON_HOLDERS = {
-    "Feature": "geometry",
-    "FeatureCollection": "features",
-    "GeometryCollection": "geometries",
+_GEOMETRY += r"|geodes|longitude|lat, ?lon|lon, ?lat|segment\b"
+_SEGMENT_ENDS = {
+    ("start", "end"),
+    ("a", "b"),
+    ("c", "d"),
+    ("p1", "p2"),
+    ("q1", "q2"),
+    ("p3", "p4"),
+    ("a1", "a2"),
+    ("b1", "b2"),
 }
-
-Exact = tuple[Value, Value]  # a point, in the numbers of the input
-
-
-class Form(StrEnum):
-    """What a shape is."""
-
-    POINT = "point"
-    POINTS = "points"
-    LINE = "line"
-    POLYGON = "polygon"
-    BOX = "box"
-
-
-_GEOJSON = {
-    "Point": (Form.POINT, 0),
-    "MultiPoint": (Form.POINTS, 0),
-    "LineString": (Form.LINE, 0),
-    "MultiLineString": (Form.LINE, 1),
-    "Polygon": (Form.POLYGON, 0),
-    "MultiPolygon": (Form.POLYGON, 1),
-}
-
-
-@dataclass(frozen=True)
-class Chain:
-    """A run of vertices. One that is not a point is None."""
-
-    part: Part
-    points: list[Exact | None]
-
-    @property
-    def closed(self) -> bool:
-        return len(self.points) > 2 and self.points[0] == self.points[-1]
-
-
-@dataclass(frozen=True)
-class PlaneShape:
-    """One geometry found in a value."""
-
-    form: Form
-    part: Part
-    chains: tuple[Chain, ...]  # a polygon's exterior and then its holes; otherwise just one
-    named: bool = False  # the data itself says that it is geometry
-
-    def vertex_part(self, chain: Chain, index: int) -> Part:
-        return self.part if self.form in (Form.POINT, Form.BOX) else (*chain.part, index)
+_NO_VERTEX = r"id|[a-z]id|weight|w|cost|length|class|kind|left|right"
 
 
 def views(subject: Subject) -> dict[str, float]:
-    given = input_shapes(subject)
-    shapes = [*given, *shapes_in(subject.expected, EXPECTED, subject)]
+    shapes = input_shapes(subject)
     if not shapes:
-        return {}
-    hinted = subject.mentions(_GEOMETRY)
-    extended = [shape for shape in shapes if shape.form is not Form.POINT]
-    if any(shape.named for shape in shapes):
+        # It is offered, but never stands in for an input that was not understood.
+        answered = any(shape.form is not Form.POINT for shape in answer_shapes(subject, subject.expected, []))
+        return {ANSWER_ALONE: 0.0} if answered else {}
+    storages = {shape.storage for shape in shapes}
+    hinted, named = subject.mentions(_GEOMETRY), any(shape.named for shape in shapes)
+    if storages & {Storage.GEOJSON, Storage.WKT, Storage.INDICES}:
         fit = 0.98
-    elif any(
-        chain.closed and len(set(chain.points)) > 2 for shape in given or shapes for chain in shape.chains
-    ):
-        fit = 0.9 if hinted else 0.55
+    elif [shape.form for shape in shapes] == [Form.POINT]:
+        fit = 0.3  # one dot says no more than its two numbers
+    elif any(chain.closed and len(set(chain.points)) > 2 for shape in shapes for chain in shape.chains):
+        fit = 0.9 if hinted else 0.7 if named else 0.55
+    elif named or (hinted and len(shapes) > 1):
+        fit = 0.89 if hinted else 0.7
     else:
-        fit = (0.7 if hinted else 0.3) if extended else (0.55 if hinted else 0.1)
-    if any(all(map(_COORDINATE.fullmatch, _axis_names(shape, subject))) for shape in extended):
-        fit = max(fit, 0.7)
-    return {"Shapes": fit}
+        fit = 0.7 if hinted else 0.3
+    return {SHAPES: fit}
 
 
 def input_shapes(subject: Subject) -> list[PlaneShape]:
-    """Pairs that the code calls something else, such as `time, cost`, are no points."""
-    shapes = (shape for part, value in subject.roots for shape in shapes_in(value, part, subject))
-    return [
-        shape
-        for shape in shapes
-        if shape.named
-        or not all(
-            _NO_COORDINATE.fullmatch(name) and not _COORDINATE.fullmatch(name)
-            for name in _axis_names(shape, subject)
+    finder = ShapeFinder(subject)
+    shapes: list[PlaneShape] = []
+    for part, value in subject.roots:
+        slot = subject.slot(part)
+        shapes += finder.find(value, part, slot, Title(slot.name))
+    shapes += _separate_numbers(subject, shapes)
+    return _with_links(subject, _with_segments(subject, shapes))
+
+
+def answer_shapes(subject: Subject, answer: Value, given: Sequence[PlaneShape]) -> list[PlaneShape]:
+    """Every stage's answer is read as the expected values are. `given` are the input's shapes."""
+    finder = ShapeFinder(subject, {shape.form for shape in given})
+    return list(finder.find(answer, EXPECTED, subject.slot(EXPECTED), Title()))
+
+
+def _separate_numbers(subject: Subject, shapes: Sequence[PlaneShape]) -> Iterator[PlaneShape]:
+    """Points whose x and y are arguments of their own."""
+    numbers = [argument for argument in subject.arguments if is_number(argument.value)]
+    whole = {shape.part for shape in shapes}
+    for first, second in coordinate_pairs(tuple(argument.name for argument in numbers)):
+        x, y = numbers[first], numbers[second]
+        swapped = second < first and "lat" in y.name.lower()
+        x, y = (y, x) if swapped else (x, y)
+        if x.part[:-1] not in whole:
+            chain = Chain(
+                x.part,
+                [(x.value, y.value)],
+                Title(f"{x.name}, {y.name}"),
+                parts=[x.part],
+                numbers=[(x.part, y.part)],
+            )
+            yield PlaneShape(
+                Form.POINT, x.part, (chain,), Storage.NUMBERS, named=True, latitude_first=swapped
+            )
+
+
+def _with_segments(subject: Subject, shapes: list[PlaneShape]) -> list[PlaneShape]:
+    """Where the case speaks of a segment, arguments such as `start` and `end` are its ends."""
+    points = [shape.chains[0] for shape in shapes[:12] if shape.form is Form.POINT]
+    segments = [
+        PlaneShape(
+            Form.LINE, a.part, (Chain(a.part, a.points + b.points, parts=[a.part, b.part]),), Storage.INDICES
         )
+        for a, b in pairwise(points)
+        if (a.title.text, b.title.text) in _SEGMENT_ENDS and subject.mentions("segment|edge|chord")
     ]
+    return [*shapes, *segments]
 
 
-def _axis_names(shape: PlaneShape, subject: Subject) -> list[str]:
-    """What the code calls the two numbers of a point of `shape`."""
-    single = shape.form in (Form.POINT, Form.BOX) or not shape.chains
-    point = shape.part if single else (*shape.chains[0].part, EACH)
-    return [next(iter(subject.usage.of(*point, axis).names), "").lower() for axis in (0, 1)]
+def _with_links(subject: Subject, shapes: list[PlaneShape]) -> list[PlaneShape]:
+    """Rows that name points of another argument are edges, lines or faces on those points."""
+    for holder in subject.arguments if shapes and len(subject.arguments) > 1 else ():
+        own = [shape for shape in shapes if shape.part[: len(holder.part)] == holder.part]
+        vertices = _vertices_by_key(own)
+        for argument in subject.arguments if vertices else ():
+            if argument is not holder and (links := _links(subject, argument, holder.part, vertices)):
+                loose = [
+                    replace(shape, form=Form.POINTS) if shape.form is not Form.POINT else shape
+                    for shape in own
+                ]
+                taken = holder.part, argument.part
+                others = [shape for shape in shapes if all(shape.part[: len(part)] != part for part in taken)]
+                return [*links, *loose, *others]
+    return shapes
 
 
-def drawable(point: Exact) -> bool:
-    return all(
-        is_real(number) and not (isinstance(number, Decimal) and abs(number.adjusted()) > 400)
-        for number in point
-    )
-
-
-def axes_of(value: Value) -> tuple[Hashable, Hashable]:
-    """The keys of a point's x and y."""
-    if isinstance(value, dict):
-        return next((keys for keys in _AXES if keys[0] in value and keys[1] in value), _AXES[0])
-    return 0, 1
-
-
-def _point(value: Value, longest: int = 2) -> Exact | None:
-    if isinstance(value, SEQUENCES) and 2 <= len(value) <= longest:
-        x, y = value[:2]
-    elif isinstance(value, dict):
-        x, y = map(value.get, axes_of(value))
-    else:
-        return None
-    return (x, y) if is_number(x) and is_number(y) else None
-
-
-def point_in(value: Value) -> Exact | None:
-    """The x and y of `value`, which may have a height too."""
-    return _point(value, 3)
-
-
-def _chain(value: Value, part: Part) -> Chain | None:
-    """Most members must be points, so that one damaged vertex is explained and not a reason to give up."""
-    if not (isinstance(value, SEQUENCES) and any(map(_point, value[:2]))):
-        return None
-    points = [_point(member) for member in value]
-    missing = points.count(None)
-    if missing and (missing * 3 > len(points) or any(map(_is_nested, value))):
-        return None
-    return Chain(part, points)
-
-
-def _is_nested(value: Value) -> bool:
-    return isinstance(value, SEQUENCES) and holds(value, CONTAINERS)
-
-
-def shapes_in(value: Value, part: Part, subject: Subject) -> Iterator[PlaneShape]:
-    """The shapes at or under `value`, which is found at `part`."""
-    if not isinstance(value, CONTAINERS) or not value or len(part) > _DEEPEST:
-        return
-    declared = str(value.get("type"))[:20] if isinstance(value, dict) else ""
-    if declared in _GEOJSON and "coordinates" in value:
-        yield from _geojson(value, (*part, "coordinates"))
-    elif holder := _GEOJSON_HOLDERS.get(declared):
-        # A feature's properties and bounding box are not geometry, whatever they look like.
-        yield from shapes_in(follow(value, (holder,)), (*part, holder), subject)
-    elif point := _point(value):
-        yield PlaneShape(Form.POINT, part, (Chain(part, [point]),), isinstance(value, dict))
-    elif chain := _chain(value, part):
-        yield PlaneShape(_form_of(chain, subject), part, (chain,), isinstance(value[0], dict))
-    elif rings := _rings(value, part, subject):
-        yield PlaneShape(Form.POLYGON, part, rings)
-    elif _is_box(value, subject):
-        left, bottom, right, top = value
-        corners = [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)]
-        yield PlaneShape(Form.BOX, part, (Chain(part, list(corners)),))
-    elif holds(value, CONTAINERS):
-        for key, member in members(value):
-            yield from shapes_in(member, (*part, key), subject)
-
-
-def _geojson(geometry: Value, part: Part) -> Iterator[PlaneShape]:
-    form, multiple = _GEOJSON[geometry["type"]]
-
-    def chain(value: Value, where: Part) -> Chain:
-        return Chain(where, [_point(member, 4) for member in _items(value)])
-
-    data = geometry["coordinates"]
-    for where, value in [((*part, i), v) for i, v in enumerate(_items(data))] if multiple else [(part, data)]:
-        if form is Form.POLYGON:
-            chains = tuple(chain(ring, (*where, index)) for index, ring in enumerate(_items(value)))
-        else:
-            chains = (chain([value] if form is Form.POINT else value, where),)
-        yield PlaneShape(form, where, chains, named=True)
-
-
-def _items(value: Value) -> Value:
-    return value if isinstance(value, SEQUENCES) else ()
-
-
-def _form_of(chain: Chain, subject: Subject) -> Form:
-    if chain.closed:
-        return Form.POLYGON
-    if subject.mentions(r"hull|point set|point cloud|closest pair|nearest|cluster"):
-        return Form.POLYGON if chain.part[0] is None and subject.mentions("hull") else Form.POINTS
-    if subject.mentions(r"polyline|linestring|line string"):
-        return Form.LINE
-    if len(chain.points) > 2 and subject.mentions(r"polygons?\b|rings?\b|triangle"):
-        return Form.POLYGON
-    return Form.LINE if subject.mentions(r"lines?\b|segment|path|route|track|rings?\b") else Form.POINTS
-
-
-def _rings(value: Value, part: Part, subject: Subject) -> tuple[Chain, ...]:
-    """An exterior and its holes. Two rings side by side, such as a shape and a window, are not that."""
-    first = None if isinstance(value, dict) else _chain(value[0], (*part, 0))
-    if not first or _form_of(first, subject) is not Form.POLYGON:
-        return ()
-    rings = [first]
-    for index, member in enumerate(value[1:], 1):
-        ring = Chain((*part, index), []) if member in ([], ()) else _chain(member, (*part, index))
-        if not ring:
-            return ()
-        rings.append(ring)
-    if subject.mentions("hole"):
-        return tuple(rings)
-    paired = subject.mentions("clip|intersect|overlap|union")
-    return () if paired or not all(_within(ring, first) for ring in rings[1:]) else tuple(rings)
-
-
-def _within(inner: Chain, outer: Chain) -> bool:
-    for axis in (0, 1):
-        held, around = (
-            [point[axis] for point in chain.points if point and is_real(point[axis])]
-            for chain in (inner, outer)
-        )
-        if held and around and (min(held) < min(around) or max(held) > max(around)):
-            return False
-    return True
-
-
-def _is_box(value: Value, subject: Subject) -> bool:
+def _vertices_by_key(shapes: Sequence[PlaneShape]) -> dict[Value, tuple[Chain, int]]:
+    """The points of one list by index, or several points by id."""
+    if len(shapes) == 1 and shapes[0].form is not Form.POINT and shapes[0].storage is Storage.POINTS:
+        chain = shapes[0].chains[0]
+        return {index: (chain, index) for index in range(len(chain.points))} if not chain.title.member else {}
+    named = all(shape.form is Form.POINT and shape.chains[0].title.id is not None for shape in shapes)
     return (
-        isinstance(value, SEQUENCES)
-        and len(value) == 4
-        and all(map(is_number, value))
-        and subject.mentions(r"x_?min, ?y_?min|min_?x, ?min_?y|left, bottom|west, south|x0, ?y0, ?x1")
+        {shape.chains[0].title.id: (shape.chains[0], 0) for shape in shapes if shape.chains[0].points}
+        if named
+        else {}
     )
+
+
+def _links(
+    subject: Subject, argument: Argument, holder: Part, vertices: Mapping[Value, tuple[Chain, int]]
+) -> list[PlaneShape]:
+    part, name, rows = argument
+    if not (
+        isinstance(rows, SEQUENCES) and rows and all(isinstance(row, (*SEQUENCES, dict)) for row in rows)
+    ):
+        return []
+    slot = subject.slot(part).field(EACH)
+    titles = subject.field_names(slot.pattern, len(rows[0])) if not isinstance(rows[0], dict) else []
+    keys = [key for key, _ in members(rows[0])]
+    indexing = [key for key in keys if holder in slot.field(key).use.indexes]
+    by_words = subject.takes(r"ind(ex|ices)") and subject.slot(part).is_called(
+        r"edges|triangles|faces|links|arcs|rings"
+    )
+    by_id = next(iter(vertices.values()))[0].title.id is not None
+    if not (indexing or holder in slot.field(EACH).use.indexes or by_words or by_id):
+        return []
+    names = dict(zip(keys, titles or map(str, keys), strict=True))
+    skipped = [
+        key for key in keys if (key not in indexing if indexing[1:] else has_word(names[key], _NO_VERTEX))
+    ]
+    links = []
+    for index, row in enumerate(rows):
+        ends = [field for key, field in members(row) if key not in skipped]
+        if len(ends) < 2 or not all(is_name(end) and end in vertices for end in ends):
+            return []
+        ids = [field for key, field in members(row) if key in skipped and has_word(names[key], "id|[a-z]id")]
+        text = " · ".join(brief(field) for key, field in members(row) if key in skipped) or f"{name}[{index}]"
+        found = [vertices[end] for end in ends]
+        points = [chain.points[position] for chain, position in found]
+        parts = [chain.vertex_part(position) for chain, position in found]
+        chain = Chain((*part, index), points, Title(text, (*part, index), next(iter(ids), None)), parts=parts)
+        filled = len(ends) > 2 and has_word(name, "triangles|faces|rings|polygons|cells")
+        links.append(PlaneShape(Form.POLYGON if filled else Form.LINE, chain.part, (chain,), Storage.INDICES))
+    return links

@@ -4,6 +4,7 @@ Shape alone cannot tell `[[0, 1], [4, 2]]` as points from the same as edges, spa
 it unpacks a row into `x, y`, looks its fields up in a dict, or compares them.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 
@@ -24,6 +25,7 @@ class Use:
     reordered: bool = False  # it is sorted, shortened or the like in place, so those indices shift
     # Itself:
     key_of: list[str] = field(default_factory=list)  # the collections in which it is looked up
+    indexes: list[Part] = field(default_factory=list)  # the parts of the arguments that it subscripts
     groups: bool = False  # it picks the list that something is added to
     summed: bool = False  # or used in any other arithmetic
     ordered: bool = False  # by `<`, `max`, `sorted` or the like
@@ -35,7 +37,11 @@ class Use:
 class Usage:
     """The uses of all the parts of an entry function's arguments. Empty where its code cannot be read."""
 
-    def __init__(self, uses: Iterable[tuple[Part, Use]] = (), parameters: Sequence[str] = ()) -> None:
+    def __init__(
+        self, uses: Iterable[tuple[Part, Use]] = (), parameters: Sequence[str] = (), code: str = ""
+    ) -> None:
+        """`code` is that of the functions that were read, as `ast.unparse` writes it."""
+        self._code = code
         self._uses = list(uses)
         self._parameters = parameters
 
@@ -51,6 +57,16 @@ class Usage:
                     old, new = getattr(merged, name), getattr(use, name)
                     setattr(merged, name, old or new if isinstance(new, bool) else [*old, *new])
         return merged
+
+    def has_code(self, pattern: str) -> bool:
+        """Whether the code has an idiom, given as a regular expression."""
+        return re.search(pattern, self._code) is not None
+
+    @property
+    def description(self) -> str:
+        """The words of the code's signatures and docstrings, with a space for each underscore."""
+        said = re.findall(r'def (\w+\(.*\)).*:\n(?: *"""((?s:.*?))""")?', self._code)
+        return "\n".join(dict.fromkeys(" ".join(texts) for texts in said))[:2000].replace("_", " ")
 
     def first_names(self, part: Part) -> set[str]:
         """The variable that first holds `part`, and the same for each of its fields."""

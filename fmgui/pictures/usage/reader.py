@@ -34,7 +34,7 @@ _Scope = dict[str, Origins]
 _Function = ast.FunctionDef | ast.Lambda
 
 _SAME_VALUE = {"list", "tuple", "dict", "copy", "deepcopy", "int", "float", "str", "abs", "round", "Fraction"}
-_SAME_VALUE |= {"Decimal", "strip", "lower", "upper", "fromisoformat"}
+_SAME_VALUE |= {"Decimal", "strip", "lower", "upper", "fromisoformat", "array", "asarray"}
 _SAME_MEMBERS = {"sorted", "reversed", "set", "frozenset", "deque", "iter", "Counter", "values", "islice"}
 _ONE_MEMBER = {"next", "pop", "popleft", "heappop"}
 _ADDS_ONE = {"append", "appendleft", "add", "insert", "heappush", "insort"}
@@ -46,19 +46,35 @@ def read_usage(sources: tuple[str, ...], entry: str) -> Usage:
     """What the function `entry` does in any of `sources`. Any that this Python cannot parse is left out."""
     uses: dict[Part, Use] = defaultdict(Use)
     parameters: list[str] = []
+    read: list[ast.AST] = []
     for source in sources:
-        nodes = (statement.node for statement in top_statements(source))
-        functions = {node.name: node for node in nodes if isinstance(node, ast.FunctionDef)}
-        if entry not in functions:
+        functions = _functions(source, entry)
+        start = functions.get(entry.rpartition(".")[2])
+        if not start:
             _log.info("Pictures go by shape alone for a stage in which no function %r can be read", entry)
             continue
-        names = _parameters(functions[entry])
+        names = _parameters(start)
         parameters = parameters or names
+        reader = _Reader(uses, functions)
         with suppress(RecursionError):
-            _Reader(uses, functions).call(
-                functions[entry], [input_part((index,)) for index in range(len(names))], {}
-            )
+            reader.call(start, [input_part((index,)) for index in range(len(names))], {})
+        read += reader.reached
+    with suppress(RecursionError, ValueError):  # too deep, or an integer too long, to write out
+        return Usage(uses.items(), parameters, "\n".join(map(ast.unparse, read)))
     return Usage(uses.items(), parameters)
+
+
+def _functions(source: str, entry: str) -> dict[str, ast.FunctionDef]:
+    """The module's functions by name and, for an entry such as `Count.elect`, the methods of that class."""
+    nodes: list[ast.AST | None] = [statement.node for statement in top_statements(source)]
+    owner = entry.rpartition(".")[0]
+    nodes += [
+        method
+        for node in nodes
+        if isinstance(node, ast.ClassDef) and node.name == owner
+        for method in node.body
+    ]
+    return {node.name: node for node in nodes if isinstance(node, ast.FunctionDef)}
 
 
 def _parameters(function: _Function) -> list[str]:
@@ -76,6 +92,7 @@ class _Reader:
         self._functions = functions
         self._calls: dict[_Function, list[Part]] = {}  # those under way, with the parts that each was given
         self._steps = 0
+        self.reached: dict[_Function, None] = {}
 
     def call(self, function: _Function, arguments: Sequence[Origins], outer: _Scope) -> Origins:
         given = parts_among(UNKNOWN.union(*arguments))
@@ -88,7 +105,7 @@ class _Reader:
             scope[name] = origins
             if not self._calls:  # a helper's `value` or `other` says nothing of what it is given
                 self._bind(ast.Name(name), origins, scope)
-        self._calls[function] = given
+        self._calls[function], self.reached[function] = given, None
         if isinstance(function, ast.Lambda):
             scope["return"] = self._read(function.body, scope)
         else:
@@ -200,7 +217,10 @@ class _Reader:
             return self._member(origins, key.value)
         for use in self._uses_of(origins):
             use.indices += _index_names(key)
-        self._look_up(self._read(key, scope), container)
+        position = self._read(key, scope)
+        self._look_up(position, container)
+        for use in self._uses_of(position):
+            use.indexes += parts_among(origins)
         return (
             collection_of(self._members(origins))
             if isinstance(key, ast.Slice)

@@ -15,8 +15,8 @@ from fmgui.ui.plots.renderer import DENSE, Renderer
 from fmgui.ui.plots.style import colour, font, pen
 from fmgui.ui.theme import Colours
 
-# How far from the fitted scale zooming may go. Floats run out of digits past this.
-_LEAST_ZOOM, _MOST_ZOOM = 0.05, 1e7
+_LEAST_ZOOM = 0.05  # of the fitted scale
+_NARROWEST = 1e-12  # a view, as a share of its coordinates: floats run out of digits past this
 _LONGEST_TICK = 100  # pixels
 
 
@@ -48,7 +48,7 @@ class TickAxis(pg.AxisItem):  # type: ignore[misc]
     """Grid lines with their numbers. Tick texts are plain; never set a label, which is read as markup."""
 
     def __init__(self, orientation: str, plot: pg.ViewBox) -> None:
-        self._whole = False
+        self._whole = self._longitudes = False
         self._colours: Colours | None = None
         super().__init__(orientation, linkView=plot, pen=pg.mkPen(None), maxTickLength=0)
         self.setStyle(maxTickLevel=0, tickAlpha=115, tickFont=font(TICK_SIZE), tickTextOffset=2)
@@ -57,7 +57,7 @@ class TickAxis(pg.AxisItem):  # type: ignore[misc]
         self.setZValue(plot.zValue() - 1)
 
     def show_for(self, scene: Scene, rect: QRectF, colours: Colours) -> None:
-        self._whole = scene.whole
+        self._whole, self._longitudes = scene.whole, scene.longitudes and self.orientation == "bottom"
         self.setTicks([list(scene.ticks.items())] if scene.ticks and self.orientation == "bottom" else None)
         if colours is not self._colours:
             self._colours = colours
@@ -75,6 +75,7 @@ class TickAxis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         """pyqtgraph's own keep six digits, and so would write 1000001 and 1000002 alike."""
         places = max(0, -math.floor(math.log10(spacing)))
+        values = [value - 360 if self._longitudes and value > 180 else value for value in values]
         return [f"{value + 0.0:.{places}f}".replace("-", "−") for value in values]
 
     def boundingRect(self) -> QRectF:
@@ -124,10 +125,11 @@ class ScenePlot(pg.ViewBox):  # type: ignore[misc]
         self.setAspectLocked(scene.geometry)
         self.setGeometry(rect)
         across, up = fitted[2] - fitted[0], fitted[3] - fitted[1]
+        narrowest = min(across, up, max(map(abs, fitted)) * _NARROWEST)
         self.setLimits(
-            minXRange=across / _MOST_ZOOM,
+            minXRange=narrowest,
             maxXRange=across / _LEAST_ZOOM,
-            minYRange=up / _MOST_ZOOM,
+            minYRange=narrowest,
             maxYRange=up / _LEAST_ZOOM,
         )
         if scene.axes:
