@@ -49,7 +49,7 @@ class Cell(NamedTuple):
     value: Value
     tone: Tone = Tone.PLAIN
     place: Place | None = None
-    is_label: bool = False  # it has the colour of its tone, but is not marked
+    is_faint: bool = False  # it has the colour of its tone, but is not marked
 
 
 BLANK = Cell(Words(""))

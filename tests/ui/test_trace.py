@@ -72,7 +72,7 @@ def test_one_button_swaps_the_smallest_input_in_and_out(qtbot, window, tmp_path)
     state = open_bids(qtbot, window, tmp_path)
     wait(qtbot, lambda: window.tracing.smallest)
     window.summary.smallest.click()
-    wait(qtbot, lambda: state.row.label != "tie" and window.tracing.explanation)
+    wait(qtbot, lambda: state.row.label != "tie" and window.tracing.at_divergence)
     assert len(state.row.call.args[0]) <= 2
     assert window.tracing.explanation.divergence.expression == "bid >= top"
     window.summary.smallest.click()

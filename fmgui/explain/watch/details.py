@@ -56,7 +56,8 @@ class DetailPicker:
         if tallies and _are_alike(tallies):
             tallies = None
         own = None if choice or tallies else self._own_view()
-        also = [] if tallies or own else self.first_wrong[:1]
+        unseen = [found for found in self._differences[:2] if found.name not in moment.acting.step.site.binds]
+        also = [] if tallies or own else unseen[:1]
         beside = [str(column.title) for column in own.columns] if isinstance(own, Table) else []
         step = None if choice else operands_table(moment, self._sides, also, beside)
         later = None if choice or tallies else self._consequence(own)

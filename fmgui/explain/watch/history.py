@@ -23,7 +23,7 @@ from fmgui.model.values import Value
 from fmgui.model.watch import BLANK, Cell, Column, Table, Tone, Words, tone_of
 
 _MOST_ROWS, _ROWS_BEFORE = 7, 4
-_MOST_CONTEXT, _LONGEST_CONTEXT = 4, 14
+_MOST_CONTEXT, _LONGEST_CONTEXT = 5, 14
 _MOST_KEYS = 6
 _LONGEST_VALUE = 32  # characters
 _GAP = Cell(Words("⋮"), Tone.QUIET)
@@ -148,7 +148,11 @@ def _columns(
             shared.append(Column(Words(other), cells))
         elif other in earlier:
             differing.append(other)
-    columns = [Column(Words("#"), labels), *shared[-_MOST_CONTEXT:]]
+    varying = [column for column in shared if len({repr(cell.value) for cell in column.cells}) > 1]
+    columns = [
+        Column(Words("#"), labels),
+        *(shared if len(shared) <= _MOST_CONTEXT else varying[-_MOST_CONTEXT:]),
+    ]
     for side in range(len(frames)):
         columns += [_side_column(ends, other, (), side) for other in differing[:1]]
         columns += [_side_column(ends, name, keys, side) for keys in _parts(ends, name)]
@@ -167,9 +171,9 @@ def _context(frames: Frames, rows: Sequence[_Iteration], name: str) -> list[str]
     setters = [site for site in sites if site.kind == "statement" and name in names_in(site)]
     guards = [around.child("test") for site in setters for around in site.lineage() if around.syntax == "If"]
     used = [site for site in sites if site in setters or site in guards]
-    assigned = {bound for site in sites for bound in site.binds}
     names = [target for loop in loops for target in handed(loop)]
-    names += [other for site in used for other in names_in(site) if other in assigned]
+    read = {other for site in used for other in names_in(site)}
+    names += [other for site in sites for other in names_in(site) if other in read and other in site.binds]
     return [other for other in dict.fromkeys(names) if other != name]
 
 
@@ -194,16 +198,17 @@ def _parts(ends: Sequence[_Ends], name: str) -> list[Part]:
 
 
 def _side_column(ends: Sequence[_Ends], name: str, keys: Part, side: int) -> Column:
-    """A value is marked in the row where it comes to differ, and wherever it then changes."""
+    """A difference is marked in full where it is new."""
     cells: list[Cell] = []
     before: list[Value] = []
     for row, values in zip(ends, _values(ends, name, keys), strict=True):
         end, value = row[side], values[side]
         tone = Tone.QUIET if cells and same(cells[-1].value, value) else Tone.PLAIN
-        if not (same(values[0], values[-1]) or same(before, values)):
-            tone = tone_of(side)
-        cells.append(
-            Cell(value, tone, end.place(name, keys)) if end else Cell(Words("not run"), tone_of(side))
-        )
+        differs = not same(values[0], values[-1])
+        if end:
+            is_old = differs and same(before, values)
+            cells.append(Cell(value, tone_of(side) if differs else tone, end.place(name, keys), is_old))
+        else:
+            cells.append(Cell(Words("not run"), tone_of(side)))
         before = values
     return Column(keys[0] if keys else Words(name), cells, side)

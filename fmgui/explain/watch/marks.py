@@ -1,6 +1,6 @@
 """The variables of a step that may be parts of the input, such as a point, an edge, a row or a name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
 
@@ -24,6 +24,7 @@ from fmgui.model.values import Instance, Value
 from fmgui.model.watch import Named, Thing, Tone, tone_of
 
 _MOST_NAMES, _MOST_MEMBERS, _MOST_VISITS = 16, 24, 12
+_MOST_LINKS = 2
 _STEPS_BACK, _STEPS_AHEAD = 300, 30
 
 
@@ -99,9 +100,10 @@ class MarkReader:
                 and things.keys().isdisjoint(pair)
             ):
                 things[name] = Thing(numbers)
+        partners = self._roles.partners.get(frame.holder.step.scope.call.site, {})
         for name, thing in things.items():
             yield name, Named(name, thing)
-            if start := things.get(self._roles.partners.get(name, "")):
+            if start := things.get(partners.get(name, "")):
                 yield name, Named("", start, end=thing)
 
     def _thing(self, frame: Frame, name: str) -> Thing | None:
@@ -167,9 +169,7 @@ class MarkReader:
                 )
             ends = keys[0] if len(keys) == 1 and isinstance(keys[0], tuple) else keys
             if len(ends) == 2 and is_number(value) and all(child.reads for child in _keys_in(site)):
-                count = len(frame.get(name)) if isinstance(frame.get(name), list) else 0
-                start, end = (Thing(None, (), key, count) if count else Thing(key) for key in ends)
-                yield Named(f"{site.code} = {value}", start, end=end)
+                yield _link(f"{site.code} = {value}", frame.get(name), ends)
 
     def _of_rows(self, frame: Frame, tone: Tone) -> Iterator[Named]:
         """The rows of the input that the loops around the step unpack, as in `for id, u, v in arcs`."""
@@ -229,6 +229,41 @@ def _keys_in(site: Site) -> Iterator[Site]:
     while site.syntax == "Subscript":
         yield site.children[1]
         site = site.children[0]
+
+
+def differing_links(frames: Frames, name: str) -> list[Named]:
+    """The first few cells of a matrix that differ. Each may be a link between two nodes."""
+    sides = [_cells(frame.get(name)) for frame in frames]
+    keys = [key for key in sides[0] if key in sides[-1] and not same(sides[0][key], sides[-1][key])]
+    return [
+        _link(f"{name}: {cells[key]}", frame.get(name), key)._replace(tone=tone_of(frame.side))
+        for key in keys[:_MOST_LINKS]
+        for frame, cells in zip(frames, sides, strict=True)
+    ]
+
+
+def _cells(matrix: Value) -> dict[Part, Value]:
+    """The numbers in rows of lists or dicts, or in a dict that is keyed by pairs."""
+    cells: dict[Part, Value] = {}
+    for key, row in _members(matrix):
+        is_pair = isinstance(key, tuple) and len(key) == 2
+        cells |= {key: row} if is_pair else {(key, column): cell for column, cell in _members(row)}
+    return {key: cell for key, cell in cells.items() if is_number(cell)}
+
+
+def _members(value: Value) -> Iterable[tuple[Value, Value]]:
+    return value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+
+
+def _link(name: str, matrix: Value, keys: Part) -> Named:
+    is_square = isinstance(matrix, list) and all(
+        isinstance(row, list) and len(row) == len(matrix) for row in matrix
+    )
+    start, end = (
+        Thing(None, (), key, len(matrix)) if is_square else Thing(key if isinstance(key, str) else None)
+        for key in keys
+    )
+    return Named(name, start, end=end)
 
 
 def differing_marks(readers: Sequence[MarkReader], frames: Frames, name: str) -> list[Named]:

@@ -69,7 +69,7 @@ def _rows(sides: Sequence[str], codes: Sequence[str], cells: Sequence[Cell | Non
         return [[BLANK, Cell(Words(codes[0]), Tone.QUIET), present[0], BLANK]]
     return [
         [
-            Cell(Words(sides[side]), tone_of(side), is_label=True),
+            Cell(Words(sides[side]), tone_of(side), is_faint=True),
             Cell(Words(codes[side])),
             cell._replace(tone=tone_of(side) if differ else Tone.PLAIN),
             BLANK,
@@ -81,6 +81,8 @@ def _rows(sides: Sequence[str], codes: Sequence[str], cells: Sequence[Cell | Non
 def _operand_values(moment: Moment) -> dict[str, list[Cell | None]]:
     """By their code, then by side."""
     found: dict[str, list[Cell | None]] = {}
+    if moment.divergence and moment.divergence.cause is Cause.ORDER:
+        return found  # the step is only the first that the sides take in another order
     for frame, site in zip(moment.frames, moment.code, strict=True):
         for code, value in _operands_of(frame, _telling_piece(frame, site)) if site else ():
             if _is_short(value):

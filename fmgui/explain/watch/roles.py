@@ -23,7 +23,8 @@ class Roles:
         self.vectors: set[str] = set()  # pairs of differences, which are no points
         # Two numbers that are unpacked from one value, under a name such as "x1, y1".
         self.pairs: dict[str, tuple[str, str]] = {}
-        self.partners: dict[str, str] = {}  # for the second of two that are set together, the first
+        # By function: for the second of two names that are set together, the first.
+        self.partners: dict[Site | None, dict[str, str]] = defaultdict(dict)
         copies: list[tuple[str, str]] = []
         for site in sites:
             self._read_lookup(site)
@@ -76,9 +77,10 @@ class Roles:
 
     def _read_partners(self, site: Site) -> None:
         """They go in twos from the end: `a, b` and `c, d`, or `a, b` of `p, a, b`. So do two statements."""
+        partners = self.partners[next((node for node in site.lineage() if node.kind == "call"), None)]
         if site.syntax in ("Tuple", "arguments"):
             names = [_name_of(node) for node in site.children if node.binds]
-            self.partners |= dict(list(pairwise(reversed(names)))[::2])
+            partners |= dict(list(pairwise(reversed(names)))[::2])
         statements = [
             statement.children[0]
             if statement.syntax == "Assign" and statement.children[-1].syntax == "Subscript"
@@ -86,8 +88,8 @@ class Roles:
             for statement in site.block("body")
         ]
         for first, second in pairwise(statements):
-            if first and second and _name_of(first) not in self.partners:
-                self.partners.setdefault(_name_of(second), _name_of(first))
+            if first and second and _name_of(first) not in partners:
+                partners.setdefault(_name_of(second), _name_of(first))
 
 
 def _name_of(target: Site) -> str:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from fmgui.explain.divergence import Cause
 from fmgui.explain.explanation import Explanation, Walkthrough
 from fmgui.explain.matching import Matching
 from fmgui.explain.watch.details import DetailPicker
 from fmgui.explain.watch.differences import find_differences
 from fmgui.explain.watch.frames import ABSENT, Frame, Frames, same
-from fmgui.explain.watch.marks import MarkReader, differing_marks
+from fmgui.explain.watch.marks import MarkReader, differing_links, differing_marks
 from fmgui.explain.watch.moments import Moment, first_difference, moment_after
 from fmgui.explain.watch.origins import origin_in_answer
 from fmgui.explain.watch.variable import variable_of
@@ -16,7 +17,7 @@ from fmgui.model.case import Case, Origin, Stage
 from fmgui.model.fixture import Part
 from fmgui.model.trace import value_of
 from fmgui.model.values import Instance, Value
-from fmgui.model.watch import ANSWER, Detail, Listed, Named, Place, Watched
+from fmgui.model.watch import ANSWER, Detail, Listed, Named, Place, Variable, Watched
 
 
 def watch_of(case: Case, explanation: Explanation) -> "Watch | None":
@@ -150,12 +151,19 @@ class Watch:
         frames, code = self._opening.frames, self._opening.code
         if self._picker.opens_on_choice:
             return []
+        if self._opening.divergence and self._opening.divergence.cause is Cause.ORDER:
+            marks = [mark for mark in marks if mark.thing.position is None]  # the sides count otherwise
+        for detail in self._picker.opening:
+            if isinstance(detail, Variable) and not any(mark.end and mark.name for mark in marks):
+                marks += differing_links(self._frames([place.step for place in detail.places]), detail.name)
         if not self._opening.divergence or same(
             *(frame.value(site or frame.step.site) for frame, site in zip(frames, code, strict=True))
         ):
             return marks
         pieces = zip(self._readers, frames, code, strict=True)
         own = [mark for reader, frame, site in pieces if site for mark in reader.of_code(frame, site)]
+        if len(own) < len(frames):
+            return marks
         return [*own, *(mark for mark in marks if all(mark.name != other.name for other in own))]
 
     def _with_wrong(self, marks: list[Named], wrong: Sequence[tuple[str, Frames]]) -> list[Named]:

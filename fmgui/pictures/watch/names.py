@@ -32,11 +32,15 @@ def names_on(picture: Picture, watched: Watched) -> Names:
     bounds: dict[int, Bounds] = {}
     keys: dict[str, Note] = {}
     placed: dict[str, None] = {}
+    arrows = [set(spot.points) for spot in at_spots if spot.is_arrow]
     # Paths first, so that they cover no point.
     for spot, by_tone in sorted(at_spots.items(), key=lambda entry: -len(entry[0].points)):
         scene = picture.scenes[spot.scene]
         for order, (tone, together) in enumerate(by_tone.items()):
-            if tone is Tone.QUIET and len(by_tone) > 1:
+            is_index = all(named.thing.position is not None or "[" in named.name for named in together)
+            if len(by_tone) > 1 and (
+                tone is Tone.QUIET or (tone is Tone.PLAIN and is_index and not spot.is_arrow)
+            ):
                 continue
             names, ink = _names(together), _INKS.get(tone, Role.ACTIVE)
             placed |= dict.fromkeys(name.removeprefix("in ") for name in names)
@@ -49,7 +53,14 @@ def names_on(picture: Picture, watched: Watched) -> Names:
             elif spot.is_box and text:
                 left, bottom, right, top = bounds.get(spot.scene, scene.bounds)
                 bounds[spot.scene] = min(left, scene.bounds[0] - len(text) - 2), bottom, right, top
-            marks[spot.scene] += _marks(spot, text, tone, order, scene)
+            made = list(_marks(spot, text, tone, order, scene))
+            # A band along a whole ring would hide which of its edges the step is at.
+            is_busy = (
+                tone is Tone.PLAIN
+                and len(spot.points) > 2
+                and any(ends < set(spot.points) for ends in arrows)
+            )
+            marks[spot.scene] += made[1:] if is_busy else made
     notes = list(keys.values())[:_MOST_KEYS]
     if any(list(by_tone) == [Tone.QUIET] for by_tone in at_spots.values()):
         notes.append([Span("pale: where this line has run before", Role.ACTIVE)])
@@ -110,23 +121,35 @@ def _marks(spot: Spot, text: str, tone: Tone, order: int, scene: Scene) -> Itera
     elif len(points) == 1:
         yield Dot(at, spot.radius + 3.5 + 3 * order, Symbol.RING, ink=ink)
     else:
-        if tone in _INKS and text:
-            points = _aside(points, scene, spot)
+        if text:
+            points = _aside(points, scene, spot, order)
         if tone is Tone.QUIET or (tone is Tone.PLAIN and not spot.is_arrow):
             yield Line(points, 8, 0.3, ink=ink)
         else:
             yield Line(points, 2.6, dashed=tone is Tone.RIGHT, arrow=spot.radius + 3, ink=ink)
         start, end = points[(len(points) - 1) // 2 :][:2]
-        at, toward, gap = between(start, end, 0.6), (start[1] - end[1], end[0] - start[0]), 4
+        side = 1 - 2 * (order % 2)
+        at, toward, gap = (
+            between(start, end, 0.6),
+            (side * (start[1] - end[1]), side * (end[0] - start[0])),
+            4,
+        )
     if text:
         yield Label(at, text, toward, gap, badge=True, rank=12, ink=ink)
 
 
-def _aside(points: tuple[Point, ...], scene: Scene, spot: Spot) -> tuple[Point, ...]:
+def _aside(points: tuple[Point, ...], scene: Scene, spot: Spot, order: int) -> tuple[Point, ...]:
     """An arrow a little to its left, so that one which runs the other way is seen too."""
     if not spot.is_arrow:
         return points
     left, bottom, right, top = scene.bounds
     start, end = (complex(*point) for point in points)
-    shift = 1j * (end - start) / (abs(end - start) or 1) * _ASIDE * max(right - left, top - bottom)
+    shift = (
+        1j
+        * (end - start)
+        / (abs(end - start) or 1)
+        * _ASIDE
+        * (1 - 2 * (order % 2))
+        * max(right - left, top - bottom)
+    )
     return tuple((point.real, point.imag) for point in (start + shift, end + shift))

@@ -71,7 +71,7 @@ def _cell_texts(columns: Sequence[Column]) -> list[list[str]]:
         (index, row)
         for row in range(len(texts[0]))
         for index, column in enumerate(columns)
-        if column.cells[row].tone in (Tone.WRONG, Tone.RIGHT) and not column.cells[row].is_label
+        if column.cells[row].tone in (Tone.WRONG, Tone.RIGHT) and not column.cells[row].is_faint
     ]
     for spots in pairwise(marked):
         one, other = (columns[index].cells[row] for index, row in spots)
@@ -100,5 +100,5 @@ def _cell_marks(cell: Cell, text: str, box: Bounds) -> Iterator[Mark]:
     ink, is_marked = INKS[cell.tone], cell.tone in (Tone.WRONG, Tone.RIGHT)
     name = str(cell.value) if isinstance(cell.value, Words) else show(cell.value, 200)
     ring = rectangle(left + 0.2, bottom + 0.05, right - 0.2, top - 0.05)
-    yield Area([ring], 0.14 if is_marked and text and not cell.is_label else 0, ink=ink, name=name.strip())
-    yield Text((left + 0.8, (bottom + top) / 2), text, 0, is_marked, ink=ink)
+    yield Area([ring], 0.14 if is_marked and text and not cell.is_faint else 0, ink=ink, name=name.strip())
+    yield Text((left + 0.8, (bottom + top) / 2), text, 0, is_marked and not cell.is_faint, ink=ink)
