@@ -64,6 +64,11 @@ class ReviewController(QObject):
             context.tasks.spawn(self._guess_name())
 
     @property
+    def is_name_known(self) -> bool:
+        """False while it is only a guess, which the reviewer should see before it goes into a history."""
+        return bool(self._state.reviewer and self._context.settings.value(_NAME_SETTING))
+
+    @property
     def anchored_drafts(self) -> list[Note]:
         """The notes on fixtures and lines, which go with the next sign-off."""
         return [note for note in self.drafts.items if note.anchor]

@@ -108,7 +108,7 @@ class SignOffDialog(ReviewDialog):
         self._gather()
         self._show_status()
         open_at(self, 780, 580)
-        (self.choices[Decision.ACCEPT] if self._state.reviewer else self.name).setFocus()
+        (self.choices[Decision.ACCEPT] if reviews.is_name_known else self.name).setFocus()
 
     def choose(self, verdict: Decision) -> None:
         if not self._saving:
@@ -240,7 +240,7 @@ class SignOffDialog(ReviewDialog):
         if self.verdict:
             hint = self._objection() or self._kept_back() or "If a case is left in your queue, it opens next."
         elif self.name.text().strip():
-            hint = "Press A, C or R for your verdict (with Alt, from a text box)."
+            hint = "Choose your verdict, or press its letter (with Alt, from a text box)."
         else:
             hint = "Type your name and press Return."
         self.say(hint, self._problem or self._reviews.drafts.fault)
