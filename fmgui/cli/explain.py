@@ -94,7 +94,7 @@ def _drawn(result: CaseRun, row: Row, explanation: Explanation) -> list[dict[str
         return []
     examples = Examples(result.case, (check for stage_run in result.runs for check in stage_run.checks))
     subject = examples.subject(row.call, row.expected)
-    view = best_view(views_of(subject), examples.usual)
+    view = best_view(views_of(subject), examples.usual_for(subject.call))
     step = draw_step(watch.at(), view.draw(subject) if view else None)
     views = step.views if step and step.details else {}
     return [{"variable": variable, "view": name} for variable, name in views.items()]

@@ -69,7 +69,7 @@ class GraphAnswer:
             marks += self._node_marks(reading, judgement, result)
             notes += notes_on(judgement, reading, self.nodes)
             walks = reading.form is AnswerForm.CHOICE and self._subject.returns("path|route|cycle|walk|tour")
-            if walks and result.answered:
+            if walks and result.answered and judgement.claims:
                 got, wanted = (
                     list(reading.read(answer, self.nodes)[0])
                     for answer in (result.answered.value, self._subject.expected)

@@ -1,11 +1,10 @@
 """Values written out under or over a picture: an answer beside the expected one, and the other arguments."""
 
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
-from itertools import zip_longest
 from typing import NamedTuple
 
-from fmgui.compare.contrast import contrast, first_unequal
+from fmgui.compare.alignment import first_unequal, paired
+from fmgui.compare.contrast import contrast
 from fmgui.model.values import Value, is_stated, show
 from fmgui.pictures.cells import frame, tint, words
 from fmgui.pictures.parts import EXPECTED, SEQUENCES, brief, is_number, name_of, spelled
@@ -102,14 +101,11 @@ def _chips(
     ours, theirs = ours[start : start + _MOST_CHIPS], theirs[start : start + _MOST_CHIPS]
     if start:
         yield _Chip("…", "…", True)
+    first_texts, other_texts = ([show(member, 400) for member in side] for side in (ours, theirs))
     # Members that have only changed places are compared place by place: none is missing or extra.
-    reordered = not by_character and sorted(map(show, ours)) == sorted(map(show, theirs))
-    pairs = (
-        (([got], [right]) for got, right in zip(ours, theirs, strict=True))
-        if reordered
-        else _aligned(ours, theirs)
-    )
-    for got, right in pairs:
+    reordered = not by_character and sorted(first_texts) == sorted(other_texts)
+    for mine, its in enumerate(range(len(ours))) if reordered else paired(first_texts, other_texts):
+        got, right = [] if mine is None else [ours[mine]], [] if its is None else [theirs[its]]
         if got and right and not by_character:
             yield _whole_chip(got[0], right[0], subject, limit)
         else:
@@ -120,19 +116,6 @@ def _chips(
             yield _Chip(one, other, got == right)
     if cut:
         yield _Chip("…", "…", True)
-
-
-def _aligned(ours: Sequence[Value], theirs: Sequence[Value]) -> Iterator[tuple[list[Value], list[Value]]]:
-    """Members in pairs, each in a list that is empty where it has no partner."""
-    first, second = [show(member, 400) for member in ours], [show(member, 400) for member in theirs]
-    blocks = [opcode[1:] for opcode in SequenceMatcher(None, first, second, autojunk=False).get_opcodes()]
-    shifted = sum(max(b - a, d - c) for a, b, c, d in blocks if first[a:b] != second[c:d])
-    if len(first) == len(second) and sum(a != b for a, b in zip(first, second, strict=True)) <= shifted:
-        blocks = [(0, len(first), 0, len(second))]
-    for a, b, c, d in blocks:
-        yield from zip_longest(
-            ([member] for member in ours[a:b]), ([member] for member in theirs[c:d]), fillvalue=[]
-        )
 
 
 def _whole_chip(got: Value, wanted: Value, subject: Subject, limit: int) -> _Chip:
