@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from fmgui.model.case import Location
-from fmgui.ui.context import Context
+from fmgui.ui.context import Context, stored_paths
 from fmgui.ui.tasks import in_thread
 from fmgui.ui.text import message_box
 from fmgui.workflows.outputs import NeedsForce, Output, check_output
@@ -62,8 +62,8 @@ def ask_output(
     """Asks for a file to write, and calls `then` only with one that may be written."""
 
     async def check(path: Path) -> None:
-        listed, cases = context.state.listed(), [context.state.case] if context.state.case else []
-        reading = (place.path for place in listed if isinstance(place, Location))
+        reading = stored_paths(context.settings, "open")
+        cases = [context.state.case] if context.state.case else []
         try:
             await in_thread(lambda _: check_output(path, kind, reading=reading, cases=cases))
         except NeedsForce as doubt:
