@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -26,8 +27,8 @@ def notify(*notices: str) -> None:
 
 @contextmanager
 def notices_shown(show: Callable[[str], object]) -> Iterator[None]:
-    """Gives `show` each notice, on the thread that read the file."""
-    handler = CallingHandler(show)
+    """Gives `show` each notice once, on the thread that read the file."""
+    handler = CallingHandler(cache(show))
     _notices.addHandler(handler)
     try:
         yield

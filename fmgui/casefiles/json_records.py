@@ -11,7 +11,8 @@ from fmgui.casefiles import limits
 from fmgui.casefiles.errors import LoadError, NotACase, Unreadable
 from fmgui.casefiles.record import Record, is_record
 from fmgui.casefiles.summary import Contents, FoundCase
-from fmgui.casefiles.text import decode, plain_layout
+from fmgui.casefiles.text import decode, encoding_notices, plain_layout
+from fmgui.log import notify
 from fmgui.model.case import Location
 from fmgui.model.values import Value
 
@@ -19,7 +20,7 @@ JSON_FAULTS = (ValueError, RecursionError)
 _NO_RECORD = "this JSON is not a case record (it has no implementations.broken)"
 _CUT_SHORT = "the JSON is cut short"
 _BLOCK = 2**18
-_LINES_IN_TURN = 50
+_LINES_A_SHARE = 50
 _FIELD = re.compile(r'"(abstract|category|contract|root_cause|failed_approach|implementations|broken)"\s*:')
 _NEXT_SIGN = re.compile(r"[^\s\ufeff,]")
 _DECODER = json.JSONDecoder()
@@ -39,7 +40,7 @@ def read_json(stream: IO[bytes], head: bytes, location: Location) -> Contents:
 def read_line(stream: IO[bytes], location: Location) -> Contents:
     """The record on the line of JSON Lines that starts at `location.offset`."""
     stream.seek(location.offset or 0)
-    return _records([(location, _parse_line(stream.readline(limits.RECORD_BYTES + 1)))])
+    return _records([(location, _parse_line(stream.readline(limits.RECORD_BYTES + 1), location))])
 
 
 def read_share(stream: IO[bytes], location: Location, share: int, shares: int) -> Contents:
@@ -118,8 +119,8 @@ def _lines(stream: IO[bytes], location: Location, share: int = 0, shares: int = 
     while line := stream.readline(limits.RECORD_BYTES + 1):
         number += 1
         blanks = blanks + 1 if line.isspace() or line.startswith((b"#", b"//")) else 0
-        if not blanks and number // _LINES_IN_TURN % shares == share:
-            yield Location(location.path, location.member, number, offset), _parse_line(line)
+        if not blanks and number // _LINES_A_SHARE % shares == share:
+            yield Location(location.path, location.member, number, offset), _parse_line(line, location)
         end = offset + limits.SKIPPED_BYTES
         offset += len(line)
         while not line.endswith(b"\n") and offset < end and (line := stream.readline(_BLOCK)):
@@ -128,11 +129,15 @@ def _lines(stream: IO[bytes], location: Location, share: int = 0, shares: int = 
             raise Unreadable(f"stopped at line {number}: the distance to the next record is over the limit")
 
 
-def _parse_line(line: bytes) -> Value:
+def _parse_line(line: bytes, location: Location) -> Value:
     try:
         if len(line) > limits.RECORD_BYTES:
             return _fault(limits.TOO_LARGE, ascii(line[:_BLOCK]))
-        return plain_record(line) or json.loads(decode(line))
+        if record := plain_record(line):
+            return record
+        if is_record(value := json.loads(decode(line))):
+            notify(*encoding_notices(str(location.path), line))
+        return value
     except Unreadable as fault:
         return _fault(str(fault), ascii(line))
     except JSON_FAULTS as fault:
@@ -141,12 +146,14 @@ def _parse_line(line: bytes) -> Value:
 
 def _values(stream: IO[bytes], location: Location) -> Iterator[_Item]:
     """The items of the stream's array, or else its top-level values."""
-    reader = _JsonReader(stream)
+    reader = _JsonReader(stream, str(location.path))
     in_array = reader.take("[")
     number = 0
     while reader.peek() and not (in_array and reader.peek() == "]"):
         number += 1
         value = reader.value()
+        if is_record(value):
+            notify(*reader.take_notices())
         alone = number == 1 and not in_array and (isinstance(value, Unreadable) or not reader.peek())
         yield location if alone else replace(location, item=number), value
         if isinstance(value, Unreadable):
@@ -160,8 +167,9 @@ def _values(stream: IO[bytes], location: Location) -> Iterator[_Item]:
 class _JsonReader:
     """Hands a stream to `json` a value at a time. ijson would refuse NaN, and crash on long numbers."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self._stream, self._name = stream, name
+        self._notices: list[str] = []
         self._text = ""
         self._position = self._lines_before = 0
 
@@ -177,6 +185,10 @@ class _JsonReader:
         if there := self.peek() == sign:
             self._position += 1
         return there
+
+    def take_notices(self) -> list[str]:
+        notices, self._notices = self._notices, []
+        return notices
 
     def value(self) -> Value:
         while True:
@@ -206,4 +218,5 @@ class _JsonReader:
         if data:
             self._lines_before += self._text.count("\n", 0, self._position)
             self._text, self._position = self._text[self._position :] + decode(bytes(data)), 0
+            self._notices = self._notices or encoding_notices(self._name, bytes(data))
         return bool(data)

@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from fmgui.model.case import Location
 from fmgui.ui.context import Context, stored_paths
 from fmgui.ui.tasks import in_thread
 from fmgui.ui.text import message_box

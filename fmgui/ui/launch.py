@@ -11,6 +11,7 @@ from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, qVersion
 
+from fmgui.log import notices_shown
 from fmgui.ui.app import application
 from fmgui.ui.context import Context
 from fmgui.ui.main_window import MainWindow
@@ -64,7 +65,8 @@ def run_window(context: Context, request: Request) -> int:
         signal.signal(stop, lambda *_: QTimer.singleShot(0, window.close))
     # What start-up made lives to the end; leaving it out keeps a full collection short.
     gc.freeze()
-    return application().exec()
+    with notices_shown(context.state.report_problem):
+        return application().exec()
 
 
 async def _warm_up(context: Context) -> None:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 from fmgui.casefiles import LoadError, decode, discover, read_code, read_text
 from fmgui.log import notices_shown
 from tests.casefiles.pages import saved
+from tests.support import make_record
 
 
 @settings(max_examples=60)
@@ -66,3 +69,15 @@ def test_a_case_folder_names_its_legacy_files_and_unused_keys(tmp_path):
         "fixtures.jsonl is not UTF-8",
         "fixtures.jsonl has the key 'why'",
     ]
+
+
+@pytest.mark.parametrize("copies", [1, 3])
+def test_records_in_a_legacy_encoding_are_named_once(tmp_path, copies):
+    records = (make_record(id=f"T-{number}", title="naïve") for number in range(copies))
+    lines = "\n".join(json.dumps(record, ensure_ascii=False) for record in records)
+    (tmp_path / "cases.json").write_text(lines, "cp1252")
+    (tmp_path / "other.json").write_text('{"no case": "naïve"}', "cp1252")
+    notices = []
+    with notices_shown(notices.append):
+        assert [case.title for case in discover([tmp_path])] == ["naïve"] * copies
+    assert len(notices) == 1 and "cases.json is not UTF-8" in notices[0]
