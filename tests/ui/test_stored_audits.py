@@ -6,7 +6,17 @@ from fmgui.workflows import audits
 from tests.catalog.helpers import needing_a_sibling, write_lines
 from tests.support import make_record
 from tests.ui.driving import open_case, wait
-from tests.ui.test_candidates import WITHHELD
+
+COUNT = "def solve(xs, limit):\n    return len([x for x in xs if x {} limit])\n".format
+# No item equals the limit, so the suggested repairs `>` and `>=` both pass.
+WITHHELD = {
+    "broken": COUNT("<"),
+    "attempt": COUNT("!="),
+    "fixed": None,
+    "checks": "check('some', solve([1, 9, 7], 5), 2)\ncheck('none', solve([2, 0], 4), 0)\n"
+    "check('all', solve([8, 3, 6], 1), 3)\ncheck('one', solve([3, 12, 4, 6], 9), 1)\n",
+    "member_only": {"stages": ["fixed"]},
+}
 
 
 def choose(window, case_id):

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication
 
 from fmgui.casefiles import with_repair
 from fmgui.model.case import Location, Stage
@@ -16,87 +16,15 @@ from fmgui.model.notes import Note
 from fmgui.reviews.anchors import fixture_anchor, line_anchor
 from fmgui.reviews.store import Store, StoreError
 from fmgui.running import verify_case
-from fmgui.ui.actions import FIXTURE_MENU, LINE_MENU, Actions
-from fmgui.ui.controllers.attached import AttachedWorkController
-from fmgui.ui.controllers.library import LibraryController
-from fmgui.ui.controllers.proposals import ProposalController
-from fmgui.ui.controllers.repair import RepairController
-from fmgui.ui.controllers.reviews import ReviewController
-from fmgui.ui.controllers.sharing import SharingController
-from fmgui.ui.panels.reviews import ReviewPanel
+from fmgui.ui.actions import FIXTURE_MENU, LINE_MENU
 from tests.reviews.reviewing import HOSTILE, child, sign
 from tests.support import BROKEN, FIXED, make_case, write_record
 from tests.ui.driving import open_case, right_click
+from tests.ui.panels.reviewer import CASE, Reviewer, press
 
-CASE, OTHER = make_case(), make_case(id="T-2")
+OTHER = make_case(id="T-2")
 EDITED = make_case(broken="def solve(n):\n    return n + 0\n")
 JUNK = b"not a database, whatever its name says"
-
-
-def focused(qtbot, window):
-    top = QApplication.activeModalWidget() or window
-    top.activateWindow()
-    qtbot.waitUntil(top.isActiveWindow, timeout=60_000)
-    return top.focusWidget() or top
-
-
-def press(qtbot, window, *keys):
-    for key in keys:
-        QTest.keySequence(focused(qtbot, window), QKeySequence(key))
-
-
-class Reviewer:
-    """The panel in a bare window with its menus, driven by the keys that a reviewer would press."""
-
-    def __init__(self, context, qtbot, runner):
-        self.context, self.state, self.store = context, context.state, context.store
-        self.qtbot, self.runner = qtbot, runner
-        self.window = QMainWindow()
-        self.cases = LibraryController(context, self.window)
-        self.reviews = ReviewController(context, self.cases, self.window)
-        self.proposals = ProposalController(context, self.window)
-        self.sharing = SharingController(context, self.cases, self.window)
-        attached = AttachedWorkController(
-            context, self.proposals, RepairController(context, self.window), self.window
-        )
-        self.panel = ReviewPanel(context, self.reviews, self.proposals, self.sharing, attached, self)
-        self.window.setCentralWidget(self.panel)
-        self.actions = Actions(self.window.menuBar(), self.panel.commands() + self.panel.strip.commands())
-        self.heard = []
-        self.state.reviews_changed.connect(lambda: self.heard.append("changed"))
-        self.state.problem_reported.connect(self.heard.append)
-        self.window.show()
-
-    def open_next_in_queue(self, lead):
-        self.heard.append("next")
-
-    @property
-    def dialog(self):
-        return self.panel.dialog
-
-    def open(self, case, *, run=True):
-        self.state.set_case(case)
-        if run:
-            self.finish_run()
-        self.settle()
-
-    def finish_run(self):
-        result = verify_case(self.runner, self.state.case, all_variants=True)
-        self.state.set_runs(result.runs, running=False, result=result)
-
-    def settle(self):
-        self.qtbot.waitUntil(lambda: self.context.tasks.idle, timeout=60_000)
-
-    def press(self, *keys):
-        self.actions.refresh()
-        press(self.qtbot, self.window, *keys)
-
-    def type(self, text):
-        QTest.keyClicks(focused(self.qtbot, self.window), text)
-
-    def history(self, case=CASE):
-        self.settle()
-        return self.store.standing(case).history
 
 
 @pytest.fixture
@@ -241,9 +169,11 @@ def test_a_half_written_note_survives_kill_9():
     code = """
 import signal; signal.alarm(100)
 from PySide6.QtTest import QTest
+from fmgui.running import verify_case
 from fmgui.ui.app import headless_app
+from fmgui.running import verify_case
 from fmgui.ui.context import Context
-from tests.ui.panels.test_reviews import Reviewer
+from tests.ui.panels.reviewer import Reviewer
 app, context = headless_app(), Context.open()
 user = Reviewer(context, None, None)
 panel = user.panel
