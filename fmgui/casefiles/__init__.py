@@ -6,7 +6,7 @@
 
 from fmgui.casefiles.discovery import discover, from_text, load, summaries, walk
 from fmgui.casefiles.errors import LoadError
-from fmgui.casefiles.export import export_case, export_patch, to_record
+from fmgui.casefiles.export import export_case, export_patch, export_tests, to_record
 from fmgui.casefiles.fixtures import read_fixtures
 from fmgui.casefiles.folder import watched_files
 from fmgui.casefiles.outline import code_under_study, study_lines
@@ -23,6 +23,7 @@ __all__ = [
     "discover",
     "export_case",
     "export_patch",
+    "export_tests",
     "from_text",
     "load",
     "read_code",

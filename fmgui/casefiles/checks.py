@@ -66,7 +66,13 @@ class _CheckReader:
                 self._values.names[name] = value
             case ast.Expr(ast.Call(ast.Name("group"), [ast.Constant(str(name))], [])):
                 self._group = name
-            case ast.Expr(ast.Call(ast.Name("check"), [label, ast.Call(ast.Name()) as call, expected], more)):
+            case ast.Expr(
+                ast.Call(
+                    ast.Name("check"),
+                    [label, ast.Call(ast.Name() | ast.Attribute(ast.Name())) as call, expected],
+                    more,
+                )
+            ):
                 yield from self._check(label, call, expected, more)
             case _:
                 forms = 'check("label", solve(...), expected), group("name") or name = value'
@@ -87,7 +93,7 @@ class _CheckReader:
         for variant in variants or ARCHIVE_VARIANTS:
             values.names["N"] = ast.Constant(variant)
             parts = str(values.value(label)), values.arguments(call), values.value(expected)
-            fixture = Fixture(*parts, self._group, confirmed=confirmed)
+            fixture = Fixture(*parts, self._group, confirmed=confirmed, callee=ast.unparse(call.func))
             if "N" not in values.used_names:
                 yield fixture, variants
                 return

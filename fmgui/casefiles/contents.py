@@ -15,8 +15,9 @@ from typing import IO
 from fmgui.casefiles import archives, limits
 from fmgui.casefiles.archives import Opener, UnpackLimit, unpacked
 from fmgui.casefiles.errors import READ_FAULTS, LoadError, NotACase, Unreadable, cause_of
-from fmgui.casefiles.folder import CASE_FILES, case_from_folder, is_case_folder
+from fmgui.casefiles.folder import CASE_FILES, case_from_folder, holds_project, is_case_folder
 from fmgui.casefiles.json_records import read_json, read_line
+from fmgui.casefiles.project import PROJECT, check_size, is_never_copied
 from fmgui.casefiles.reviewed.export_file import is_export
 from fmgui.casefiles.reviewed.signed_case import signed_cases
 from fmgui.casefiles.summary import Contents, FoundCase, fallback_id
@@ -81,7 +82,7 @@ def with_errors(contents: Contents, location: Location, *, named: bool) -> Conte
 def best_described(case: Case, location: Location, neighbours: Iterable[Contents]) -> FoundCase:
     """A folder's case; or, where it is bare programs beside their own record or page, that one."""
     programs = {stage: source.text.rstrip() for stage, source in case.sources.items() if source.present}
-    if not (case.fixtures or case.title or case.contract):
+    if not (case.fixtures or case.project or case.title or case.contract):
         for contents in islice(neighbours, _NEIGHBOURS):
             with suppress(LoadError):
                 if isinstance(first := next(contents, None), FoundCase):
@@ -173,10 +174,12 @@ def _members(
         return _read_packed(members[name], inside(name), unpacking)
 
     def read_folder(folder: str) -> Contents:
-        files = {}
-        for file in case_files[folder]:
+        files, size = {}, 0
+        for file in (*case_files[folder], *copied[folder]):
             with unpacked(members[posixpath.join(folder, file)], unpacking.limit) as stream:
                 files[file] = read_whole(stream)
+            if file not in CASE_FILES:
+                check_size(len(copied[folder]), size := size + len(files[file]))
         neighbours = (with_errors(read_file(name), inside(name), named=False) for name in others[folder])
         yield best_described(
             case_from_folder(files, files.__getitem__, inside(folder)), inside(folder), neighbours
@@ -189,7 +192,14 @@ def _members(
             case_files[folder].append(file)
         else:
             others[folder].append(name)
+    copied = defaultdict(list)
     for name in members:
+        for found in re.finditer(f"(?:^|/)(?={PROJECT}/)", name):
+            folder, file = name[: found.start()], name[found.end() :]
+            if holds_project(case_files.get(folder, ())) and not any(map(is_never_copied, file.split("/"))):
+                copied[folder].append(file)
+    in_copies = {posixpath.join(folder, file) for folder, files in copied.items() for file in files}
+    for name in (name for name in members if name not in in_copies):
         folder, file = posixpath.split(name)
         if not (file in CASE_FILES and is_case_folder(case_files[folder])):
             yield inside(name), read_file(name)

@@ -13,10 +13,18 @@ from typing import TypeVar
 
 from fmgui.casefiles.archives import UnpackLimit, is_ignored
 from fmgui.casefiles.contents import Unpacking, best_described, in_memory, read_stream, with_errors
-from fmgui.casefiles.errors import LoadError, NotACase
-from fmgui.casefiles.folder import CASE_FILES, case_from_folder, is_case_folder
+from fmgui.casefiles.errors import READ_FAULTS, LoadError, NotACase
+from fmgui.casefiles.folder import (
+    CASE_FILES,
+    SETTINGS_FILE,
+    case_from_folder,
+    holds_project,
+    is_case_folder,
+    parse_settings,
+)
 from fmgui.casefiles.json_records import plain_record, read_share
 from fmgui.casefiles.limits import RECORD_BYTES
+from fmgui.casefiles.project import PROJECT, copied_files, has_project
 from fmgui.casefiles.summary import CLASH, Contents, FoundCase, Summary, content_key, is_of_page, stem_of
 from fmgui.casefiles.text import read_bytes
 from fmgui.model.case import Case, Location
@@ -121,8 +129,17 @@ def _children(folder: Path) -> Iterator[tuple[Path, bool]]:
         yield folder, False
         for name in own:
             del is_folder[name]
+        if holds_project(own) and _names_a_project(folder):
+            is_folder.pop(PROJECT, None)
     for name in sorted(is_folder):
         yield folder / name, is_folder[name]
+
+
+def _names_a_project(folder: Path) -> bool:
+    try:
+        return has_project(parse_settings(read_bytes(folder / SETTINGS_FILE)))
+    except READ_FAULTS:
+        return True  # the case will be reported, and its copy holds no other
 
 
 def _is_readable(entry: os.DirEntry[str]) -> bool:
@@ -185,7 +202,8 @@ def _read_folder(location: Location) -> FoundCase:
     listed, own = sorted(os.listdir(folder)), _own_files(folder)
     if not is_case_folder(own):
         raise NotACase("there is no case in this folder")
-    case = case_from_folder(own, lambda name: read_bytes(folder / name), location)
+    copied = copied_files(folder) if holds_project(own) and _names_a_project(folder) else []
+    case = case_from_folder([*own, *copied], lambda name: read_bytes(folder / name), location)
     others = (folder / name for name in listed if name not in own and not is_ignored(name))
     return best_described(case, location, (_contents(path, named=False) for path in others if path.is_file()))
 

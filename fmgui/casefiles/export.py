@@ -1,11 +1,15 @@
-"""Writes a case out as a record in the archive's JSON form, and its local repair as a patch."""
+"""Writes a case out as a record in the archive's JSON form, its repair as a patch, its fixtures as tests."""
 
 import difflib
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
+from fmgui.casefiles.errors import Unreadable
 from fmgui.casefiles.harness import BANNER
+from fmgui.casefiles.project import PROJECT, project_record
+from fmgui.casefiles.pytest_file import as_pytest_file
 from fmgui.casefiles.record import FORMAT, OURS, RUN_FIELDS, TEXTS, Record, is_withheld
 from fmgui.casefiles.summary import CLASH
 from fmgui.casefiles.syntax import lines_of, terminated
@@ -13,6 +17,8 @@ from fmgui.casefiles.text import python_encodings, text_and_encoding
 from fmgui.casefiles.variants import variants_of
 from fmgui.files import FileError, write_file
 from fmgui.model.case import Case, Origin, Recording, Source, Stage, sha256_of
+from fmgui.model.fixture import Fixture
+from fmgui.model.prose import counted
 
 # As `without_main_block` leaves it, with the blank lines before it.
 _MAIN_BLOCK = re.compile(r"^\n*# if[ (]+__name__ *==.*\n(?:# (?:[ \t#].*)?\n)*", re.MULTILINE)
@@ -27,7 +33,7 @@ def export_case(case: Case, path: Path) -> None:
 
 
 def export_patch(case: Case, path: Path) -> str:
-    """Writes the local repair as a patch to broken.py, and says how to apply it. Raises FileError."""
+    """Writes the local repair as a patch to the broken file, and says how to apply it. Raises FileError."""
     assert case.local_repair
     broken = case.sources[Stage.BROKEN]
     before = broken.file_bytes or broken.text.encode("utf-8", "replace")
@@ -35,12 +41,25 @@ def export_patch(case: Case, path: Path) -> str:
     if after == before:
         raise FileError(f"{path} is not written: the repair is the same as the broken code")
     old, new = _LINE.findall(before), _LINE.findall(after)
-    lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/broken.py", b"b/broken.py")
+    name = case.project.module if case.project else "broken.py"
+    # After a name with a space in it, git and patch look for a tab.
+    sides = (f"{side}/{name}{chr(9) * (' ' in name)}".encode() for side in "ab")
+    lines = difflib.diff_bytes(difflib.unified_diff, old, new, next(sides), next(sides))
     ended = (line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
     doubt = " It was found by search, and is unproven." if case.local_repair.source.is_unproven else ""
     heading = f"A local repair of {' '.join(case.id.split())}. It is not the archive's.{doubt}\n\n"
     write_file(path, heading.encode() + b"".join(ended))
-    return f"Wrote {path}. Apply it with git apply, in the folder that holds broken.py."
+    where = "at the project's top" if case.project else "in the folder that holds broken.py"
+    return f"Wrote {path}. Apply it with git apply, {where}."
+
+
+def export_tests(case: Case, fixtures: Sequence[Fixture], path: Path) -> str:
+    """Writes the fixtures as a pytest file, and says so. Raises FileError."""
+    try:
+        write_file(path, as_pytest_file(case, fixtures).encode("utf-8", "backslashreplace"))
+    except Unreadable as error:
+        raise FileError(f"{path} is not written: {error}") from error
+    return f"Wrote {counted(len(fixtures), 'test')} to {path}."
 
 
 def repaired_file(data: bytes, broken: str, repair: str) -> bytes:
@@ -115,7 +134,7 @@ def _results(recording: Recording) -> Record:
 
 
 def _ours(case: Case) -> Record:
-    program = case.sources[Stage.BROKEN].program
+    program = "" if case.project else case.sources[Stage.BROKEN].program
     usual_variants = variants_of(program)
     # Our harness, or a list of variants, tells a case of one's own from an archive's record.
     is_own_unmarked = case.is_own and BANNER not in program and len(case.variants) > 1
@@ -126,6 +145,7 @@ def _ours(case: Case) -> Record:
         "sequences_alike": case.comparison.sequences_alike,
         "exceptions": list(case.comparison.exceptions),
         "variants": (case.variants != usual_variants or is_own_unmarked) and list(case.variants),
+        PROJECT: case.project and project_record(case.project),
         "notices": [notice for notice in case.notices if notice != CLASH],
     }
     settings = {name: value for name, value in unusual.items() if value}

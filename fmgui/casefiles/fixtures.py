@@ -20,7 +20,7 @@ from fmgui.model.values import Value, encode, show
 
 _COMMENT = re.compile(r"^[ \t]*(?:#|//).*$", re.MULTILINE)
 _SPACE = re.compile(r"\s*")
-_DECIDING_KEYS = ("input", "args", "kwargs", "expected", "variants", "confirmed")
+_DECIDING_KEYS = ("input", "args", "kwargs", "expected", "variants", "confirmed", "function")
 _KEYS = (*_DECIDING_KEYS, "label", "group")
 _MOST_UNUSED_KEYS = 5
 
@@ -182,7 +182,10 @@ def _listed(item: Value, label: str) -> Listed:
     named = item.get("label")
     label = label if named is None else str(named)
     group, confirmed = str(item.get("group") or ""), read_confirmed(item.get("confirmed", True))
-    fixture = Fixture(label, _call(item), item["expected"], group, confirmed=confirmed)
+    callee = item.get("function") or ""
+    if not isinstance(callee, str):
+        raise Unreadable('"function" must be a name in quotes')
+    fixture = Fixture(label, _call(item), item["expected"], group, confirmed=confirmed, callee=callee)
     return fixture, read_variants(item.get("variants"))
 
 

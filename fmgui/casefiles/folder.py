@@ -15,6 +15,7 @@ from fmgui.casefiles.errors import LoadError, NotACase, Unreadable, errors_named
 from fmgui.casefiles.fixtures import parse_fixtures
 from fmgui.casefiles.harness import write_harness
 from fmgui.casefiles.outline import entry_fields
+from fmgui.casefiles.project import PROJECT, files_in_folder, has_project, read_project
 from fmgui.casefiles.record import OURS, TEXTS, check_format, read_comparison, read_entry, read_uid
 from fmgui.casefiles.suggestions import is_suggestion
 from fmgui.casefiles.syntax import bound_names, statements, terminated, without_main_block, words
@@ -51,7 +52,13 @@ def watched_files(case: Case) -> list[Path]:
     if case.location is None:
         return []
     path = case.location.path
-    return [path / name for name in CASE_FILES] if path.is_dir() else [path]
+    copied = [f"{PROJECT}/{name}" for name in case.project.files] if case.project else []
+    return [path / name for name in (*CASE_FILES, *copied)] if path.is_dir() else [path]
+
+
+def holds_project(names: Collection[str]) -> bool:
+    """Whether a case folder with these of CASE_FILES takes its tests from a subfolder, if it has that."""
+    return SETTINGS_FILE in names and not any(name in names for name in FIXTURE_FILES)
 
 
 def parse_settings(data: bytes) -> dict[str, Any]:
@@ -76,7 +83,7 @@ def parse_settings(data: bytes) -> dict[str, Any]:
 
 
 def case_from_folder(names: Collection[str], read: Callable[[str], bytes], location: Location) -> Case:
-    """`names` are the folder's files, and `read` gives the bytes of one."""
+    """`names` are the folder's files, those in a project's copy too, and `read` gives the bytes of one."""
 
     notices: list[str] = []
 
@@ -100,6 +107,20 @@ def case_from_folder(names: Collection[str], read: Callable[[str], bytes], locat
         entry = read_entry(settings)
         read_comparison(settings, sequences_alike=False)
     fixture_files = [name for name in FIXTURE_FILES if name in names]
+    if has_project(settings):
+        if fixture_files:
+            raise Unreadable(f"it has both a project's tests and {fixture_files[0]}: keep one")
+        copied = {path: read(name) for path, name in files_in_folder(names).items()}
+        with errors_named(f"{location}/{SETTINGS_FILE}"):
+            project = read_project(settings[PROJECT], copied, case.uid)
+        return replace(
+            case,
+            sources={**case.sources, **files},
+            entry=entry or "solve",
+            comparison=read_comparison(settings, sequences_alike=False),
+            project=project,
+            notices=(*case.notices, *notices),
+        )
     whole = [stage for stage, code in codes.items() if has_harness(code)]
     if len(whole) == len(codes):
         unused = (
@@ -154,6 +175,7 @@ def _folder_name(location: Location) -> str:
 
 def _described(settings: Mapping[str, Any], location: Location) -> Case:
     known = _SETTINGS | {"exceptions"} if settings.get("format", 1) >= 2 else _SETTINGS
+    known = known | {PROJECT} if has_project(settings) else known
     unknown = {name: value for name, value in settings.items() if name not in known}
     meant = {name: difflib.get_close_matches(name.lower(), _SETTINGS, 1, 0.8) for name in unknown}
     notices = [

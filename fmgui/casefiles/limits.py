@@ -12,6 +12,9 @@ NESTING = 64
 FIXTURE_VALUES = 2_000_000  # in one fixtures file, once its names are written out
 HARNESS_CHARACTERS = 32 * MIB
 VARIANTS = 100
+# Of the copy of a project. In base64, with its stages, it still fits in one record.
+PROJECT_BYTES = 5 * MIB
+PROJECT_FILES = 2000
 PAGE_LINES = 200_000
 NON_RECORDS = 1000  # lines or items in a row that are no record
 SKIPPED_BYTES = 64 * MIB  # of one line that is too long

@@ -7,7 +7,7 @@ import operator
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
 
@@ -36,6 +36,7 @@ _MAKERS: dict[str, Callable[..., Value]] = {
     # Fraction('1e999999999') would take minutes.
     "Fraction": lambda top, bottom=1: Fraction(operator.index(top), operator.index(bottom)),
 }
+_TIMES: dict[str, Callable[..., Value]] = {kind.__name__: kind for kind in (date, datetime, time, timedelta)}
 _SEQUENCES = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
 _ALLOWED = "Write numbers, quoted text, True, False, None, lists, tuples, sets and dicts."
 
@@ -87,6 +88,9 @@ class ValueReader:
                     return +self._value(operand)
                 case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
                     return self._arithmetic(self._value(left), sign, self._value(right))
+                case ast.Call(ast.Attribute(ast.Name("datetime"), name), args, keywords) if name in _TIMES:
+                    given = {str(keyword.arg): self._value(keyword.value) for keyword in keywords}
+                    return _TIMES[name](*map(self._value, args), **given)
                 case ast.Call(ast.Name(name), args, []) if name in _MAKERS:
                     return _MAKERS[name](*map(self._value, args))
         except (ArithmeticError, TypeError, ValueError) as error:
@@ -225,8 +229,9 @@ def arguments_text(call: Call) -> str:
 
 
 def call_json(call: Call) -> dict[str, Value]:
-    """The `args` and `kwargs` of a fixture in JSON."""
-    return {"args": encode(list(call.args)), "kwargs": encode(dict(call.kwargs))}
+    """The `args` and `kwargs` of a fixture in JSON and, in a project, its `function`."""
+    function = {"function": call.function} if call.function else {}
+    return {**function, "args": encode(list(call.args)), "kwargs": encode(dict(call.kwargs))}
 
 
 def as_json(call: Call) -> str:

@@ -135,7 +135,7 @@ def _by_text(lines: list[str], entry: str) -> range:
 def study_lines(case: Case, stage: Stage) -> range:
     """The lines of the stage's text, from 1, that are not harness."""
     source = case.lineup[stage]
-    if source.harness:
+    if source.harness or case.project:
         return range(1, len(lines_of(source.text)) + 1)
     return outline(source.text, case.entry).study
 
@@ -143,7 +143,7 @@ def study_lines(case: Case, stage: Stage) -> range:
 def code_under_study(case: Case, stage: Stage) -> str:
     """The stage's text less its harness, with the imports that it needs."""
     source = case.lineup[stage]
-    return source.text if source.harness else bare_code(source.text, case.entry)
+    return source.text if source.harness or case.project else bare_code(source.text, case.entry)
 
 
 def entry_fields(declared: str | None, sources: Iterable[Source]) -> dict[str, Any]:

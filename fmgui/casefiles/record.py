@@ -9,6 +9,7 @@ from fmgui.casefiles import limits
 from fmgui.casefiles.errors import Unreadable
 from fmgui.casefiles.harness import BANNER
 from fmgui.casefiles.outline import entry_fields
+from fmgui.casefiles.project import PROJECT, has_project, project_from_record
 from fmgui.casefiles.sources import ReceivedSource, confirm
 from fmgui.casefiles.text import storable
 from fmgui.casefiles.variants import own_variant, variants_of
@@ -120,7 +121,9 @@ def case_from_record(record: Record, location: Location | None, fallback_id: str
     texts: dict[str, Any] = {
         name: storable(record[key]) for name, key in TEXTS.items() if type(record.get(key)) is str
     }
-    program = next((source.text for source in published.values()), "")
+    project = project_from_record(ours[PROJECT], read_uid(ours)) if has_project(ours) else None
+    # A project's module has no harness, whatever it calls `N`.
+    program = "" if project else next((source.text for source in published.values()), "")
     own = own_variant(program)
     variant, variants = _variants(ours, own, program)
     notices = [str(notice) for notice in _list(ours, "notices")]
@@ -138,8 +141,9 @@ def case_from_record(record: Record, location: Location | None, fallback_id: str
         provenance=_section(record, "provenance"),
         variant=variant,
         variants=variants,
-        is_own=bool(ours.get("variants")) or BANNER in program,
-        **entry_fields(read_entry(ours), published.values()),
+        is_own=bool(project or ours.get("variants")) or BANNER in program,
+        project=project,
+        **entry_fields(read_entry(ours) or ("solve" if project else None), published.values()),
         comparison=read_comparison(ours, sequences_alike=False),
         notices=tuple(dict.fromkeys(notices)),
         extra=_unknown(record, {TEXTS[name] for name, text in texts.items() if text}, variant),
@@ -169,7 +173,12 @@ def read_uid(settings: Mapping[str, Value]) -> str:
 
 def read_entry(settings: Mapping[str, Value]) -> str | None:
     entry = settings.get("entry")
-    if entry is None or (isinstance(entry, str) and entry.isidentifier() and not keyword.iskeyword(entry)):
+    # A project's may be a method.
+    names = str(entry).split(".") if has_project(settings) else [str(entry)]
+    is_name = isinstance(entry, str) and all(
+        name.isidentifier() and not keyword.iskeyword(name) for name in names
+    )
+    if entry is None or is_name:
         return entry
     raise Unreadable(f"entry must be the name of a function, not {show(entry, 40)}")
 

@@ -31,7 +31,9 @@ def with_repair(case: Case, code: str, note: str = "") -> Case:
     """`case` with `code` as its local repair, even if it does not compile: its run will point at the line."""
     broken = case.sources[Stage.BROKEN]
     text = _prepared(code, case.entry)
-    if broken.harness:
+    if case.project:  # a whole version of the module, which nothing is set into
+        text, harness = terminated(without_mark(unix_lines(code))), ""
+    elif broken.harness:
         harness = clear_of(broken.harness, [text])
     elif BANNER in broken.text:
         text, harness = text + clear_of(broken.text[broken.text.rindex(BANNER) :], [text]), ""
@@ -48,6 +50,7 @@ def with_repair(case: Case, code: str, note: str = "") -> Case:
 def check_solver(path: Path, code: str, entry: str) -> None:
     """Raises LoadError unless the file's code can stand in for a case's entry function."""
     with errors_named(path):
+        entry = entry.partition(".")[0]  # of a method, its class
         if not bound_names(parse(code).body) & {"solve", entry}:
             names = " or ".join(dict.fromkeys(("solve", entry)))
             raise Unreadable(f"it defines no function named {names}")

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from fmgui.casefiles.errors import LoadError, Unreadable, errors_named
+from fmgui.casefiles.project import has_project
 from fmgui.casefiles.record import (
     OURS,
     Record,
@@ -82,7 +83,7 @@ def content_key(case: Case) -> str:
     of_page = any(recording.rendered for recording in recordings)
     values = [str(cell).translate(_CELL_LAYOUT) for row in seen for cell in row] if of_page else seen
     # A case from a review export is no copy of one without those reviews.
-    name = "".join((case.id, case.uid, *case.history))
+    name = "".join((case.id, case.uid, case.project.listing if case.project else "", *case.history))
     stem = _stem(name, (case.title, case.contract, case.root_cause), stages)
     return _key(stem, _OF_REVIEWS if case.history else _OF_PAGE if of_page else _OF_RECORD, values)
 
@@ -130,6 +131,8 @@ def _summary_of_record(record: Record, location: Location) -> Summary:
     title, category, family, group, contract, cause = (
         storable(given) if type(given) is str else "" for given in map(record.get, _SHOWN)
     )
+    if has_project(record.get(OURS) or {}):
+        raise ValueError
     stages, values = _sound_stages(record)
     uid = read_uid(record.get(OURS) or {})
     key = _key(_stem(name + uid, (title, contract, cause), stages), _OF_RECORD, values)

@@ -10,6 +10,7 @@ from fmgui.model.prose import bare_words
 from fmgui.model.values import Value, identity
 from fmgui.running import Runner
 from fmgui.running.programs import with_variant
+from fmgui.running.project.choices import choices_for
 
 
 def digest(*parts: Value) -> str:
@@ -21,6 +22,7 @@ def program_key(case: Case) -> str:
     sources = [
         [source.origin.value, with_variant(source, case.variant, 0)] for source in case.sources.values()
     ]
+    sources += [[case.project.listing]] if case.project else []
     variants = list(case.all_variants)
     return digest(bare_words(case.contract), sources, variants, case.entry, repr(case.comparison))
 
@@ -28,6 +30,8 @@ def program_key(case: Case) -> str:
 def basis_digest(case: Case) -> str:
     """Of all in a case that its verdict depends on, which is more than its content key covers."""
     parts: list[object] = [case.variant, list(case.variants), case.entry, repr(case.comparison)]
+    if case.project:
+        parts += [case.project.listing, choices_for(case.uid).python]
     for stage, source in case.sources.items():
         parts += [stage.value, source.program, source.integrity is Integrity.MISMATCH]
         if recording := source.recording:

@@ -102,6 +102,7 @@ def run_settings(args: Namespace, base: RunSettings | None = None) -> RunSetting
         output_mib=args.max_output or base.output_mib,
         python=args.python or base.python,
         jobs=args.jobs or base.jobs,
+        python_for_all=bool(args.python),
     )
 
 

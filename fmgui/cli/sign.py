@@ -8,6 +8,7 @@ from fmgui.casefiles import read_fixtures
 from fmgui.cli.options import Inputs, add_paths, add_repair, add_reviewer, add_running, open_audits
 from fmgui.cli.status import CommandError, Status, emit, say
 from fmgui.model.evidence import Evidence
+from fmgui.model.fixture import naming_functions
 from fmgui.model.prose import counted
 from fmgui.model.review import Decision
 from fmgui.reviews.sign_off import SignOff, name_problem
@@ -35,6 +36,8 @@ def run(args: Namespace) -> Status:
     case = inputs.only()
     cases = [case, *(inputs.variants_of(case) if args.variants else ())]
     proposed = read_fixtures(args.fixtures) if args.fixtures else []
+    if case.project:
+        proposed = naming_functions(proposed, case.entry)
     with closing(Store()) as store:
         try:
             drafts = store.drafts(case)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fmgui.compare.contrast import contrast
+from fmgui.compare.grid import passed_of
 from fmgui.model.case import Integrity, Origin, Source, Stage
 from fmgui.model.fixture import Comparison
 from fmgui.model.run import CaseRun, Check, Fault, Outcome, Replay, StageRun
-from fmgui.model.values import encode
+from fmgui.model.values import encode, is_stated
 
 _HASHES = {
     Integrity.EXACT: "hash matches",
@@ -49,6 +50,8 @@ def _stage_json(source: Source, runs: Sequence[StageRun]) -> dict[str, Any]:
     }
     if replayed and replayed.replay_note:
         data["replay_note"] = replayed.replay_note
+    if notes := [note for run in runs for note in run.notes]:
+        data["notes"] = notes
     if fault := next((run.fault for run in runs if run.fault), None):
         data["fault"] = _fault_json(fault)
     return data
@@ -65,6 +68,8 @@ def _check_json(check: Check) -> dict[str, Any]:
         "actual": encode(check.actual),
         "outcome": check.outcome,
     }
+    if where := check.in_test:
+        data |= {"test": where.test, "function": call and call.function, "assertion": where.assertion or None}
     if check.fault:
         data["fault"] = _fault_json(check.fault)
     return data
@@ -105,7 +110,8 @@ def _one_line(text: str) -> str:
 def _table(result: CaseRun) -> list[str]:
     case = result.case
     variants = list(dict.fromkeys(run.variant for run in result.runs))
-    rows = [["", *("added" if variant is None else f"N={variant}" for variant in variants), ""]]
+    names = {None: "added", 1: "tests" if case.project else "N=1"}
+    rows = [["", *(names.get(variant, f"N={variant}") for variant in variants), ""]]
     for stage, source in case.lineup.items():
         runs = result.of(stage)
         counts = [_count(run) for run in runs] or ["-"] * len(variants)
@@ -115,7 +121,7 @@ def _table(result: CaseRun) -> list[str]:
 
 
 def _count(run: StageRun) -> str:
-    count = f"{sum(check.outcome is Outcome.PASSED for check in run.checks)}/{len(run.checks)}"
+    count = "{}/{}".format(*passed_of(run.checks))
     if run.outcome in (Outcome.PASSED, Outcome.FAILED):
         return count
     return f"{count} {run.outcome}" if run.checks else run.outcome
@@ -135,6 +141,7 @@ def _standing(result: CaseRun, stage: Stage, source: Source) -> str:
 
 def _notes(result: CaseRun) -> Iterator[str]:
     """What the counts leave unsaid: faults, and the checks that a repair misses."""
+    yield from dict.fromkeys(note for run in result.runs if not run.fault for note in run.notes)
     for stage, source in result.case.lineup.items():
         name, runs = result.case.stage_name(stage), result.of(stage)
         if source.integrity is Integrity.MISMATCH and source.note:
@@ -148,7 +155,7 @@ def _notes(result: CaseRun) -> Iterator[str]:
             for run in runs
             if not run.fault
             for check in run.checks
-            if check.fault or (should_pass and check.outcome is not Outcome.PASSED)
+            if check.missed and (check.fault or should_pass)
         }
         yield from list(misses)[:_MAX_LISTED]
         if len(misses) > _MAX_LISTED:
@@ -158,5 +165,7 @@ def _notes(result: CaseRun) -> Iterator[str]:
 def _miss(check: Check, comparison: Comparison) -> str:
     if check.fault:
         return check.fault.describe()
+    if check.in_test and not is_stated(check.expected):
+        return check.in_test.failure
     actual = contrast(check.actual, check.expected, comparison, 60)
     return f"gave {actual.text}, expected {contrast(check.expected, check.actual, comparison, 60).text}"

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from fmgui.compare.suite_checks import cells_by_place
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Call
-from fmgui.model.run import Check, Outcome, StageRun
-from fmgui.model.values import Value, identity
+from fmgui.model.run import Check, Outcome, StageRun, outcomes_of
+from fmgui.model.values import Value, identity, is_stated
 
 RowKey = tuple[object, ...]
 
@@ -26,7 +27,7 @@ class Row:
 
     @property
     def missed_by(self) -> list[Stage]:
-        return [stage for stage, check in self.checks.items() if check.outcome is not Outcome.PASSED]
+        return [stage for stage, check in self.checks.items() if check.missed]
 
     @property
     def disputed(self) -> bool:
@@ -38,6 +39,8 @@ def build_rows(runs: Iterable[StageRun]) -> list[Row]:
     """One row for each distinct fixture of `runs`, in order of variant, with added fixtures last."""
     stages = list(Stage)
     ordered = sorted(runs, key=lambda run: (run.variant is None, run.variant or 0, stages.index(run.stage)))
+    in_tests = [_row(key, checks, (1,)) for key, checks in cells_by_place(ordered)]
+    ordered = [run for run in ordered if not (run.checks and run.checks[0].in_test)]
     calls = _captured_calls(ordered)
     cells: dict[RowKey, dict[Stage, Check]] = {}
     variants: dict[RowKey, dict[int, None]] = {}
@@ -58,7 +61,7 @@ def build_rows(runs: Iterable[StageRun]) -> list[Row]:
                 row[run.stage] = check
             if run.variant is not None:
                 variants.setdefault(key, {})[run.variant] = None
-    return [_row(key, checks, tuple(variants.get(key, ()))) for key, checks in cells.items()]
+    return [*in_tests, *(_row(key, checks, tuple(variants.get(key, ()))) for key, checks in cells.items())]
 
 
 def telling_first(rows: Iterable[Row]) -> list[Row]:
@@ -67,14 +70,23 @@ def telling_first(rows: Iterable[Row]) -> list[Row]:
     Then come those that only other stages fail, and last those that all pass, in their own order.
     """
 
-    def rank(row: Row) -> tuple[int, bool, bool, int]:
+    def rank(row: Row) -> tuple[int, bool, bool, tuple[bool, ...], int]:
         failing = [stage for stage in row.missed_by if row.checks[stage].outcome is not Outcome.NOT_RUN]
         if not failing:
-            return 2, False, False, 0
+            return 2, False, False, (), 0
         size = len(row.call.key) if row.call else 0
-        return 0 if Stage.BROKEN in failing else 1, row.call is None, not row.variants, size
+        return 0 if Stage.BROKEN in failing else 1, row.call is None, not row.variants, _obscurity(row), size
 
     return sorted(rows, key=rank)
+
+
+def _obscurity(row: Row) -> tuple[bool, ...]:
+    """A test's call says most where the stages answer the same input differently."""
+    checks = [check for check in row.checks.values() if check.in_test and check.call]
+    if not checks:
+        return ()
+    inputs, answers = {check.key[1] for check in checks}, {identity(check.actual) for check in checks}
+    return len(answers) < 2, len(inputs) > 1, not is_stated(row.expected)
 
 
 def _captured_calls(runs: list[StageRun]) -> dict[tuple[int | None, int, str], str]:
@@ -95,10 +107,21 @@ def _concern(check: Check) -> tuple[bool, bool]:
 def _row(key: RowKey, checks: dict[Stage, Check], variants: tuple[int, ...]) -> Row:
     first = next(iter(checks.values()))
     call = next((check.call for check in checks.values() if check.call), None)
-    return Row(key, first.label, call, first.expected, first.group, variants, checks)
+    # A stage whose call raised may not have come as far as what the test expects of it.
+    expected = next(
+        (check.expected for check in checks.values() if is_stated(check.expected)), first.expected
+    )
+    return Row(key, first.label, call, expected, first.group, variants, checks)
 
 
 def totals(rows: Iterable[Row], stage: Stage) -> tuple[int, int]:
-    """How many of the case's own fixtures `stage` passed, and how many it ran."""
-    outcomes = [row.checks[stage].outcome for row in rows if row.variants and stage in row.checks]
+    """How many of the case's own fixtures `stage` passed, and how many it ran. A test counts as one."""
+    return passed_of(row.checks[stage] for row in rows if row.variants and stage in row.checks)
+
+
+def passed_of(checks: Iterable[Check]) -> tuple[int, int]:
+    """How many passed, and how many were run. A test's checks count as one."""
+    checks = list(checks)
+    tests = [outcome for outcome in outcomes_of(checks).values() if outcome is not Outcome.NOT_RUN]
+    outcomes = [*tests, *(check.outcome for check in checks if not check.in_test)]
     return outcomes.count(Outcome.PASSED), len(outcomes)

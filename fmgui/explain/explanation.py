@@ -1,6 +1,6 @@
 """Explains one fixture from traces of every stage. The window, commands and reports all ask here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -9,6 +9,7 @@ from fmgui.explain import summary
 from fmgui.explain.activity import activity_of, at_step, edited_site, moment_of, visited
 from fmgui.explain.divergence import Cause, Divergence, find_divergence
 from fmgui.explain.earlier_calls import calls_before, leftover_state
+from fmgui.explain.in_test import traces_in_test
 from fmgui.explain.loops import Loops
 from fmgui.explain.matching import Matching
 from fmgui.explain.recording import record
@@ -17,7 +18,7 @@ from fmgui.model.activity import Activity
 from fmgui.model.case import Case, Stage
 from fmgui.model.run import Answer, Check, Outcome
 from fmgui.model.trace import Scope, Site, Trace
-from fmgui.model.values import Value, identity
+from fmgui.model.values import Value, identity, is_stated
 from fmgui.running import CancelToken, Runner
 
 # What a stage that misses is compared with: the first of these that passes.
@@ -83,19 +84,31 @@ def explain(
     runner: Runner, case: Case, row: Row, token: CancelToken | None = None, *, first: Stage | None = None
 ) -> Explanation:
     """Traces each stage that has a result in `row`. If `first` misses, it comes before the others that do."""
-    traces, alone = {}, {}
+    traces: dict[Stage, Trace] = {}
+    alone = {}
     for stage in case.runnable:
         if row.call and (check := row.checks.get(stage)):
-            trace = record(runner, case, stage, row.call, token)
-            # A traced run ends where its trace is cut, so it has no answer of its own.
-            traces[stage] = replace(trace, answer=Answer(check.actual, check.fault)) if trace.cut else trace
-            if not _is_faithful(traces[stage], check) and (
-                before := calls_before(runner, case, stage, row, token)
-            ):
-                later = record(runner, case, stage, row.call, token, earlier=before)
-                if _is_faithful(later, check):
-                    traces[stage], alone[stage] = later, trace
+            attempts = traces_in_test if check.in_test else _traces_in_harness
+            for trace in attempts(runner, case, stage, row, token):
+                if trace.cut:  # the run ends there, so it has no answer of its own
+                    trace = replace(trace, answer=Answer(check.actual, check.fault))
+                if _is_faithful(trace, check):
+                    if stage in traces and not row.call.locked:
+                        alone[stage] = traces[stage]
+                    traces[stage] = trace
+                    break
+                traces.setdefault(stage, trace)
     return _Explainer(case, row, traces, alone).explanation(first)
+
+
+def _traces_in_harness(
+    runner: Runner, case: Case, stage: Stage, row: Row, token: CancelToken | None
+) -> Iterator[Trace]:
+    """Of the call on its own, and then after the harness's earlier calls."""
+    assert row.call
+    yield record(runner, case, stage, row.call, token)
+    if before := calls_before(runner, case, stage, row, token):
+        yield record(runner, case, stage, row.call, token, earlier=before)
 
 
 class _Explainer:
@@ -142,6 +155,9 @@ class _Explainer:
     def _walkthrough(self, stage: Stage, misses: bool) -> Walkthrough:
         case, check, against = self._case, self._row.checks[stage], self._against
         divergence = self._divergence(stage) if misses else None
+        if against and not is_stated(check.expected):
+            # The test does not say what the answer should be, but a stage that passes it does.
+            check = replace(check, expected=self._row.checks[against].actual)
         if divergence and against:
             both, pairs = (self._runs[stage], self._runs[against]), self._matching(stage, against)
             alike = stage is Stage.ATTEMPT and self._fails_as_broken_does(divergence, check)

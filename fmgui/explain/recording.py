@@ -30,10 +30,17 @@ def record(
     earlier: Sequence[Call] = (),
 ) -> Trace:
     """The call is stopped where its trace is cut, so that one that never ends can be traced too."""
-    program = case.lineup[stage].text
-    answer, data = runner.trace(program, case.entry, call, token, comparison=case.comparison, earlier=earlier)
+    text, comparison = case.lineup[stage].text, case.comparison
+    traced = runner.trace(
+        text, case.entry, call, token, comparison=comparison, earlier=earlier, project=case.project
+    )
+    return trace_of(case, stage, *traced)
+
+
+def trace_of(case: Case, stage: Stage, answer: Answer, data: dict[str, Any]) -> Trace:
+    """From what one of the runner's methods for tracing gave."""
     try:
-        return _read(answer, data, split_lines(program.removeprefix("\ufeff")))
+        return _read(answer, data, split_lines(case.lineup[stage].text.removeprefix("\ufeff")))
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
         # The child died first, or the case's code tampered with the record.
         _log.info("no trace of %s of %s: %r; %s", stage, case.id, error, answer.fault)

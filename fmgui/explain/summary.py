@@ -20,9 +20,9 @@ from fmgui.explain.quoting import LONGEST_ANSWER, code_of, cut, error_of, first_
 from fmgui.model.case import Case, Origin, Stage
 from fmgui.model.fixture import Comparison, Part
 from fmgui.model.prose import as_sentence, ordinal
-from fmgui.model.run import Check, Outcome
+from fmgui.model.run import Check, InTest, Outcome
 from fmgui.model.trace import Scope, Site
-from fmgui.model.values import Value, identity, show
+from fmgui.model.values import Value, identity, is_stated, show
 
 _LONGEST_BINDINGS = 48
 
@@ -74,6 +74,8 @@ def _place(case: Case, stage: Stage, line: int, scope: Scope, loops: Loops) -> s
     if scope.call.site and scope.call.opener is not None:
         place += f" in {_function(scope.call.site)}"
         scopes = [scope.call, *iterations]
+    elif scope.call.site and case.project:  # where tests call many functions
+        place += f" in {_function(scope.call.site)}"
     if iterations:
         # An ordinal, which nobody takes for the indexes that the code and the pictures count from 0.
         inner = {1: "", 2: " of the inner loop"}.get(len(iterations), " of the innermost loop")
@@ -101,6 +103,8 @@ def _bindings(scopes: Sequence[Scope], loops: Loops) -> str:
 
 def _result(case: Case, check: Check, loops: Loops | None, line: int | None) -> str:
     """What becomes of the answer. `line` has been named already."""
+    if not check.fault and check.in_test:
+        return _failed_test(check, check.in_test, case.comparison)
     if not check.fault:
         return _wrong_answer(check.actual, check.expected, case.comparison)
     if loops and loops.cycle:
@@ -109,6 +113,14 @@ def _result(case: Case, check: Check, loops: Loops | None, line: int | None) -> 
         where = f"line {check.fault.line}" if check.fault.line not in (None, line) else "the run"
         return f"{where} raises {error_of(check)}, and there is no answer"
     return f"the run is stopped with no answer ({error_of(check)})"
+
+
+def _failed_test(check: Check, test: InTest, comparison: Comparison) -> str:
+    if check.call and is_stated(check.expected) and differences(check.actual, check.expected, comparison):
+        return _wrong_answer(check.actual, check.expected, comparison)
+    subject = quoted(cut(test.assertion, 2 * LONGEST_ANSWER)) if test.assertion else "the test"
+    is_news = test.failure not in ("", f"assert {test.assertion}")
+    return f"{subject} fails ({cut(test.failure, 2 * LONGEST_ANSWER)})" if is_news else f"{subject} fails"
 
 
 def _endless(cycle: Cycle) -> str:

@@ -1,7 +1,7 @@
 """An input to the code under study, and the answer it should give."""
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from fmgui.model.answers import agrees, answer_of
@@ -43,11 +43,22 @@ class Fixture:
     group: str = ""
     variants: tuple[int, ...] = ()  # those that hold it, where a case folder has several
     confirmed: bool = True  # False while nobody has vouched for a proposed expected value
+    callee: str = field(default="", compare=False)  # the function that its file names: see `naming_functions`
 
     @property
     def key(self) -> tuple[str, str, str]:
         """The same as its check's."""
         return self.label, self.call.key, identity(self.expected)
+
+
+def naming_functions(fixtures: Iterable[Fixture], entry: str) -> list[Fixture]:
+    """A file's fixtures as a project takes them: each calls the function that it names, or else `entry`."""
+
+    def named(fixture: Fixture) -> Fixture:
+        function = fixture.call.function or (entry if fixture.callee in ("", "solve") else fixture.callee)
+        return replace(fixture, call=replace(fixture.call, function=function))
+
+    return list(map(named, fixtures))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """The part of someone's project that a case holds: its tests, and the files that they need."""
 
 import hashlib
+import posixpath
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -32,6 +34,37 @@ class Project:
             *(f"{path}: {_digest(data)}" for path, data in sorted(self.files.items())),
         ]
         return "".join(f"{line}\n" for line in lines)
+
+    def import_root(self, path: str) -> str:
+        """The folder from which a file is imported. "" is the top.
+
+        It is the first above the file that is no package, or a higher one from which an import names it.
+        """
+        folders = path.split("/")[:-1]
+        depth = len(folders)
+        while depth and "/".join([*folders[:depth], "__init__.py"]) in (*self.files, self.module):
+            depth -= 1
+        for higher in range(depth):
+            package = re.escape(".".join(folders[higher:]))
+            statement = re.compile(rf"(?m)^\s*(from|import) +{package}\b".encode())
+            if any(name.endswith(".py") and statement.search(data) for name, data in self.files.items()):
+                return "/".join(folders[:higher])
+        return "/".join(folders[:depth])
+
+    def import_name(self, path: str) -> str:
+        """Such as `tiles.grid` for src/tiles/grid.py."""
+        relative = path.removeprefix(self.import_root(path)).lstrip("/")
+        return posixpath.splitext(relative)[0].removesuffix("/__init__").replace("/", ".")
+
+    def module_defining(self, class_name: str) -> str | None:
+        """The name of a module, other than the one under study, that has such a class."""
+        definition = re.compile(
+            rf"(?m)^(class +{re.escape(class_name)}\b|{re.escape(class_name)} *=)".encode()
+        )
+        paths = (
+            path for path, data in self.files.items() if path.endswith(".py") and definition.search(data)
+        )
+        return next(map(self.import_name, paths), None)
 
 
 def _digest(data: bytes) -> str:

@@ -1,5 +1,6 @@
 """What really happened when a case's stages ran."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -79,6 +80,15 @@ class Check:
     def key(self) -> tuple[str, str, str]:
         """Labels repeat, so a fixture is its label, arguments and expected value together."""
         return self.label, self.call.key if self.call else "", identity(self.expected)
+
+
+def outcomes_of(checks: Iterable[Check]) -> dict[str, Outcome]:
+    """Of each test that the checks are from: passed, failed or not run."""
+    outcomes: dict[str, Outcome] = {}
+    for check in checks:
+        if check.in_test and outcomes.get(check.in_test.test) is not Outcome.FAILED:
+            outcomes[check.in_test.test] = Outcome.FAILED if check.missed else check.outcome
+    return outcomes
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,10 @@ def describe_changes(before: Content, after: Content) -> list[Change]:
             changes.append(code)
         else:
             elsewhere = True
+    if (old := before.get("project", "")) != (new := after.get("project", "")):
+        lines = set(old.splitlines()) ^ set(new.splitlines())
+        names = sorted({line.rpartition(": ")[0] or line for line in lines})
+        changes.append(Change(f"the project's {first_few(names, 3)} changed", tuple(names[:_MOST_DETAILS])))
     in_fixtures = elsewhere or before.get("fixtures") != after.get("fixtures")
     if in_fixtures and set(old_fixtures) == set(new_fixtures):
         changes.insert(0, Change("the same fixtures, arranged differently"))

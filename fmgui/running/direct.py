@@ -7,12 +7,14 @@ from dataclasses import astuple, dataclass, field
 from typing import Any
 
 from fmgui.model.fixture import Call, Comparison
+from fmgui.model.project import Project
 from fmgui.model.run import Answer
 from fmgui.model.values import Value, encode
 from fmgui.running.cancel import CancelToken
 from fmgui.running.jobs import ChildResult, as_fault
 from fmgui.running.pool import Pool
 from fmgui.running.programs import program_job
+from fmgui.running.project.jobs import project_job
 
 
 @dataclass
@@ -37,12 +39,16 @@ def call_all(
     steps: int | None = None,
     expected: Sequence[Value] | None = None,
     trace_seconds: float = 0,
+    project: Project | None = None,
 ) -> CallResults:
     """Starts as many children as it takes to get an answer or a fault for each call. See `Runner.call`."""
-    job = program_job("direct", program, entry, turns=len(calls) + 2).asking(
-        steps=steps, trace_seconds=trace_seconds, comparison=astuple(comparison)
-    )
-    inputs = [pack((call.args, dict(call.kwargs))) for call in calls]
+    if project:
+        job = project_job("project_direct", project, program, entry, len(calls) + 2)
+        inputs = [pack(((call.function or entry, *call.args), dict(call.kwargs))) for call in calls]
+    else:
+        job = program_job("direct", program, entry, len(calls) + 2)
+        inputs = [pack((call.args, dict(call.kwargs))) for call in calls]
+    job = job.asking(steps=steps, trace_seconds=trace_seconds, comparison=astuple(comparison))
     wanted = [pack(value) for value in expected or ()]
     batch = CallResults()
     count = len(calls)
@@ -92,7 +98,7 @@ def _answers(child: ChildResult, batch: CallResults) -> list[Answer]:
             case ["loaded"]:
                 batch.loaded = True
             case ["trace", str(text)]:
-                batch.trace = _trace(text)
+                batch.trace = parse_trace(text)
     return answers
 
 
@@ -101,7 +107,8 @@ def _died_in_a_call(child: ChildResult) -> bool:
     return not child.flooded and ["done"] not in child.messages[-1:]
 
 
-def _trace(text: str) -> dict[str, Any]:
+def parse_trace(text: str) -> dict[str, Any]:
+    """The recorder's export, or nothing where it is garbled."""
     try:
         data = json.loads(text)
     except (ValueError, RecursionError):

@@ -9,6 +9,7 @@ import signal
 from dataclasses import dataclass, replace
 from typing import Any
 
+from fmgui.model.project import Project
 from fmgui.model.run import Fault, Outcome
 from fmgui.model.values import untag
 
@@ -47,6 +48,7 @@ class RunSettings:
     output_mib: int = 8
     python: str | None = None  # None: the interpreter that runs fmgui
     jobs: int | None = None  # None: one a core
+    python_for_all: bool = False  # `python` takes the place of the one remembered for a project too
 
     @property
     def workers(self) -> int:
@@ -73,6 +75,7 @@ class ChildJob:
     request: dict[str, Any]
     modules: tuple[str, ...] = ()  # that the child is going to import
     turns: int = 1  # it may take this many timeouts in all, however often it reports progress
+    project: Project | None = None  # then it has the packages of the interpreter chosen for that
 
     def asking(self, **more: Any) -> "ChildJob":
         """The same job, with more in its request."""

@@ -7,9 +7,12 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from fmgui.model.project import Project
 from fmgui.model.run import Fault, Outcome
 from fmgui.running.cancel import Cancelled, CancelToken
 from fmgui.running.jobs import ChildJob, ChildResult, RunSettings
+from fmgui.running.project.choices import choices_for
+from fmgui.running.project.packages import with_packages
 from fmgui.running.protections import Protections, self_test
 from fmgui.running.supervise import RawChildOutput, parse_output, supervise
 from fmgui.running.workers import Interpreter, RunnerError, Worker, WorkerDied, find_interpreter, new_worker
@@ -30,6 +33,7 @@ class Pool:
         self._changed = threading.Condition()
         self._setting_up = threading.Lock()
         self._systems: dict[str | None, tuple[Interpreter, Protections]] = {}
+        self._with_packages: dict[str | None, Interpreter] = {}
         self._idle: list[Worker] = []
         # Both by whether the token is urgent.
         self._running: dict[bool, list[CancelToken]] = {True: [], False: []}
@@ -59,6 +63,17 @@ class Pool:
                 if worker:
                     self._give_back(worker)
             return self._systems[python]
+
+    def interpreter_for(self, project: Project | None) -> Interpreter:
+        """The one that runs a project's tests or, for None, any other case."""
+        settings = self.settings
+        if project is None:
+            return self.system(settings.python)[0]
+        python = (not settings.python_for_all and choices_for(project.uid).python) or settings.python
+        with self._setting_up:
+            if python not in self._with_packages:
+                self._with_packages[python] = with_packages(python)
+            return self._with_packages[python]
 
     def run(self, job: ChildJob, token: CancelToken | None, hash_seed: int = 0) -> ChildResult:
         """Waits for a slot, then for a fresh child to run `job`."""
@@ -152,6 +167,9 @@ class Pool:
     ) -> RawChildOutput:
         """Idle workers may have been killed meanwhile. Only new ones' deaths are put down to the job."""
         interpreter, protections = self.system(settings.python)
+        if job.project:
+            interpreter = self.interpreter_for(job.project)
+            job = job.asking(contained=protections.contained)
         new_workers = 0
         while True:
             token.check()

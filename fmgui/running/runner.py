@@ -8,6 +8,8 @@
 4. If the program died, `_salvage` runs it again around the calls that killed it.
 5. `replayed` holds the result against the recorded one.
 
+A case made from a project has pytest in the place of a harness: see `project/suite.py`.
+
 `verify.py` does that for every stage, and `verdict.judge` says whether the case holds.
 """
 
@@ -17,6 +19,7 @@ from typing import Any, Self
 
 from fmgui.model.case import CASE_STAGES, Case, Stage
 from fmgui.model.fixture import Call, Comparison, Fixture
+from fmgui.model.project import Project
 from fmgui.model.run import Answer, Check, Fault, Outcome, StageRun
 from fmgui.model.values import Value
 from fmgui.running.cancel import CancelToken
@@ -25,6 +28,8 @@ from fmgui.running.jobs import ChildJob, ChildResult, RunSettings
 from fmgui.running.observed import ObservedCalls
 from fmgui.running.pool import Pool
 from fmgui.running.programs import stage_job, whole_program_job
+from fmgui.running.project import suite
+from fmgui.running.project.jobs import project_job
 from fmgui.running.protections import Protections
 from fmgui.running.replay import replayed
 
@@ -66,9 +71,9 @@ class Runner:
         """What case code is kept from doing here. The first call runs the self-test."""
         return self._pool.system(self.settings.python)[1]
 
-    def python_version(self) -> str:
-        """Of the interpreter that runs case code."""
-        return self._pool.system(self.settings.python)[0].version
+    def python_version(self, project: Project | None = None) -> str:
+        """Of the interpreter that runs case code, or a project's tests."""
+        return self._pool.interpreter_for(project).version
 
     def warm_up(self, token: CancelToken) -> None:
         """Starts a worker for each stage, so that the first case need not wait for them."""
@@ -87,6 +92,8 @@ class Runner:
         """Runs a stage's whole program, harness and all. `steps` is a budget of lines for each call."""
         if stage not in case.runnable:
             return StageRun(stage, variant, Outcome.NOT_RUN)
+        if case.project:
+            return suite.run_stage(self._pool, case, stage, token, hash_seed)
         job = stage_job(case, stage, variant).asking(steps=steps)
 
         def run_child(skip: list[int], catch: list[str]) -> ObservedCalls:
@@ -114,6 +121,12 @@ class Runner:
             return run
         return replayed(run, first.printed, recording, case.recorded_python, self.python_version())
 
+    def run_tests(
+        self, project: Project, text: str, entry: str, token: CancelToken | None = None, *, go_on: bool = True
+    ) -> suite.SuiteResult:
+        """Runs a project's tests with `text` as its module. `go_on` takes each past its first failure."""
+        return suite.run_suite(self._pool, project, text, entry, token, go_on=go_on)
+
     def run_fixtures(
         self, case: Case, stage: Stage, fixtures: Sequence[Fixture], token: CancelToken | None = None
     ) -> StageRun:
@@ -121,7 +134,8 @@ class Runner:
         if not fixtures or stage not in case.runnable:
             return StageRun(stage, None, Outcome.NOT_RUN)
         calls = [fixture.call for fixture in fixtures]
-        batch = call_all(self._pool, case.lineup[stage].text, case.entry, calls, token, case.comparison)
+        text = case.lineup[stage].text
+        batch = call_all(self._pool, text, case.entry, calls, token, case.comparison, project=case.project)
         checks = [_check(*pair, case.comparison) for pair in zip(fixtures, batch.answers, strict=True)]
         fault = None if batch.loaded else batch.answers[-1].fault
         return StageRun(
@@ -144,13 +158,23 @@ class Runner:
         comparison: Comparison = _EQUALITY,
         steps: int | None = None,
         expected: Sequence[Value] | None = None,
+        project: Project | None = None,
     ) -> list[Answer]:
         """Calls the entry function on each input, without the harness.
 
         `steps` is a budget of lines for each call. With `expected`, the first miss is the last answer.
+        With a `project`, `program` is its module, and each call may name another function of that.
         """
         return call_all(
-            self._pool, program, entry, calls, token, comparison, steps=steps, expected=expected
+            self._pool,
+            program,
+            entry,
+            calls,
+            token,
+            comparison,
+            steps=steps,
+            expected=expected,
+            project=project,
         ).answers
 
     def trace(
@@ -162,6 +186,7 @@ class Runner:
         *,
         comparison: Comparison = _EQUALITY,
         earlier: Sequence[Call] = (),
+        project: Project | None = None,
     ) -> tuple[Answer, dict[str, Any]]:
         """The answer, and the recorder's export: empty if the child did not live to send it.
 
@@ -170,9 +195,32 @@ class Runner:
         """
         seconds = self.settings.timeout / 2
         batch = call_all(
-            self._pool, program, entry, [*earlier, call], token, comparison, trace_seconds=seconds
+            self._pool,
+            program,
+            entry,
+            [*earlier, call],
+            token,
+            comparison,
+            trace_seconds=seconds,
+            project=project,
         )
         return batch.answers[-1], batch.trace
+
+    def trace_in_test(
+        self,
+        case: Case,
+        stage: Stage,
+        check: Check,
+        token: CancelToken | None = None,
+        *,
+        from_start: bool = False,
+        alone: bool = True,
+    ) -> tuple[Answer, dict[str, Any]]:
+        """Like `trace`, but the call is made by running its test again: `alone`, or after those before it.
+
+        With `from_start`, the test's earlier calls into the module are traced too.
+        """
+        return suite.trace_in_test(self._pool, case, stage, check, token, from_start=from_start, alone=alone)
 
     def run_job(
         self,
@@ -181,12 +229,16 @@ class Runner:
         token: CancelToken | None = None,
         *,
         turns: int = 1,
+        project: Project | None = None,
     ) -> ChildResult:
         """Runs one of `fmgui.worker.child.JOBS` in a fresh child, and gives the messages that it sent.
 
         `request` holds only what `marshal` can write; its "text" is the program that tracebacks quote.
         Each message restarts the timeout, and the job may take `turns` timeouts in all.
         """
+        if project:
+            job = project_job(name, project, request["text"], request["entry"], turns)
+            return self._pool.run(replace(job, request={**request, **job.request}), token)
         return self._pool.run(ChildJob(name, dict(request), turns=turns), token)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from fmgui.model.case import Case, Integrity, Origin, Source, Stage
-from fmgui.model.run import Outcome, Replay, StageRun, Verdict
+from fmgui.model.run import Outcome, Replay, StageRun, Verdict, outcomes_of
 from fmgui.running.replay import is_recorded_crash
 
 
@@ -33,8 +33,24 @@ def judge(case: Case, runs: Iterable[StageRun]) -> Verdict:
             noun = "variants" if len(numbers) > 1 else "variant"
             where = f"In {noun} {', '.join(numbers)}, the" if len(stage_runs) > 1 else "The"
             reasons.append(f"{where} {stage} stage {objection}.")
+    reasons += _unmended_tests(own) if Stage.FIXED in published else []
     judged = sorted({run.variant for run in own if run.variant is not None})
     return Verdict(not reasons, tuple(reasons), tuple(judged))
+
+
+def _unmended_tests(runs: list[StageRun]) -> list[str]:
+    """A test that is not run counts neither way, so it cannot show that `fixed` mends anything."""
+    outcomes = {run.stage: outcomes_of(run.checks) for run in runs if not run.fault}
+    failing = [test for test, outcome in outcomes.get(Stage.BROKEN, {}).items() if outcome is Outcome.FAILED]
+    fixed = outcomes.get(Stage.FIXED)
+    if not (fixed and failing) or any(
+        fixed.get(test, Outcome.NOT_RUN) is not Outcome.NOT_RUN for test in failing
+    ):
+        return []
+    # A file that `broken` cannot even import has its tests only in `fixed`.
+    if any(test.startswith(f"{file}::") for file in failing for test in fixed):
+        return []
+    return [f"The fixed stage runs none of the tests that broken fails, such as {failing[0]}."]
 
 
 def _has_results(source: Source) -> bool:
@@ -47,7 +63,10 @@ def _objection(run: StageRun, faults_count: bool) -> str:
         return f"did not run through: {run.fault.describe()}"
     if not run.checks:
         return "reported no checks"
-    missed = [check for check in run.checks if check.outcome is not Outcome.PASSED]
+    missed = [check for check in run.checks if check.missed]
+    tests = list(outcomes_of(run.checks).values())
+    if run.stage is Stage.FIXED and tests and missed:
+        return f"fails {tests.count(Outcome.FAILED)} of its {len(tests)} tests, first {missed[0].group}"
     if run.stage is Stage.FIXED:
         return (
             f"misses {len(missed)} of its {len(run.checks)} checks, first {missed[0].label!r}"
@@ -55,7 +74,7 @@ def _objection(run: StageRun, faults_count: bool) -> str:
             else ""
         )
     if not missed:
-        return "passes every check, so it shows no failure"
+        return f"passes every {'test that is run' if tests else 'check'}, so it shows no failure"
     for check in missed:
         if check.fault and not faults_count:
             return f"ends in a way that was not recorded, on {check.label!r}: {check.fault.message}"

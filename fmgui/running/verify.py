@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable, Sequence
 from functools import partial
 
 from fmgui.model.case import Case
-from fmgui.model.fixture import Fixture
+from fmgui.model.fixture import Fixture, naming_functions
 from fmgui.model.run import CaseRun
 from fmgui.running.cancel import CancelToken
 from fmgui.running.in_order import in_order
@@ -30,11 +30,13 @@ def verify_case(
     steps = [
         partial(runner.run_stage, case, stage, variant) for variant in variants for stage in case.runnable
     ]
+    if case.project:
+        fixtures = naming_functions(fixtures, case.entry)
     if fixtures:
         steps += [partial(runner.run_fixtures, case, stage, fixtures) for stage in case.runnable]
     # Side by side, so that stages which hang wait out their timeouts together.
     runs = tuple(in_order(lambda step, token: step(token), steps, token, _STAGES_AT_ONCE))
-    return CaseRun(case, runs, judge(case, runs), runner.python_version())
+    return CaseRun(case, runs, judge(case, runs), runner.python_version(case.project))
 
 
 def verify_many(

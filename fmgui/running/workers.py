@@ -1,6 +1,7 @@
 """Workers, each of which starts one fresh child at a time, and the interpreter that they use."""
 
 import ctypes
+import json
 import os
 import select
 import subprocess
@@ -9,12 +10,13 @@ import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from fmgui.running.spawned_child import SpawnedChild
 from fmgui.worker.sandbox.files import REPLY_BYTES, ChildFiles, clear, read, remove_folder
 from fmgui.worker.sandbox.limits import Limits
+from fmgui.worker.sandbox.packages import Packages
 
 START_SECONDS = 60
 CAN_FORK = hasattr(os, "fork")
@@ -53,11 +55,12 @@ class Interpreter:
 
     executable: str
     version: str
+    packages: Packages = field(default_factory=Packages)  # only a project's tests get any
 
     def command(self, module: str, *arguments: object) -> list[str]:
         """The command line that calls `main` in a module of `fmgui.worker.sandbox`."""
-        packages = Path(__file__).parents[2]
-        return [self.executable, "-S", "-c", _BOOT.format(module), str(packages), *map(str, arguments)]
+        arguments = Path(__file__).parents[2], json.dumps(self.packages), *arguments
+        return [self.executable, "-S", "-c", _BOOT.format(module), *map(str, arguments)]
 
 
 def _environment(scratch: str, hash_seed: int) -> dict[str, str]:
@@ -70,6 +73,8 @@ def _environment(scratch: str, hash_seed: int) -> dict[str, str]:
         "TZ": "UTC",
         # Each further arena reserves 64 MiB, and a few threads would use up the memory limit.
         "MALLOC_ARENA_MAX": "1",
+        # numpy would start a thread for each core, with a large buffer each, and they do not outlive a fork.
+        **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         # Once in the server, and not again in each child.
         "LD_BIND_NOW": "1",
     }

@@ -20,8 +20,8 @@ from fmgui.ui.panels.new_case import NewCaseDialog
 from fmgui.ui.tasks import LatestTask, in_thread, writing
 from fmgui.ui.watcher import Watcher
 from fmgui.ui.widgets.document import TextDialog
-from fmgui.workflows.from_tests import ImportedTests
 from fmgui.workflows.outputs import Output
+from fmgui.workflows.project.importing import ImportedProject
 
 _RECENT = 10
 
@@ -131,13 +131,14 @@ class FileCommands(QObject):
                 self.export,
             )
 
-    def _started(self, folder: Path, imported: ImportedTests | None) -> None:
+    def _started(self, folder: Path, imported: ImportedProject | None) -> None:
         self.open([folder])
         advice = f"Edit the files in {folder}: the case runs again whenever you save one."
         self._state.announce(f"{imported.summary()} {advice}" if imported else advice)
-        if imported and imported.left_out:
-            lead = f"{imported.summary()} These did not become fixtures:"
-            TextDialog(self._window, "Tests left out", lead, "\n".join(imported.left_out_lines())).open()
+        if imported:
+            lead = f"{imported.summary()} These files were copied, and go wherever the case goes:"
+            text = "\n\n".join(["\n".join(imported.copied()), *imported.notes])
+            TextDialog(self._window, "What the case holds", lead, text).open()
 
     def _watch(self) -> None:
         self._reloading.cancel()

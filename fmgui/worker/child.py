@@ -24,7 +24,8 @@ JOBS = {
     "mutants": "fmgui.worker.mutants",
     "repair": "fmgui.worker.repair.search",
     "compare": "fmgui.worker.repair.compare",
-    "test_file": "fmgui.worker.test_files.job",
+    "suite": "fmgui.worker.project.suite",
+    "project_direct": "fmgui.worker.project.direct",
     "hints": "fmgui.worker.hints",
 }
 

@@ -25,10 +25,23 @@ _ANSWER_DEPTH = 3  # the calls through which `answer_of` reaches the entry funct
 
 
 def run(request: Request, program: Program, channel: Channel) -> int:
-    recorder = Recorder(partial(_stop_tracing, channel)) if request["trace_seconds"] else None
+    recorder = Recorder(partial(stop_tracing, channel)) if request["trace_seconds"] else None
     give_headroom(_ANSWER_DEPTH + (HEADROOM if recorder else 0))
+    return answer_calls(
+        request, program, channel, lambda: load(program, request["entry"], recorder), recorder
+    )
+
+
+def answer_calls(
+    request: Request,
+    program: Program,
+    channel: Channel,
+    load_entry: Callable[[], Callable[..., Any]],
+    recorder: Recorder | None,
+) -> int:
+    """Sends an answer or a fault for each of the request's calls. The last is traced, given a recorder."""
     try:
-        entry = load(program, request["entry"], recorder)
+        entry = load_entry()
     except BaseException as error:
         channel.send("died", faults.of_exception(error, program), "")
         return 1
@@ -77,7 +90,7 @@ def _stop(channel: Channel, fault: faults.FaultData) -> NoReturn:
     leave(0)
 
 
-def _stop_tracing(channel: Channel, trace: dict[str, Any]) -> None:
+def stop_tracing(channel: Channel, trace: dict[str, Any]) -> None:
     channel.send("failed", ("limit", "stopped at the end of its trace", "", None))
     channel.send("trace", json.dumps(trace))
     channel.send("done")

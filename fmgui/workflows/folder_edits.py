@@ -1,6 +1,7 @@
 """Writes the work that is attached to a sign-off into a case folder: all of it or none, and reversibly."""
 
 import difflib
+import json
 import os
 import re
 import shutil
@@ -16,14 +17,17 @@ from fmgui.casefiles.checks import as_check
 from fmgui.casefiles.errors import Unreadable
 from fmgui.casefiles.export import repaired_file
 from fmgui.casefiles.fixtures import parse_fixtures
-from fmgui.casefiles.folder import FIXTURE_FILES, STAGE_FILES
+from fmgui.casefiles.folder import FIXTURE_FILES, SETTINGS_FILE, STAGE_FILES
+from fmgui.casefiles.project import PROJECT
+from fmgui.casefiles.pytest_file import as_pytest_file
 from fmgui.casefiles.reviewed.content import content_of
 from fmgui.casefiles.reviewed.records import attached_fixtures, fixture_text
 from fmgui.casefiles.suggestions import as_suggestion
 from fmgui.casefiles.text import text_and_encoding
 from fmgui.files import FileError, replacing
-from fmgui.model.case import Case, Stage
+from fmgui.model.case import Case, Stage, sha256_of
 from fmgui.model.fixture import Fixture
+from fmgui.model.project import Project
 from fmgui.model.review import Review
 from fmgui.reviews.changes import describe_changes
 
@@ -68,7 +72,9 @@ def folder_edits(case: Case, review: Review) -> FolderEdits:
     try:
         case = load(case.location)
         edits = [_repair_edit(case, folder, review.repair)] if review.repair else []
-        if review.proposed:
+        if review.proposed and case.project:
+            edits += _tests_edits(case, case.project, folder, attached_fixtures(review))
+        elif review.proposed:
             edits.append(_fixtures_edit(case, folder, attached_fixtures(review)))
     except (LoadError, OSError, Unreadable) as error:
         raise FileError(f"{folder}: cannot be read: {error}") from error
@@ -157,6 +163,29 @@ def _fixtures_edit(case: Case, folder: Path, fixtures: Sequence[Fixture]) -> Fil
             if {fixture.key for fixture in parse_fixtures(after).distinct} == wanted:
                 return FileEdit(path, before, after)
     raise FileError(f"{path}: the fixtures cannot be written in its notation, so add them by hand")
+
+
+def _tests_edits(case: Case, project: Project, folder: Path, fixtures: Sequence[Fixture]) -> list[FileEdit]:
+    """A new file among the copied tests, which case.toml names if they are no folder."""
+    text, first = as_pytest_file(case, fixtures), folder / PROJECT / project.tests[0]
+    path = (first if first.is_dir() else first.parent) / f"test_added_{sha256_of(text)[:8]}.py"
+    if path.exists():
+        return []
+    edits = [FileEdit(path, b"", text.encode("utf-8", "backslashreplace"))]
+    if not first.is_dir():
+        name, before = (
+            json.dumps(path.relative_to(folder / PROJECT).as_posix()),
+            (folder / SETTINGS_FILE).read_bytes(),
+        )
+        after = re.sub(
+            rb'(?m)^(tests *= *\[\s*"[^"]*")', lambda found: found[0] + f", {name}".encode(), before, count=1
+        )
+        if after == before:
+            raise FileError(
+                f"{folder / SETTINGS_FILE}: its list of tests cannot be extended, so add the fixtures by hand"
+            )
+        edits.insert(0, FileEdit(folder / SETTINGS_FILE, before, after))
+    return edits
 
 
 def _extended(text: str, fixtures: Sequence[Fixture], entry: str, newline: str) -> Iterator[str]:

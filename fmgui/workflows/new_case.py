@@ -7,14 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from fmgui.casefiles.errors import Unreadable, errors_named
-from fmgui.casefiles.fixtures import parse_fixtures, write_fixtures
+from fmgui.casefiles.fixtures import parse_fixtures
 from fmgui.casefiles.folder import CASE_FILES, SETTINGS_FILE, STAGE_FILES, case_from_folder, find_entry
 from fmgui.casefiles.record import FORMAT
 from fmgui.casefiles.syntax import statements
 from fmgui.casefiles.text import decode_code, read_bytes
 from fmgui.model.case import Location, Stage
-from fmgui.model.fixture import Comparison
-from fmgui.workflows.from_tests import ImportedTests
 
 _SETTINGS = """\
 format = {format}
@@ -28,16 +26,14 @@ category = "My cases"
 contract = {contract}
 root_cause = {root_cause}
 
+{rules}"""
+_FIXTURE_RULES = """\
 # The function that the fixtures call.
 entry = "{entry}"
 # How far a float may be off, absolutely or relatively.
 tolerance = {tolerance!r}
 # Whether tuples and generators count as lists.
-sequences_alike = {sequences_alike}
-"""
-_EXCEPTIONS = """\
-# Raising one of these is an answer, which a fixture expects as text such as "raises {names[0]}".
-exceptions = {names}
+sequences_alike = true
 """
 
 _EXAMPLE_TEXTS = {
@@ -57,7 +53,7 @@ def start_case(
     folder: Path,
     *,
     stages: Mapping[Stage, Path] | None = None,
-    fixtures: Path | ImportedTests | None = None,
+    fixtures: Path | None = None,
     entry: str | None = None,
     tolerance: float | None = None,
 ) -> None:
@@ -65,46 +61,48 @@ def start_case(
 
     Raises LoadError.
     """
-    name = folder.resolve().name
-    files = _copies(stages) if stages else _example(entry or "solve")
-    comparison = Comparison(sequences_alike=True)
-    if isinstance(fixtures, Path):
+    files = copies_of(stages) if stages else _example(entry or "solve")
+    if fixtures:
         files |= _copy_of_fixtures(fixtures)
-    elif fixtures:
-        files.update([write_fixtures(fixtures.fixtures, fixtures.entry)])
-        entry, comparison = fixtures.entry, fixtures.comparison
+    with errors_named(folder):
+        codes = [decode_code(files[file]) for file in STAGE_FILES.values() if file in files]
+        entry = entry or find_entry(codes, stages[Stage.BROKEN].stem if stages else folder.resolve().name)
+    texts = {"title": f"A bug in {entry}()", "contract": contract_in(codes[0], entry), "root_cause": ""}
+    rules = _FIXTURE_RULES.format(entry=entry, tolerance=tolerance or 0.0)
+    write_case(folder, files, texts if stages else _EXAMPLE_TEXTS, rules, uuid.uuid4().hex)
+
+
+def check_new_folder(folder: Path) -> None:
+    """Raises LoadError if a case there would take the place of anything."""
     with errors_named(folder):
         if folder.is_file():
             raise Unreadable("this is a file: choose a new folder")
         if there := [file for file in CASE_FILES if (folder / file).exists()]:
             raise Unreadable(f"it already holds {there[0]}: choose a new folder")
-        codes = [decode_code(files[file]) for file in STAGE_FILES.values() if file in files]
-        entry = entry or find_entry(codes, stages[Stage.BROKEN].stem if stages else name)
-        texts = {"title": f"A bug in {entry}()", "contract": _contract(codes[0], entry), "root_cause": ""}
-        settings = _SETTINGS.format(
-            format=FORMAT,
-            uid=uuid.uuid4().hex,
-            entry=entry,
-            tolerance=comparison.tolerance if tolerance is None else tolerance,
-            sequences_alike=json.dumps(comparison.sequences_alike),
-            **{
-                key: _quoted(text)
-                for key, text in {"id": name, **(texts if stages else _EXAMPLE_TEXTS)}.items()
-            },
-        )
-        if comparison.exceptions:
-            settings += _EXCEPTIONS.format(names=list(comparison.exceptions))
-        files[SETTINGS_FILE] = settings.encode("utf-8", "replace")
+
+
+def write_case(
+    folder: Path, files: Mapping[str, bytes], texts: Mapping[str, str], rules: str, uid: str
+) -> None:
+    """Writes `files`, and a case.toml of the `texts` that ends with `rules`. Raises LoadError."""
+    check_new_folder(folder)
+    quoted = {key: _quoted(text) for key, text in {"id": folder.resolve().name, **texts}.items()}
+    settings = _SETTINGS.format(format=FORMAT, uid=uid, rules=rules, **quoted)
+    files = {**files, SETTINGS_FILE: settings.encode("utf-8", "replace")}
+    with errors_named(folder):
         case_from_folder(files, files.__getitem__, Location(folder))
         _write(folder, files)
 
 
-def _contract(code: str, entry: str) -> str:
-    """What the entry function's docstring says, up to its examples."""
-    for node in statements(code) or ():
-        if isinstance(node, ast.FunctionDef) and node.name == entry:
-            return " ".join((ast.get_docstring(node) or "").partition(">>>")[0].split())
-    return ""
+def contract_in(code: str, entry: str) -> str:
+    """What the docstring of a function or method says, up to its examples."""
+    node: ast.Module | ast.FunctionDef | ast.ClassDef = ast.Module(statements(code) or [], [])
+    for name in entry.split("."):
+        definitions = (inner for inner in node.body if isinstance(inner, ast.FunctionDef | ast.ClassDef))
+        if not (found := next((inner for inner in definitions if inner.name == name), None)):
+            return ""
+        node = found
+    return " ".join((ast.get_docstring(node) or "").partition(">>>")[0].split())
 
 
 def _quoted(text: str) -> str:
@@ -115,7 +113,7 @@ def _example(entry: str) -> dict[str, bytes]:
     return {name: text.replace("solve", entry).encode() for name, text in _EXAMPLE.items()}
 
 
-def _copies(stages: Mapping[Stage, Path]) -> dict[str, bytes]:
+def copies_of(stages: Mapping[Stage, Path]) -> dict[str, bytes]:
     """Byte for byte, so that a patch to a copy applies to the original too."""
     files = {}
     for stage, path in stages.items():
@@ -138,6 +136,7 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
     written = []
     try:
         for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with (folder / name).open("xb") as file:
                 written.append(folder / name)
                 file.write(data)

@@ -16,7 +16,7 @@ from fmgui.model.prose import bare_words
 from fmgui.model.values import decode, encode, show
 
 Content = Mapping[str, str]  # by part
-PARTS = ("contract", *CASE_STAGES, "fixtures", "rules")
+PARTS = ("contract", *CASE_STAGES, "fixtures", "rules", "project")
 FIXTURE_LINE = "# (fixtures)"
 
 
@@ -35,6 +35,7 @@ def content_of(case: Case) -> dict[str, str]:
         **{stage.value: _code(case.sources[stage].text) for stage in CASE_STAGES},
         "fixtures": "".join(sorted(map(_fixture_line, case.fixtures))),
         "rules": _rules(case),
+        "project": case.project.listing if case.project else "",
     }
     return {part: text for part, text in parts.items() if text}
 
@@ -109,7 +110,7 @@ class SplitStage(NamedTuple):
 
 def split_stage(content: Content, stage: str) -> SplitStage:
     source = content.get(stage, "")
-    if "fixtures" in content:  # a case folder's stage is bare code
+    if "fixtures" in content or "project" in content:  # a case folder's stage is bare code
         return SplitStage(source.splitlines(), source.splitlines(), [])
     return _split_program(source, rules_in(content).get("entry", "solve"))
 

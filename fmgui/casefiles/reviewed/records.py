@@ -113,7 +113,7 @@ def parse_fixture(text: str) -> Fixture:
 
 
 def call_from(data: Any) -> Call:
-    return Call(tuple(decode(data["args"])), dict(decode(data["kwargs"])))
+    return Call(tuple(decode(data["args"])), dict(decode(data["kwargs"])), str(data.get("function", "")))
 
 
 def fixture_from(data: Any) -> Fixture:

@@ -1,10 +1,11 @@
-"""Which files a child may open: the standard library to read, and one scratch folder to write."""
+"""Which files a child may open: the standard library and any packages to read, a scratch folder to write."""
 
 from __future__ import annotations
 
 import os
 import struct
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 
 from fmgui.worker.sandbox.syscalls import address, syscall
@@ -32,12 +33,12 @@ _WORKER = os.path.dirname(os.path.dirname(__file__))
 class Ruleset:
     """The paths allowed, built once for each child to apply. Raises OSError where there is no Landlock."""
 
-    def __init__(self, scratch: str) -> None:
+    def __init__(self, scratch: str, packages: Iterable[str]) -> None:
         self.version = syscall(_CREATE_RULESET, 0, 0, _ASK_VERSION)
         self._handled = (1 << _RIGHTS.get(self.version, 16)) - 1
         attributes = bytearray(struct.pack("Q", self._handled))
         self._descriptor = syscall(_CREATE_RULESET, address(attributes), len(attributes))
-        for path in (*_SYSTEM, *_interpreter_files(), _WORKER):
+        for path in (*_SYSTEM, *_interpreter_files(), _WORKER, *packages):
             with suppress(FileNotFoundError, PermissionError):
                 self._allow(path, _READ)
         self._allow(os.devnull, _FOR_FILES)

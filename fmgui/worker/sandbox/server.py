@@ -14,19 +14,22 @@ from fmgui.worker import child
 from fmgui.worker.channel import Channel
 from fmgui.worker.sandbox import files
 from fmgui.worker.sandbox.limits import set_limits
+from fmgui.worker.sandbox.packages import Packages
 
 _SIGNALS = {b"where": signal.SIGXCPU, b"kill": signal.SIGKILL}
 _REHEARSALS = 10
 
 
-def main(mode: str, *descriptors: str) -> None:
+def main(packages_json: str, mode: str, *descriptors: str) -> None:
     """Greets fmgui with `ready` and the version of Landlock (0 for none), or with `unavailable` and why."""
     scratch = os.getcwd()
     orders, replies, request, report = map(int, descriptors)
     shared = files.ChildFiles(request, report, 1, 2)
+    packages = Packages.from_json(packages_json)
+    packages.make_importable()
     try:
         try:
-            confinement = Confinement(scratch) if mode == "contained" else None
+            confinement = Confinement(scratch, packages) if mode == "contained" else None
         except OSError as error:
             os.write(replies, f"unavailable {error.strerror}\n".encode())
         else:
@@ -40,12 +43,12 @@ def main(mode: str, *descriptors: str) -> None:
 class Confinement:
     """Landlock and seccomp, built once for each child to apply. Raises OSError if the system lacks one."""
 
-    def __init__(self, scratch: str) -> None:
+    def __init__(self, scratch: str, packages: Packages) -> None:
         # These load only on Linux.
         from fmgui.worker.sandbox import landlock, seccomp, syscalls
 
         try:
-            self.ruleset = landlock.Ruleset(scratch)
+            self.ruleset = landlock.Ruleset(scratch, packages.paths)
         except OSError as error:
             raise OSError(error.errno, f"the kernel offers no Landlock ({error.strerror})") from error
         self.filter = seccomp.SyscallFilter()

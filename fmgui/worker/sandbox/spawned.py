@@ -13,11 +13,12 @@ import sys
 from fmgui.worker import child
 from fmgui.worker.sandbox.files import remove_folder
 from fmgui.worker.sandbox.limits import set_limits
+from fmgui.worker.sandbox.packages import Packages
 
 _BINARY = getattr(os, "O_BINARY", 0)
 
 
-def main(likely_job: str) -> None:
+def main(packages_json: str, likely_job: str) -> None:
     """`likely_job` is a module to import while waiting. The job's files lie beside the working folder."""
     folder = os.path.dirname(os.getcwd())
     request = os.open(os.path.join(folder, "request"), os.O_RDONLY | _BINARY)
@@ -28,6 +29,7 @@ def main(likely_job: str) -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(newline="\n")  # type: ignore[union-attr]
     child.prepare()
+    Packages.from_json(packages_json).make_importable()
     __import__(likely_job)
     if not (limits := os.read(orders, 4096)):
         _leave_with_fmgui(folder)

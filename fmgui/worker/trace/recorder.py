@@ -83,8 +83,8 @@ class Recorder:
         self._keys: dict[tuple[int, int], Any] = {}
         self._scope_of: dict[tuple[int, int], _Scope] = {}
 
-    def instrument(self, tree: ast.Module, entry: str) -> ast.Module:
-        return self._code.module(tree, entry)
+    def instrument(self, tree: ast.Module, *entries: str) -> ast.Module:
+        return self._code.module(tree, *entries)
 
     def watch(self, args: Iterable[Any], kwargs: dict[str, Any], seconds: float) -> None:
         """Starts recording, just before the call with these arguments, for `seconds` at most."""

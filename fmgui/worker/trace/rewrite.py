@@ -31,9 +31,9 @@ class Rewriter:
         self._numbers: dict[ast.AST, int] = {}
         self._loop = -1
 
-    def module(self, tree: ast.Module, entry: str) -> ast.Module:
-        """Only the definitions that `entry` can reach are traced, which leaves out the harness."""
-        used = _reachable(tree, entry)
+    def module(self, tree: ast.Module, *entries: str) -> ast.Module:
+        """Only the definitions that `entries` can reach are traced, which leaves out the harness."""
+        used = _reachable(tree, entries)
         body: list[ast.stmt] = []
         for node in tree.body:
             body.append(node)
@@ -275,9 +275,9 @@ def _span(node: Any) -> list[int] | None:
     return None
 
 
-def _reachable(tree: ast.Module, entry: str) -> set[ast.stmt]:
+def _reachable(tree: ast.Module, entries: tuple[str, ...]) -> set[ast.stmt]:
     definitions: dict[str, list[ast.stmt]] = {}
-    waiting = {entry}
+    waiting = {*entries}
     for node in tree.body:
         if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
             definitions.setdefault(node.name, []).append(node)

@@ -8,8 +8,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from fmgui.model.values import Opaque, TooLarge, attributes_of, encode, instance_type
-from fmgui.worker.trace.text import container_base, has_plain_attributes, short_text
+from fmgui.model.values import Opaque, TooLarge, attributes_of, encode, instance_type, typed
+from fmgui.worker.trace.text import container_base, has_plain_attributes, package_of, short_text
 
 _MOST_MEMBERS = 1000  # of one value, at all depths
 _DEEPEST = 8
@@ -47,8 +47,10 @@ class Snapshots:
             raise TooLarge
         if kind is str or kind in _SCALARS:
             return value
-        if kind.__module__ == "numpy" and getattr(value, "size", _MOST_MEMBERS) < _MOST_MEMBERS:
+        if package_of(kind) == "numpy" and getattr(value, "size", _MOST_MEMBERS) < _MOST_MEMBERS:
             return self._copy(value.tolist(), depth + 1)
+        if package_of(kind) == "shapely" and hasattr(kind, "__geo_interface__"):
+            return typed("shapely", dict)(self._copy(value.__geo_interface__, 0))
         if base := container_base(kind):
             return self._copy_container(value, base, depth + 1)
         if has_plain_attributes(kind):

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections import OrderedDict, deque
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
+from enum import Enum
 from fractions import Fraction
 from types import GetSetDescriptorType
 from typing import Any
 
-from fmgui.model.values import attributes_of
+from fmgui.model.values import CASE_MODULES, attributes_of
 
 _WIDTH = 160
+_MOST_IN_A_ROW = 30  # of an array, along each axis
 _PLAIN = {type(None), bool, float, complex, range, Decimal}
 # A subclass is read through the first of these that it has as a base, whose methods are not the case's.
 _BRACKETS = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]", OrderedDict: "{}", dict: "{}"}
@@ -34,9 +36,32 @@ def short_text(value: Any, room: int = _WIDTH) -> str:
         kind in (datetime, time) and type(value.tzinfo) in (type(None), timezone)
     ):
         return str(value)
+    if text := _library_text(value, room):
+        return text
     if base := container_base(kind):
         return _container(value, base, room)
     return _instance(value, room) if has_plain_attributes(kind) and room > 0 else f"<{kind.__name__}>"
+
+
+def _library_text(value: Any, room: int) -> str:
+    """Of an array, a shape or an enum's member, which are read by code that is not the case's."""
+    kind = type(value)
+    package = package_of(kind)
+    if package == "numpy" and hasattr(kind, "tolist"):
+        corner = value[tuple(slice(_MOST_IN_A_ROW) for _ in value.shape)] if value.ndim else value
+        return short_text(corner.tolist(), room) + (
+            "" if corner.size == value.size else f"… of {value.shape}"
+        )
+    if package == "shapely" and hasattr(kind, "wkt"):
+        text: str = value.wkt
+        return text if len(text) <= room else f"{text[: max(room, 12)]}… {len(text) - max(room, 12)} more"
+    if issubclass(kind, Enum):
+        return f"{kind.__name__}.{attributes_of(value).get('_name_')}"
+    return ""
+
+
+def package_of(kind: type) -> str:
+    return str(type.__getattribute__(kind, "__module__")).partition(".")[0]
 
 
 def container_base(kind: type) -> Any:
@@ -46,7 +71,7 @@ def container_base(kind: type) -> Any:
 
 def has_plain_attributes(kind: type) -> bool:
     """Whether it is the case's, and its objects are just attributes that can be read without its code."""
-    return vars(kind).get("__module__") == "case" and not any(
+    return vars(kind).get("__module__") in CASE_MODULES and not any(
         "__new__" in own or ("__dict__" in own and type(own["__dict__"]) is not GetSetDescriptorType)
         for own in map(vars, kind.__mro__[:-1])
     )

@@ -1,0 +1,5 @@
+from fares import BASE
+
+
+def fare(start, end):
+    return BASE + end - start
