@@ -79,7 +79,10 @@ def test_a_value_is_typed_the_same_way_in_a_file_and_in_the_window(text, value):
     assert [*map(identity, read)] == [identity(value)] * 3
 
 
-@pytest.mark.parametrize(("value", "name"), [(RICH, "fixtures.py"), (date(2020, 1, 2), "fixtures.py"), (deque([1]), "fixtures.jsonl")])
+@pytest.mark.parametrize(
+    ("value", "name"),
+    [(RICH, "fixtures.py"), (date(2020, 1, 2), "fixtures.py"), (deque([1]), "fixtures.jsonl")],
+)
 def test_written_fixtures_read_back_with_their_marks(value, name):
     fixtures = [Fixture("é", Call((value,), {"by": 1}), value, confirmed=False), Fixture("b", Call(()), 2)]
     written_name, data = write_fixtures(fixtures, "solve")
