@@ -8,6 +8,7 @@ _PACKAGE = Path(__file__).resolve().parent
 _SHIPPED = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
 
 CASES = _SHIPPED / "cases"
+DOCS = _SHIPPED / "docs"
 RESOURCES = _SHIPPED / "resources"
 
 

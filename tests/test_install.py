@@ -15,6 +15,8 @@ def test_a_wheel_finds_its_cases_and_resources_outside_the_checkout(tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "site")
+    manual = {path.name for path in (tmp_path / "site/fmgui/_bundled/docs").rglob("*")}
+    assert manual == {path.name for path in (ROOT / "docs").rglob("*")}
     listed = json_lines(fmgui("list", "--json", cwd=tmp_path / "site"))
     assert len(listed) == len(list((ROOT / "cases").glob("*/case.toml")))
     assert all(str(tmp_path / "site") in case["path"] for case in listed)

@@ -20,11 +20,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from fmgui.ui.text import label
 from fmgui.ui.widgets.layouts import open_at
 
 MENUS = ("&File", "&Edit", "&View", "&Go", "&Run", "&Debug", "Rev&iew", "&Help")
 # Context menus that any panel may add to. They act on `State.row` and on `State.code_cursor`.
 FIXTURE_MENU, LINE_MENU = "Fixture", "Line"
+_CONTEXT_MENUS = (
+    "All else is on the thing that it acts on: right-click a case, fixture, line, picture, variable, finding "
+    "or note. By keyboard, reach it with Tab and press the Menu key or Shift+F10."
+)
 
 
 @dataclass(frozen=True)
@@ -127,9 +132,9 @@ def add_context_menu(widget: QWidget, commands: Callable[[], Iterable[Command]])
 
 
 class KeysDialog(QDialog):
-    """Lists every command that has a key, by menu."""
+    """Lists every command that has a key, in the order of the menus."""
 
-    def __init__(self, parent: QWidget, actions: Actions) -> None:
+    def __init__(self, parent: QWidget, bar: QMenuBar) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keys")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -138,22 +143,17 @@ class KeysDialog(QDialog):
         self.tree.setHeaderLabels(["Command", "Key"])
         self.tree.setRootIsDecorated(False)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        bold = self.font()
-        bold.setBold(True)
-        groups = {name: QTreeWidgetItem(self.tree, [name]) for name in actions.menus if "/" not in name}
-        for command, action in actions.table:
-            names = (each.toString(QKeySequence.SequenceFormat.NativeText) for each in action.shortcuts())
-            if keys := " or ".join(names):
-                group = groups[command.menu.partition("/")[0]]
-                group.setFont(0, bold)
-                QTreeWidgetItem(group, [command.text.rstrip("…") + "    ", keys])
-        self.tree.expandAll()
+        for menu in bar.findChildren(QMenu):
+            for action in menu.actions():
+                if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
+                    QTreeWidgetItem(self.tree, [action.iconText().rstrip("…") + "    ", keys])
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
         layout.addWidget(self.tree)
+        layout.addWidget(label(_CONTEXT_MENUS, "muted", wrap=True))
         layout.addWidget(buttons)
-        open_at(self, 520, 600)
+        open_at(self, 480, 660)
 
 
 def _assign_letters(menu: QMenu) -> None:

@@ -61,13 +61,10 @@ class FileCommands(QObject):
                 "File",
                 "Open folder…",
                 lambda: ask_folder(self._window, "Open a folder", self.open),
-                "Ctrl+Shift+O",
                 section=1,
             ),
             Command("File", "Open the bundled cases", lambda: self.open([CASES]), section=1),
-            Command(
-                "File", "Export case as JSON…", self._ask_export, "", lambda: self._state.case is not None
-            ),
+            Command("File", "Export case…", self._ask_export, "", lambda: self._state.case is not None),
             Command("Edit", "Paste a case", self.paste, "Ctrl+V", section=3),
         ]
 

@@ -4,14 +4,11 @@ import sys
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QTextCursor
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
-from fmgui import __version__
-from fmgui.folders import home
-from fmgui.log import log_path
 from fmgui.reviews.store import StoreError
-from fmgui.ui.actions import FIXTURE_MENU, LINE_MENU, Actions, Command, KeysDialog, add_context_menu
+from fmgui.ui.actions import FIXTURE_MENU, LINE_MENU, Actions, Command, add_context_menu
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.attached import AttachedWorkController
 from fmgui.ui.controllers.audit import AuditController
@@ -31,30 +28,34 @@ from fmgui.ui.controllers.sharing import SharingController
 from fmgui.ui.controllers.sources import SourceController
 from fmgui.ui.controllers.trace import TraceController
 from fmgui.ui.files import FileCommands
+from fmgui.ui.help import help_commands
 from fmgui.ui.panels.base import Panel, Tabs
 from fmgui.ui.panels.candidates import CandidateBar
 from fmgui.ui.panels.code import CodePanel
 from fmgui.ui.panels.details import DetailsPanel
+from fmgui.ui.panels.facts import Topic, verdict_in_full
 from fmgui.ui.panels.findings import FindingsPanel
 from fmgui.ui.panels.grid import GridPanel
 from fmgui.ui.panels.header import Header
 from fmgui.ui.panels.library import CaseSwitcher, LibraryPanel
 from fmgui.ui.panels.library.model import Column
-from fmgui.ui.panels.output import OutputPanel
+from fmgui.ui.panels.output import OutputDialog
 from fmgui.ui.panels.pictures import PicturePanel
 from fmgui.ui.panels.repair import RepairPanel
 from fmgui.ui.panels.reviews import ReviewPanel
+from fmgui.ui.panels.settings import SettingsDialog
 from fmgui.ui.panels.status import Banner, RunStatus
 from fmgui.ui.panels.summary import SummaryPanel
 from fmgui.ui.panels.trace import TracePanel
 from fmgui.ui.text import message_box
-from fmgui.ui.theme import MODES
-from fmgui.ui.widgets.document import TextDialog
 from fmgui.ui.widgets.layouts import split, stack
 
 _MESSAGE_MS = 8000
-_SIZE = (1440, 900)
-_HEIGHTS = (5200, 4800)
+_SIZE = QSize(1440, 860)
+_FRAME = QSize(16, 60)  # room for a title bar and borders, whose size is unknown until the window shows
+_GRID_WIDTHS = 420, 520  # the least and the most that it starts with
+_GRID_SHARE = 0.75  # of its column, at most; the contract has the rest
+_HEIGHTS = (5700, 4300)  # of the pictures and the tabs, in proportion
 
 
 class MainWindow(QMainWindow):
@@ -85,7 +86,7 @@ class MainWindow(QMainWindow):
         self.banner = Banner(context)
         self.library = LibraryPanel(context, self.cases, self.open_case, self.batch)
         self.candidate_bar = CandidateBar(context, self.candidates, self.flow, self.questions)
-        self.grid = GridPanel(context)
+        self.grid = GridPanel(context, self.proposals, self.reviewing.notes)
         self.switcher = CaseSwitcher(self.cases, self.open_case)
         self.header = Header(context, self.switcher, self.grid.variants)
         self.trace = TracePanel(context, self.tracing)
@@ -93,13 +94,14 @@ class MainWindow(QMainWindow):
             context, PictureController(context, self.tracing, self), self.scratch, self.proposals
         )
         self.summary = SummaryPanel(context, self.tracing, self.pictures)
-        self.code = CodePanel(context, SourceController(context, self), self.tracing, self.candidate_bar)
+        self.code = CodePanel(
+            context, SourceController(context, self), self.tracing, self.reviewing.notes, self.candidate_bar
+        )
         self.findings = FindingsPanel(
             context, self.flow, self.auditing, self.questions, self.proposals, self.reviewing
         )
         self.repair = RepairPanel(context, self.repairs)
         self.details = DetailsPanel(context)
-        self.output = OutputPanel(context)
         attached = AttachedWorkController(context, self.proposals, self.repairs, self)
         self.reviews = ReviewPanel(
             context, self.reviewing, self.proposals, self.sharing, attached, self.open_case
@@ -110,7 +112,7 @@ class MainWindow(QMainWindow):
         commands = self.files.commands()
         commands += [command for panel in self._panels for command in panel.commands()]
         commands += self.tabs.commands()
-        self.commands = Actions(self.menuBar(), [*self._own_commands(), *commands])
+        self.commands = Actions(self.menuBar(), [*self._own_commands(), *commands, *help_commands(self)])
         self.commands.menus["File"].insertMenu(
             self.commands.find("Open the bundled cases"), self.files.recent_menu
         )
@@ -128,20 +130,21 @@ class MainWindow(QMainWindow):
                 "Trace": self.trace,
                 "Findings": self.findings,
                 "Repair": self.repair,
-                "Details": self.details,
-                "Output": self.output,
                 "Reviews": self.reviews,
             }
         )
-        across = split(Qt.Orientation.Horizontal, self.grid, self.pictures)
-        down = split(Qt.Orientation.Vertical, across, self.tabs)
+        self._left = split(Qt.Orientation.Vertical, self.grid, self.details)
+        right = split(Qt.Orientation.Vertical, self.pictures, self.tabs)
+        columns = split(Qt.Orientation.Horizontal, self._left, right)
+        columns.setStretchFactor(1, 1)
+        self._left.setStretchFactor(1, 1)
         self._case_page = QWidget()
-        self._case_page.setLayout(stack(self.header, self.summary, down, grow=down))
+        self._case_page.setLayout(stack(self.header, self.summary, columns, grow=columns))
         self._case_page.setFocusProxy(self.grid)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.library)
         self._pages.addWidget(self._case_page)
-        self._splitters = {"down": down, "across": across}
+        self._splitters = {"columns": columns, "right": right}
         whole = QWidget()
         whole.setLayout(stack(self.banner, self._pages, grow=self._pages))
         self.setCentralWidget(whole)
@@ -156,7 +159,10 @@ class MainWindow(QMainWindow):
         self.library.case_chosen.connect(self._case_chosen)
         self.cases.opening.connect(self.banner.dismiss)
         self.proposals.changed.connect(self.flow.set_added_fixtures)
-        self.run_status.reconfigured.connect(self.flow.run_again)
+        self.run_status.python.clicked.connect(self.ask_settings)
+        self.header.facts.clicked.connect(self.show_topic)
+        self.header.evidence.clicked.connect(self.show_topic)
+        self.grid.rows_changed.connect(self._fit_grid)
         self.header.run_button.clicked.connect(self._run_or_stop)
         self.header.sign_button.clicked.connect(self.commands.find("Sign off…").trigger)
         # Once, after every listener has caught up with the change.
@@ -170,49 +176,56 @@ class MainWindow(QMainWindow):
             state.audit_changed,
             state.reviews_changed,
             self.flow.busy_changed,
+            self.context.undo.indexChanged,
             *(panel.commands_changed for panel in self._panels),
         ):
-            signal.connect(stale.start)
+            signal.connect(lambda *_: stale.start())
         self.commands.refresh()
 
     def _own_commands(self) -> list[Command]:
-        def in_mode(mode: str) -> bool:
-            return self.context.theme.mode == mode
-
-        view, theme = partial(Command, "View", section=8), partial(Command, "View/Theme", section=8)
-        # Elsewhere the window manager has keys for these.
-        mac_only = [
-            view("Minimise", self.showMinimized, "Ctrl+M"),
-        ]
+        role, undo = QAction.MenuRole, self.context.undo
+        run = partial(Command, "Run", section=1)
+        output = partial(self.show_topic, Topic.OUTPUT)
+        # Elsewhere the window manager has a key for it.
+        minimise = Command("View", "Minimise", self.showMinimized, "Ctrl+M", section=9)
         return [
-            Command("File", "Quit", self.close, "Ctrl+Q", section=10, role=QAction.MenuRole.QuitRole),
-            Command("Run", "Reload and run", self._reload, "Ctrl+R; F5", section=1),
-            Command("Run", "Stop", self.flow.stop, "Ctrl+.", self._is_working, section=1),
-            *(mac_only if sys.platform == "darwin" else ()),
-            *(
-                theme(it.capitalize(), partial(self.set_theme, it), checked=partial(in_mode, it))
-                for it in MODES
-            ),
-            view(
-                "Enlarge the lower panel",
-                self._toggle_lower,
-                "Ctrl+Shift+B; F4",
-                checked=self._lower_is_large,
-            ),
-            view("Reset the layout", self.reset_layout),
-            Command("Go", "Grid", self.grid.setFocus, "Ctrl+0", section=9),
-            Command("Help", "Keys", self._show_keys, "Ctrl+/; F1"),
-            Command("Help", "Show the log", self._show_log, section=9),
-            Command("Help", "About fmgui", self._about, section=9, role=QAction.MenuRole.AboutRole),
+            Command("File", "Quit", self.close, "Ctrl+Q", section=10, role=role.QuitRole),
+            Command("Edit", "Undo", undo.undo, "Ctrl+Z", undo.canUndo, section=1),
+            Command("Edit", "Redo", undo.redo, "Ctrl+Shift+Z", undo.canRedo, section=1),
+            Command("Edit", "Settings…", self.ask_settings, "Ctrl+,", section=9, role=role.PreferencesRole),
+            Command("View", "Reset the layout", self.reset_layout, section=9),
+            *([minimise] if sys.platform == "darwin" else ()),
+            run("Run again", self._reload, "Ctrl+R"),
+            run("Stop", self.flow.stop, "Ctrl+.", self._is_working),
+            run("Show the output", output, enabled=lambda: bool(self.context.state.runs)),
+            Command(FIXTURE_MENU, "Show the output", output, section=9),
         ]
 
-    def set_theme(self, mode: str) -> None:
-        self.context.settings.setValue("theme", mode)
-        self.context.theme.set_mode(mode)
+    def ask_settings(self) -> None:
+        dialog = SettingsDialog(self, self.context, self.reviewing)
+        dialog.running_changed.connect(self.flow.run_again)
+        dialog.open()
+
+    def show_topic(self, topic: Topic) -> None:
+        """What a badge reports, in full."""
+        if (case := self.context.state.case) is None:
+            return
+        if topic is Topic.VERDICT:
+            message_box(self, "Does the case reproduce?", verdict_in_full(self.context.state, case)).open()
+        elif topic is Topic.ORIGIN:
+            self.details.show_origin()
+        elif topic is Topic.OUTPUT:
+            OutputDialog(self, self.context, case).open()
+        else:
+            tabs = {Topic.FINDINGS: self.findings, Topic.REPAIR: self.repair, Topic.REVIEWS: self.reviews}
+            self.tabs.focus(tabs[topic])
 
     def reset_layout(self) -> None:
-        self._splitters["down"].setSizes(list(_HEIGHTS))
-        self._splitters["across"].setSizes([3800, 6200])
+        least, most = _GRID_WIDTHS
+        width = min(max(self.width() // 3, least), most)
+        self._splitters["columns"].setSizes([width, self.width() - width])
+        self._splitters["right"].setSizes(list(_HEIGHTS))
+        self._fit_grid()
         self.tabs.bring_forward(self.code)
 
     def save_work(self) -> list[str]:
@@ -224,6 +237,9 @@ class MainWindow(QMainWindow):
         except StoreError as error:
             problems.append(str(error))
         return problems
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_grid()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.source() is None and self.files.can_take(event.mimeData()):
@@ -248,10 +264,10 @@ class MainWindow(QMainWindow):
 
     def _restore_layout(self) -> None:
         settings = self.context.settings
-        self.resize(self.screen().availableSize().boundedTo(QSize(*_SIZE)))
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(_SIZE))
         if isinstance(geometry := settings.value("window/geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        elif self.size() != QSize(*_SIZE):
+        elif self.size() != _SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset_layout()
         for name, splitter in self._splitters.items():
@@ -281,12 +297,11 @@ class MainWindow(QMainWindow):
         else:
             self.flow.run_again()
 
-    def _lower_is_large(self) -> bool:
-        upper, lower = self._splitters["down"].sizes()
-        return lower > upper
-
-    def _toggle_lower(self) -> None:
-        self._splitters["down"].setSizes(list(_HEIGHTS) if self._lower_is_large() else [3000, 7000])
+    def _fit_grid(self) -> None:
+        """The grid takes the height of its rows, so that what it does not need goes to the contract."""
+        room = self._left.height()
+        height = min(self.grid.wanted_height, round(room * _GRID_SHARE))
+        self._left.setSizes([height, room - height - self._left.handleWidth()])
 
     def _say(self, message: str) -> None:
         self.statusBar().showMessage(message, _MESSAGE_MS)
@@ -307,19 +322,3 @@ class MainWindow(QMainWindow):
         ignore_mouse = partial(self._case_page.setAttribute, Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         ignore_mouse(True)
         QTimer.singleShot(QApplication.doubleClickInterval(), self, partial(ignore_mouse, False))
-
-    def _show_keys(self) -> None:
-        KeysDialog(self, self.commands).open()
-
-    def _show_log(self) -> None:
-        try:
-            text = log_path().read_text(encoding="utf-8", errors="replace")
-        except OSError as error:
-            text = f"It cannot be read: {error.strerror}."
-        dialog = TextDialog(self, "Log", f"Attach {log_path()} to a bug report.", text)
-        dialog.open()
-        dialog.text.moveCursor(QTextCursor.MoveOperation.End)
-
-    def _about(self) -> None:
-        text = f"fmgui {__version__}, an inspector for Failure Map cases.\n\nYour work is kept in {home()}"
-        message_box(self, "About fmgui", text).open()

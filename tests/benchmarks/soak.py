@@ -59,18 +59,18 @@ class Soak:
         self.window.commands.refresh()
         table = self.window.commands.table
         self.chance.choice(
-            [action for it, action in table if action.isEnabled() and it.text != "Quit"]
+            [action for command, action in table if action.isEnabled() and command.text != "Quit"]
         ).trigger()
 
     def switch(self):
-        self.window.commands.find("List all cases").trigger()
+        self.window.commands.find("All cases").trigger()
         self.window.commands.find(self.chance.choice(("Next case", "Next case", "Previous case"))).trigger()
 
     def cancel(self):
         self.window.header.run_button.click()
 
     def theme(self):
-        self.window.set_theme(self.chance.choice(("light", "dark")))
+        self.window.context.theme.set_mode(self.chance.choice(("light", "dark")))
 
     def drag(self):
         for view in [view for view in self.window.findChildren(QGraphicsView) if view.isVisible()][:1]:

@@ -5,6 +5,9 @@ from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from fmgui.ui.panels.settings import SettingsDialog
+from fmgui.ui.widgets.code_table import Fold
+
 PATIENCE_MS = 30_000
 
 
@@ -50,9 +53,38 @@ def titles(model):
     return [model.headerData(column, Qt.Orientation.Horizontal) for column in range(model.columnCount())]
 
 
+def badges(window):
+    """Those of the header, then those of the status bar, by their text."""
+    every = [*window.header.facts.badges.values(), *window.header.evidence.badges.values()]
+    return {badge.text(): badge for badge in every if badge.isVisible()}
+
+
 def facts(window):
-    labels = [*window.header.facts.labels.values(), *window.header.evidence.labels.values()]
-    return [label.text() for label in labels if label.isVisible()]
+    return list(badges(window))
+
+
+def fixture_menu(window, row=None):
+    """The context menu of a row of the grid, which is the selected one by default."""
+    table = window.grid.table
+    return right_click(table, table.grid.index(table.currentIndex().row() if row is None else row, 2))
+
+
+def change_settings(window, **fields):
+    press(window, "Ctrl+,")
+    dialog = next(dialog for dialog in window.findChildren(SettingsDialog) if dialog.isVisible())
+    for name, value in fields.items():
+        field = getattr(dialog, name)
+        field.setProperty(field.metaObject().userProperty().name(), value)
+    dialog.accept()
+    window.activateWindow()
+    QTest.qWaitForWindowActive(window)
+    return dialog
+
+
+def code_lines(window):
+    """The lines that the Code tab shows, in reading order."""
+    rows = code_rows(window.code.table)
+    return [line for row in rows if not isinstance(row, Fold) for line in row if line]
 
 
 def code_rows(table):

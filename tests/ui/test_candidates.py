@@ -48,7 +48,7 @@ def asked(qtbot, window):
 def test_the_candidate_fills_the_third_column_and_grounds_the_audit(qtbot, window, opened):
     state = opened()
     assert state.case.lineup[Stage.FIXED].origin is Origin.CANDIDATE
-    assert any("candidate" in title and "unproven" in title for title in titles(window.grid.model))
+    assert any("suggested" in title and "unproven" in title for title in titles(window.grid.model))
     assert UNPROVEN in window.candidate_bar.message.toolTip()
     assert window.candidate_bar.adopt.isVisible()
     assert state.result.verdict.holds
@@ -70,7 +70,7 @@ def test_an_answer_drops_the_wrong_candidates_and_undo_brings_them_back(qtbot, w
     state = opened()
     before, question = codes(window), window.candidates.question
     assert {COUNT("> limit"), COUNT(">= limit")} <= set(before)
-    assert f"⚠ {len(before)} candidates disagree" in facts(window)
+    assert f"⚠ {len(before)} suggested repairs disagree" in facts(window)
     right = question.answers[-1].value
     dialog = asked(qtbot, window)
     next(choice for choice, value in dialog.choices.items() if value == right).click()
@@ -83,7 +83,7 @@ def test_an_answer_drops_the_wrong_candidates_and_undo_brings_them_back(qtbot, w
     assert state.case.candidate.code in codes(window)
     assert [(each.call, each.expected) for each in window.proposals.fixtures] == [(question.call, right)]
 
-    window.proposals.undo()
+    window.context.undo.undo()
     wait(qtbot, lambda: codes(window) == before)
 
 

@@ -1,12 +1,11 @@
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from fmgui.model.case import Stage
 from fmgui.ui.widgets.code_table import Fold
 from fmgui.ui.widgets.syntax import wrap_point
 from tests.support import write_record
-from tests.ui.driving import code_rows, open_case, press, titles, wait
+from tests.ui.driving import code_lines, code_rows, open_case, right_click, titles, wait
 
 BODY = "def solve(n):\n" + "    n = n + 0\n" * 30
 
@@ -29,33 +28,54 @@ def test_the_changed_line_is_on_screen_and_the_harness_is_folded(qtbot, window, 
         "▸ 3 lines of harness",
         "▸ 6 lines of harness",
     ]
-    (changed,) = (n for n, row in enumerate(rows) if not isinstance(row, Fold) and row[0].tone)
-    assert [line.sign for line in rows[changed]] == ["−", "+", "+"]
-    assert table.viewport().rect().contains(table.visualRect(table.code.index(changed, 0)))
-    window.commands.refresh()
-    window.commands.find("Unfold the harness").trigger()
+    changed = [line for line in code_lines(window) if line.tone]
+    assert [(line.tag, line.number, line.sign) for line in changed] == [
+        ("broken", 35, "−"),
+        ("attempt", 35, "+"),
+        ("fixed", 35, "+"),
+    ]
+    assert table.viewport().rect().contains(table.visualRect(table.code.index(rows.index([changed[0]]), 0)))
+    for _ in range(2):
+        fold = next(number for number, row in enumerate(code_rows(table)) if isinstance(row, Fold))
+        table.clicked.emit(table.code.index(fold, 0))
     assert not any(isinstance(row, Fold) for row in code_rows(table))
     assert max(map(table.rowHeight, range(len(code_rows(table))))) < 200
 
 
-def test_keys_walk_the_changes_pick_two_stages_and_copy(qtbot, window, tmp_path):
-    code = "def solve(n):\n    a = {}\n    b = 0\n    return {}\n".format
+def test_stages_that_agree_share_a_line_which_has_the_number_of_the_one_explained(qtbot, window, tmp_path):
+    code = "def solve(n):\n{}    m = n\n    return {}\n".format
+    stages = {"broken": code("", "m"), "attempt": code("    n = -n\n", "m"), "fixed": code("", "abs(m)")}
+    state, _ = open_code(qtbot, window, write_record(tmp_path / "case.json", **stages))
+    wait(qtbot, lambda: window.tracing.explanation)
+    assert [(line.tag, line.number, line.text.strip()) for line in code_lines(window)] == [
+        ("", 4, "def solve(n):"),
+        ("attempt", 5, "n = -n"),
+        ("", 5, "m = n"),
+        ("broken, attempt", 6, "return m"),
+        ("fixed", 6, "return abs(m)"),
+    ]
+    state.pick_line(Stage.ATTEMPT, 7)
+    assert [line.number for line in code_lines(window)] == [4, 5, 6, 7, 6]
+    assert state.code_cursor == (Stage.ATTEMPT, 7)
+
+
+def test_the_changes_can_be_walked_and_copied_and_two_stages_set_side_by_side(qtbot, window, tmp_path):
+    code = ("def solve(n):\n    a = {}\n" + "    b = 0\n" * 8 + "    return {}\n").format
     path = write_record(
         tmp_path / "case.json", broken=code(1, "n"), attempt=code(2, "-n"), fixed=code(1, "abs(n)")
     )
     state, table = open_code(qtbot, window, path)
-    assert window.code.position.text() == "Change 2 of 2"  # the one that the repair makes
-    press(window, "F7")
-    press(window, "F7")
-    assert state.code_cursor == (Stage.BROKEN, 7)
-    press(window, "Shift+F7")
-    assert state.code_cursor == (Stage.BROKEN, 5)
-    qtbot.keyClick(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    for line in (5, 14, 5):  # it opens on the last, which the repair makes
+        window.code.next_change.click()
+        assert state.code_cursor == (Stage.BROKEN, line)
+    right_click(table, table.currentIndex())["Copy"].trigger()
     assert QApplication.clipboard().text() == "    a = 1"
-    press(window, "Ctrl+G")
-    press(window, "Ctrl+G")
+    window.code.choices.aboutToShow.emit()
+    next(
+        action for action in window.code.choices.actions() if action.text() == "broken beside fixed"
+    ).trigger()
     wait(qtbot, lambda: titles(table.code) == ["broken", "fixed"])
-    assert window.code.position.text() == "Change 1 of 1"
+    assert not window.code.next_change.isVisible()
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_a_file_that_is_no_case_is_named_and_the_rest_load(qtbot, window, tmp_pa
     (tmp_path / "notes.txt").write_text("shopping")
     window.files.open([tmp_path / "notes.txt", write_record(tmp_path / "case.json")])
     wait(qtbot, lambda: window.context.state.result and "notes.txt" in window.banner.message.text())
-    press(window, "Esc")
+    window.banner.close_button.click()
     assert not window.banner.isVisible()
 
 

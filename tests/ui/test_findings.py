@@ -104,11 +104,10 @@ def test_an_answer_becomes_the_selected_row_and_the_header_counts_it(window, pan
     assert "Under 18 pays 5." in panel.detail.toPlainText()
     lead = panel.state.audit.findings[0]
     for witness in {each.witness.call.key: each.witness for each in (lead, *lead.alike)}.values():
-        assert not any("answered" in fact for fact in facts(window))
         panel.questions.answer(witness.call, witness.expected)
         qtbot.waitUntil(lambda: panel.state.scratch is None, timeout=PATIENCE)
         assert (panel.state.row.call.key, panel.state.row.variants) == (witness.call.key, ())
-    assert "1 warning (1 answered)" in facts(window)[-1]
+    assert "Audit: nothing open" in facts(window)
 
 
 def test_a_typed_answer_must_be_a_value(window, panel, audit, qtbot):

@@ -3,7 +3,8 @@ from PySide6.QtWidgets import QStyleOptionHeader
 
 from fmgui.compare.values import explain_row
 from fmgui.model.case import Stage
-from fmgui.model.fixture import Call
+from fmgui.model.fixture import Call, Fixture
+from fmgui.ui.panels.output import OutputDialog
 from fmgui.ui.state import Scratch
 from tests.support import write_record
 from tests.ui.driving import cells, facts, open_case, press, titles, wait
@@ -24,31 +25,30 @@ def test_opening_a_file_fills_the_grid_and_selects_a_failing_fixture(qtbot, wind
         ["regression down", "-1", "1", "✗ -1", "✓ 1", "✓ 1"],
     ]
     assert state.row.missed_by
-    assert window.summary.values.accessibleDescription() == "input: solve(-1)\nexpected: 1\n✗ broken: -1"
-    assert facts(window)[0] == "✓ Case holds on all 5 variants"
-    assert "✓ Hashes match" in facts(window)
+    assert window.summary.values.accessibleDescription() == "n: -1\nexpected: 1\n✗ broken: -1"
+    assert {"Reproduces on all 5 variants", "Hashes match"} <= set(facts(window))
 
 
 def test_variants_show_one_at_a_time_or_merged(qtbot, window, tmp_path):
     checks = "check('same', solve(-1), 1)\ncheck('own', solve(N), N)\n"
     open_case(qtbot, window, write_record(tmp_path / "case.json", checks=checks))
-    press(window, "F6")
+    window.grid.variants.activated.emit(1)
     assert [row[:3] for row in cells(window)] == [["same", "-1", "1"], ["own", "2", "2"]]
-    press(window, "Shift+F6")
+    window.grid.variants.activated.emit(5)
     assert [row[0] for row in cells(window)] == ["same"] + ["own"] * 5
 
 
 def test_filters_and_keys_move_the_selection(qtbot, window, tmp_path):
     checks = "check('zero', solve(0), 0)\ncheck('odd', solve(0), 7)\ncheck('down', solve(-1), 1)\n"
     state = open_case(qtbot, window, write_record(tmp_path / "case.json", checks=checks))
-    press(window, "F8")
+    press(window, "Ctrl+Down")
     assert state.row.label == "down"
     press(window, "Ctrl+Down")
     assert state.row.label == "zero"
-    window.commands.find("Failing").trigger()
+    window.grid.filter.setCurrentText("Failing")
     assert [row[0] for row in cells(window)] == ["odd", "down"]
     assert state.row.label == "odd"
-    window.commands.find("Stages disagree").trigger()
+    window.grid.filter.setCurrentText("Stages disagree")
     assert [row[0] for row in cells(window)] == ["down"]
 
 
@@ -99,8 +99,8 @@ def test_an_exception_points_at_its_line_and_spares_the_other_fixtures(qtbot, wi
     window.grid.table.setFocus()
     qtbot.keyClick(window.grid.table, Qt.Key.Key_Return)
     wait(qtbot, lambda: state.code_cursor == (Stage.BROKEN, 5))
-    press(window, "Ctrl+6")
-    assert "line 5, in solve" in window.output.pages[Stage.BROKEN].toPlainText()
+    window.commands.find("Show the output").trigger()
+    assert "line 5, in solve" in window.findChild(OutputDialog).pages[Stage.BROKEN].toPlainText()
 
 
 def test_a_case_with_no_checks_says_why(qtbot, window, tmp_path):
@@ -108,8 +108,8 @@ def test_a_case_with_no_checks_says_why(qtbot, window, tmp_path):
         qtbot, window, write_record(tmp_path / "case.json", broken="def solve(:\n", attempt=None, fixed=None)
     )
     assert "SyntaxError" in window.grid.notice.text()
-    assert facts(window)[0] == "✗ Case does not hold"
-    assert "the broken stage did not run through: SyntaxError" in window.header.cause.text()
+    assert facts(window)[0] == "✗ Does not reproduce"
+    assert "the broken stage did not run through: SyntaxError" in window.details.prose.toPlainText()
 
 
 def test_a_stage_that_gave_no_check_says_so_in_its_heading(qtbot, window, tmp_path):
@@ -117,46 +117,54 @@ def test_a_stage_that_gave_no_check_says_so_in_its_heading(qtbot, window, tmp_pa
     assert titles(window.grid.model)[3] == "broken\nerror"
 
 
-def test_a_narrow_grid_drops_right_answers_and_keeps_wrong_ones(qtbot, window, tmp_path):
-    open_case(qtbot, window, write_record(tmp_path / "case.json"))
-    table = window.grid.table
-
-    def painted():
-        return [table.shown_entry(0, column).text for column in (3, 4, 5)]
-
-    assert painted() == ["✓ 1", "✗ -1", "✓ 1"]
-    table.setFixedWidth(200)
-    wait(qtbot, lambda: painted() == ["✓", "✗ -1", "✓"])
-
-
-def test_inputs_that_look_alike_once_cut_give_their_room_to_the_answers(qtbot, window, tmp_path):
-    stages = {
-        name: f"def solve(rows):\n    return rows[0]['size'] + {n}\n"
-        for n, name in enumerate(("fixed", "broken", "attempt"))
-    }
-    checks = (
-        "for n in range(4):\n    check(str(n), solve([{'kind': 'a long and common start', 'size': n}]), n)\n"
-    )
-    open_case(qtbot, window, write_record(tmp_path / "case.json", checks=checks, **stages))
-    table = window.grid.table
-    table.setFixedWidth(380)
-    wait(qtbot, lambda: table.isColumnHidden(1) and not table.isColumnHidden(2))
-    table.setFixedWidth(900)
-    wait(qtbot, lambda: not table.isColumnHidden(1))
-
-
-def test_labels_are_not_cut_for_a_stub_of_each_input(qtbot, window, tmp_path):
-    checks = "for n in range(4):\n    check(f'a label that says much {n}', solve(-n * 10**30), n * 10**30)\n"
+def test_a_narrow_grid_keeps_the_expected_value_and_the_wrong_answers(qtbot, window, tmp_path):
+    checks = "check('huge', solve(-(10**60)), 10**60)\n"
     open_case(qtbot, window, write_record(tmp_path / "case.json", checks=checks))
     table = window.grid.table
-    table.setFixedWidth(400)
-    wait(qtbot, lambda: table.isColumnHidden(1))
-    assert table.columnWidth(0) > table.fontMetrics().horizontalAdvance("a label that says much 0")
+    table.setFixedWidth(320)
+    wait(qtbot, lambda: table.horizontalHeader().length() == table.viewport().width() <= 320)
+    assert [bool(table.shown_entry(0, column).value.text) for column in (2, 3, 4, 5)] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    assert min(table.columnWidth(2), table.columnWidth(3)) > 90
+
+
+def test_thumbnails_tell_the_inputs_apart_and_are_made_only_for_the_rows_in_view(qtbot, window, tmp_path):
+    area = "def solve(ring):\n    return sum(x * y for x, y in ring)\n"
+    checks = (
+        "for n in range(300):\n    check(str(n), solve([[0, 0], [9, 0], [9, 9], [n, 5 + n], [0, 0]]), 0)\n"
+    )
+    fields = {"broken": area, "attempt": None, "fixed": area, "checks": checks, "title": "Area of a polygon"}
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json", **fields))
+    table = window.grid.table
+    wait(qtbot, lambda: not table.isColumnHidden(1))
+    first, last = (
+        table.viewport().grab(table.visualRect(table.grid.index(row, 1))).toImage() for row in (2, 5)
+    )
+    assert first != last
+    assert len(table.thumbnails.made) < 40
+    table.scrollToBottom()
+    wait(qtbot, lambda: table.thumbnails.made.get(state.rows[-1].key) is not None)
+
+
+def test_inputs_with_no_picture_take_no_column(qtbot, window, tmp_path):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    wait(qtbot, lambda: len(window.grid.table.thumbnails.made) == len(state.rows))
+    assert window.grid.table.isColumnHidden(1)
+
+
+def test_an_expected_value_that_only_a_suggested_repair_vouches_for_is_marked(qtbot, window, tmp_path):
+    open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    window.proposals.keep([Fixture("sure", Call((3,)), 3), Fixture("guess", Call((4,)), 4, confirmed=False)])
+    wait(qtbot, lambda: [row[0] for row in cells(window)[2:]] == ["+ sure", "+ guess (unconfirmed)"])
 
 
 def test_taking_the_focus_does_not_choose_a_fixture(qtbot, window, tmp_path):
     state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
-    window.library.setFocus()
+    window.code.setFocus()
     state.set_scratch(Scratch("mine", Call((7,))))
     wait(qtbot, lambda: state.row.label == "mine")
     window.grid.model.show_rows(state.rows)
@@ -182,19 +190,6 @@ def test_a_hidden_difference_shows_in_the_grid_the_summary_and_the_headings(qtbo
         assert "␣b" in text.replace("␣␣b", "")
 
 
-def test_keys_that_every_input_has_are_named_once(qtbot, window, tmp_path):
-    def opened(second, name):
-        checks = f"check('a', solve({{'low': 1, 'high': [2]}}), 0)\ncheck('b', solve({second}), 0)\n"
-        open_case(qtbot, window, write_record(tmp_path / name, checks=checks, id=name))
-        return titles(window.grid.model)[1], [window.grid.model.entry(row, 1).text for row in (0, 1)]
-
-    assert opened({"low": 3, "high": []}, "same.json") == ("Input\nlow, high", ["1, [2]", "3, []"])
-    assert opened({"high": 3, "low": 4}, "other.json") == (
-        "Input",
-        ["{'low': 1, 'high': [2]}", "{'high': 3, 'low': 4}"],
-    )
-
-
 def test_a_cross_shows_that_it_can_be_clicked(qtbot, window, tmp_path):
     open_case(qtbot, window, write_record(tmp_path / "case.json"))
     table = window.grid.table
@@ -207,11 +202,9 @@ def test_a_cross_shows_that_it_can_be_clicked(qtbot, window, tmp_path):
 
 
 def test_a_heading_that_is_cut_ends_in_an_ellipsis(qtbot, window, tmp_path):
-    given = dict.fromkeys(("opening_balance", "closing_balance", "overdraft_limit"), 1)
-    checks = f"check('a', solve({given}), 0)\ncheck('b', solve({dict.fromkeys(given, 2)}), 0)\n"
-    open_case(qtbot, window, write_record(tmp_path / "case.json", checks=checks))
+    open_case(qtbot, window, write_record(tmp_path / "case.json"))
     header, option = window.grid.table.horizontalHeader(), QStyleOptionHeader()
-    header.resizeSection(1, 90)
-    header.initStyleOptionForIndex(option, 1)
-    assert option.text.startswith("Input\nopen")
-    assert option.text.endswith("…")
+    header.resizeSection(4, 45)
+    header.initStyleOptionForIndex(option, 4)
+    assert option.text.startswith("a")
+    assert option.text.endswith("…\n1/2")

@@ -15,7 +15,7 @@ from tests.ui.driving import open_case, press, wait
 
 # What macOS or all of its applications use.
 TAKEN = [
-    *(f"Ctrl+{key}" for key in ("H", "M", "W", "`", "?", "Tab", "Space", "F5")),
+    *(f"Ctrl+{key}" for key in ("H", "M", "`", "?", "Tab", "Space", "F5")),
     *(f"Ctrl+Shift+{key}" for key in ("Q", "W", "3", "4", "5", "/")),
     *(f"Ctrl+Alt+{key}" for key in ("D", "H", "M", "W", "8", "Esc", "Space")),
 ]
@@ -33,21 +33,21 @@ def test_keys_and_menu_letters_are_unique_and_help_lists_the_keys(window):
     for menu in (window.menuBar(), *window.commands.menus.values()):
         letters = Counter(re.findall(r"&(\w)", " ".join(action.text() for action in menu.actions()).lower()))
         assert [(menu.actions()[0].text(), letter) for letter, count in letters.items() if count > 1] == []
-    press(window, "F1")
+    window.commands.find("Keys").trigger()
     tree = window.findChild(KeysDialog).tree
-    assert sum(tree.topLevelItem(n).childCount() for n in range(tree.topLevelItemCount())) == len(commands)
+    assert tree.topLevelItemCount() == len(commands)
 
 
-def test_no_key_is_the_systems_and_a_function_key_is_never_the_first(window):
+def test_no_key_is_the_systems_and_only_the_guide_needs_a_function_key(window):
     commands = keys_by_command(window)
     taken = {QKeySequence(key).toString() for key in TAKEN} - (
-        {"Ctrl+M", "Ctrl+W"} if sys.platform == "darwin" else set()
+        {"Ctrl+M"} if sys.platform == "darwin" else set()
     )
     assert [text for text, keys in commands.items() if taken.intersection(keys)] == []
-    assert [text for text, keys in commands.items() if re.search(r"F\d", keys[0])] == []
+    assert [text for text, keys in commands.items() if re.search(r"F\d", keys[0])] == ["Guide"]
 
 
-def test_on_macos_the_usual_keys_close_and_minimise_the_window(context, qtbot, monkeypatch):
+def test_on_macos_the_usual_key_minimises_the_window(context, qtbot, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("fmgui.ui.main_window.sys", type("sys", (), {"platform": "darwin"}))
         window = MainWindow(context)
@@ -55,8 +55,6 @@ def test_on_macos_the_usual_keys_close_and_minimise_the_window(context, qtbot, m
     with qtbot.waitActive(window):
         window.show()
     assert keys_by_command(window)["Minimise"] == ["Ctrl+M"]
-    press(window, "Ctrl+W")
-    assert not window.isVisible()
 
 
 def test_only_about_settings_and_quit_move_to_the_application_menu(window):
@@ -86,7 +84,7 @@ def test_one_command_runs_the_case_again_whether_it_has_a_file_or_not(qtbot, win
     path = write_record(tmp_path / "case.json")
     state = open_case(qtbot, window, path)
     with qtbot.waitSignals([state.case_changed, state.finished], timeout=30_000):
-        press(window, "F5")
+        press(window, "Ctrl+R")
     window.files.take(mime_text(path.read_text().replace("T-1", "T-pasted")))
     wait(qtbot, lambda: state.result and state.case.location is None)
     with qtbot.waitSignal(state.finished, timeout=30_000):

@@ -7,7 +7,7 @@ from fmgui.model.fixture import Call, Fixture
 from fmgui.reviews.store import Store
 from fmgui.ui.state import Scratch
 from tests.support import FIXED, write_record
-from tests.ui.driving import cells, facts, open_case, press, titles, wait
+from tests.ui.driving import cells, code_lines, facts, open_case, press, titles, wait
 
 
 def repaired(state, text):
@@ -16,7 +16,7 @@ def repaired(state, text):
 
 def test_a_typed_repair_runs_as_local_beside_the_published_one(qtbot, window, tmp_path):
     state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
-    press(window, "Ctrl+E")
+    press(window, "Ctrl+4")
     editor = window.repair.editor
     editor.selectAll()
     qtbot.keyClicks(editor, "def solve(n):")
@@ -24,9 +24,9 @@ def test_a_typed_repair_runs_as_local_beside_the_published_one(qtbot, window, tm
     qtbot.keyClicks(editor, "return max(n, -n)")
     wait(qtbot, lambda: repaired(state, "max(n, -n)") and Stage.REPAIR in state.activities)
     assert titles(window.grid.model)[-2:] == ["fixed\n2/2", "local repair\n2/2"]
-    assert "◆ With a local repair" in facts(window)
+    assert "◆ Local repair" in facts(window)
     assert window.repair.status.text().startswith("✓ Passes 10 of 10")
-    wait(qtbot, lambda: titles(window.code.table.code)[-1:] == ["local repair (not the archive's)"])
+    wait(qtbot, lambda: "local repair" in [line.tag for line in code_lines(window)])
     assert state.case.sources[Stage.FIXED].origin is Origin.PUBLISHED
 
 
@@ -39,7 +39,7 @@ def test_a_fault_has_one_line_number_in_the_editor_and_the_program(qtbot, window
         state.case.local_repair.source.text.split("\n").index("    return nothing") + 1,
     )
     assert window.repair.status.text().startswith(f"⚠ Line {line}: NameError")
-    assert editor.fault_line == editor.lines_above + 3 == line > 3
+    assert editor.fault_line == editor.number_of(2) == line > 3
 
 
 def test_a_repair_survives_leaving_at_once_and_closing_at_once(qtbot, window, tmp_path):
@@ -81,7 +81,7 @@ def test_export_and_discard(qtbot, window, tmp_path):
     wait(qtbot, lambda: state.result and window.context.tasks.idle)
     assert (state.case.local_repair, window.context.store.repair(state.case)) == (None, None)
     assert len(titles(window.grid.model)) == 6
-    window.repair.editor.undo()
+    press(window, "Ctrl+Z")
     wait(qtbot, lambda: repaired(state, "-n"))
 
 

@@ -9,10 +9,9 @@ from fmgui.model.fixture import Call, Fixture
 from fmgui.model.run import Outcome
 from fmgui.running import RunSettings
 from fmgui.ui.context import open_settings, stored_run_settings
-from fmgui.ui.panels.status import RunSettingsDialog
 from fmgui.ui.state import Scratch
 from tests.support import descendants, write_record
-from tests.ui.driving import cells, facts, open_case, press, wait
+from tests.ui.driving import cells, change_settings, facts, fixture_menu, open_case, wait
 
 SLEEPS = "def solve(n):\n    import time\n    time.sleep(600)\n"
 
@@ -30,7 +29,7 @@ def test_results_arrive_while_one_stage_hangs_and_cancel_stops_it(qtbot, window,
     wait(qtbot, window.header.run_button.isVisible)
     qtbot.mouseClick(window.header.run_button, Qt.MouseButton.LeftButton)
     assert (state.running, state.result) == (False, None)
-    assert facts(window)[0] == "– Not finished (10 of 15 runs)"
+    assert "Not finished (10 of 15 runs)" in facts(window)
     wait(qtbot, lambda: window.context.tasks.idle)
 
 
@@ -56,10 +55,7 @@ def test_closing_mid_run_leaves_no_process(qtbot, window, tmp_path):
 
 def test_the_time_limit_is_a_setting_that_is_kept(qtbot, window, tmp_path):
     state = start_hanging(qtbot, window, tmp_path)
-    press(window, "Ctrl+,")
-    dialog = window.findChild(RunSettingsDialog)
-    dialog.timeout.setValue(0.2)
-    dialog.accept()
+    change_settings(window, timeout=0.2)
     wait(qtbot, lambda: state.result)
     assert {check.outcome for run in state.result.of(Stage.BROKEN) for check in run.checks} == {
         Outcome.TIMEOUT
@@ -69,10 +65,10 @@ def test_the_time_limit_is_a_setting_that_is_kept(qtbot, window, tmp_path):
 
 def test_a_missing_interpreter_is_named_and_can_be_mended(qtbot, window, tmp_path):
     state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
-    window.run_status.apply(RunSettings(python="no-such-python"))
+    change_settings(window, python="no-such-python")
     wait(qtbot, lambda: "no-such-python" in window.banner.message.text())
     with qtbot.waitSignal(state.finished, timeout=30_000):
-        window.run_status.apply(RunSettings())
+        change_settings(window, python="")
     assert state.result.verdict.holds
 
 
@@ -99,8 +95,7 @@ def test_proposed_fixtures_run_are_kept_apart_and_can_be_removed(qtbot, window, 
         ["+ mine", "-4", "4", "✗ -4", "✓ 4", "✓ 4"],
     ]
     assert state.result.verdict.holds
-    state.select(state.rows[2].key)
-    window.commands.refresh()
-    window.commands.find("Remove this proposed fixture").trigger()
+    assert "Remove this added fixture" not in fixture_menu(window, 0)
+    fixture_menu(window, 2)["Remove this added fixture"].trigger()
     wait(qtbot, lambda: state.result and len(state.rows) == 3)
     assert [fixture.label for fixture in window.context.store.proposed(state.case)] == ["mine"]

@@ -50,24 +50,25 @@ def test_the_first_screen_has_the_input_the_answers_the_place_and_a_sentence(qtb
     opened(**STAGES, contract="Keeps the values of at least `limit`.")
     lines = window.summary.values.lines
     assert [(line.name, line.value.text) for line in lines] == [
-        ("input", "solve([2, 5, 8], 5)"),
+        ("xs", "[2, 5, 8]"),
+        ("limit", "5"),
         ("expected", "[5, 8]"),
         ("✗ broken", "[8]"),
     ]
-    assert [line.value.spans for line in lines[1:]] == [((1, 2),), ((1, 1),)]
+    assert [line.value.spans for line in lines[2:]] == [((1, 2),), ((1, 1),)]
     assert "x > limit" in window.summary.sentence.toPlainText()
     assert [text for _, text in lit(window)] == ["x > limit", "x >= limit"]
     table = window.code.table
     assert table.viewport().rect().contains(table.visualRect(table.code.index(lit(window)[0][0], 0)))
     assert [row[1] for row in cells(window)][-2:] == ["[4], 5", "[2, 5, 8], 5"]
-    assert window.code.contract.isVisible()
-    assert "at least" in window.code.contract.toPlainText()
+    assert window.details.isVisible()
+    assert "at least" in window.details.prose.toPlainText()
 
 
 def test_clicking_the_attempts_cross_explains_the_attempt(qtbot, window, opened):
     state = opened(**STAGES)
     table, row = window.grid.table, state.rows.index(state.row)
-    for column, name, code in ((4, "attempt", "x != limit"), (0, "broken", "x > limit")):
+    for column, name, code in ((4, "attempt", "x != limit"), (2, "broken", "x > limit")):
         cell = table.visualRect(window.grid.model.index(row, column))
         qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
         wait(qtbot, lambda code=code: code in window.summary.sentence.toPlainText())
@@ -119,15 +120,38 @@ def test_a_long_scratch_input_gets_a_second_line(qtbot, window, opened):
     wait(qtbot, lambda: len(values.lines) == 2 and values.height() >= 2 * values.line_height)
 
 
-def test_a_long_input_and_a_long_stated_cause_get_a_second_line(qtbot, window, opened):
-    cause = "The test leaves out " + "a value that equals the limit, " * 5 + "and so it is lost."
+def test_a_long_argument_takes_the_spare_lines_and_many_share_the_last(qtbot, window, opened, tmp_path):
     numbers = list(range(5, 25))
-    opened(**{**STAGES, "checks": f"check('a', solve({numbers}, 5), {numbers})\n"}, root_cause=cause)
-    values, label = window.summary.values, window.header.cause
-    wait(qtbot, lambda: values.height() >= 4 * values.line_height)
-    assert " ".join(line.value.text for line in values.painted_lines()[:2]) == f"solve({numbers}, 5)"
-    assert (len(label.lines()), " ".join(label.lines())) == (2, f"Stated cause: {cause}")
-    assert label.height() >= 2 * label.fontMetrics().lineSpacing()
+    opened(**{**STAGES, "checks": f"check('a', solve({numbers}, 5), {numbers})\n"})
+    painted = window.summary.values.painted_lines()
+    assert [line.name for line in painted] == ["xs", "", "limit", "expected", "✗ broken"]
+    assert " ".join(line.value.text for line in painted[:2]) == str(numbers)
+    code = "def solve(x):\n    a, b, c, d, e, f = x\n    return a\n"
+    checks = "check('six', solve([1, 2, 3, 4, 5, 6]), 0)\n"
+    path = write_record(tmp_path / "six.json", id="T-6", broken=code, attempt=None, fixed=code, checks=checks)
+    open_case(qtbot, window, path)
+    values = window.summary.values
+    painted = [(line.name, line.value.text) for line in values.painted_lines()]
+    assert painted[3:] == [("d", "4"), ("e", "5,  f = 6"), ("expected", "0"), ("✗ broken", "1")]
+    wait(qtbot, lambda: values.height() >= len(painted) * values.line_height)
+
+
+def test_nothing_moves_when_a_fixture_is_clicked_or_edited(qtbot, window, opened):
+    numbers = list(range(5, 95))
+    state = opened(**{**STAGES, "checks": f"{CHECKS}check('a', solve({numbers}, 5), {numbers})\n"})
+    table, seen = window.grid.table, set()
+    wait(qtbot, lambda: len(table.thumbnails.made) == len(state.rows))
+    for row in range(len(state.rows)):
+        cell = table.visualRect(window.grid.model.index(row, 3))
+        qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=cell.center())
+        if row % 2:
+            window.scratch.start()
+        wait(qtbot, lambda: window.tracing.explanation and not window.pictures.pictures.busy)
+        corners = [
+            widget.mapTo(window, widget.rect().topLeft()) for widget in (table, window.pictures, window.tabs)
+        ]
+        seen.add((*corners, table.visualRect(window.grid.model.index(0, 3))))
+    assert len(seen) == 1
 
 
 def test_a_fixture_that_all_pass_lights_nothing(qtbot, window, opened):
@@ -154,7 +178,7 @@ def test_the_smallest_input_is_one_click_away_and_can_be_kept(qtbot, window, ope
     assert only == limit
     wait(qtbot, lambda: [line.name for line in window.summary.values.lines] == ["fixed says", "≠ broken"])
     window.commands.refresh()
-    window.commands.find("Keep as a proposed fixture…").trigger()
+    window.commands.find("Add fixture…").trigger()
     window.pictures.findChild(KeepDialog).accept()
     wait(qtbot, lambda: state.rows and not state.rows[-1].variants)
     assert state.rows[-1].expected == [only]
@@ -171,8 +195,10 @@ def test_a_candidate_is_marked_wherever_it_shows(qtbot, window, opened):
     if not state.case.candidate:
         state.set_repair(with_candidate(window.context.runner, state.result).case)
     wait(qtbot, lambda: state.case.candidate and state.result and len(state.activities) == 3)
+    window.code.chooser.menu().aboutToShow.emit()
+    window.code.choices.actions()[1].trigger()
     wait(qtbot, lambda: titles(window.code.table.code)[-1] == UNPROVEN)
-    assert titles(window.grid.model)[-1] == "candidate\nunproven"
+    assert titles(window.grid.model)[-1] == "suggested\n(unproven)"
     assert window.grid.model.headerData(5, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole) == UNPROVEN
     wait(qtbot, lambda: len(window.pictures.pictures.figure.cards) == 3)
     figure = window.pictures.pictures.figure

@@ -11,10 +11,11 @@ from fmgui.model.case import Stage
 from fmgui.running.protections import SWITCH_OFF
 from fmgui.ui.context import Context
 from fmgui.ui.launch import CrashReporter, Request, open_window
+from fmgui.ui.panels.output import OutputDialog
 from fmgui.ui.theme import DARK, LIGHT
 from fmgui.ui.widgets.document import TextDialog
 from tests.support import FIXED, RECORDS, make_record, needs_shared, write_record
-from tests.ui.driving import facts, open_case, titles, wait
+from tests.ui.driving import change_settings, facts, fixture_menu, open_case, titles, wait
 
 
 @pytest.fixture
@@ -32,9 +33,11 @@ def launch(qapp):
         window.deleteLater()
 
 
-def test_the_first_screen_is_a_failing_fixture_with_its_picture(qtbot, launch):
+def test_a_bundled_case_opens_on_a_failing_fixture_with_its_picture(qtbot, launch):
     window = launch()
     state = window.context.state
+    wait(qtbot, lambda: window.cases.listing.entries)
+    window.open_case.step(1)
     wait(qtbot, lambda: state.result and len(state.activities) == 3)
     assert state.case.location.path.is_relative_to(CASES)
     assert state.row.missed_by
@@ -49,43 +52,34 @@ def test_the_first_screen_is_a_failing_fixture_with_its_picture(qtbot, launch):
     ("name", "totals"),
     [
         ("FA-70401", ["broken\n6/8", "attempt\n6/8", "fixed\n8/8"]),
-        ("FA-70736", ["broken\n6/8", "attempt\n1/8", "candidate\nunproven"]),
-        ("FA-12781", ["broken\n3/6", "attempt\n4/6", "candidate\nunproven"]),
+        ("FA-70736", ["broken\n6/8", "attempt\n1/8", "suggested\n(unproven)"]),
+        ("FA-12781", ["broken\n3/6", "attempt\n4/6", "suggested\n(unproven)"]),
     ],
 )
 def test_each_real_record_shows_three_running_implementations(qtbot, window, name, totals):
     state = open_case(qtbot, window, RECORDS / f"{name}.txt")
     # A suggested repair gets its column as soon as it is found, and runs after that.
     wait(qtbot, lambda: titles(window.grid.model)[3:] == totals and state.result)
-    assert "✓ Replays as recorded" in facts(window)
+    assert "Replays as recorded" in facts(window)
 
 
-def test_the_case_theme_and_layout_come_back_and_can_be_reset(qtbot, launch, tmp_path):
+def test_the_files_theme_and_layout_come_back_and_can_be_reset(qtbot, launch, tmp_path):
     for name in "ab":
         write_record(tmp_path / f"{name}.json", id=f"T-{name}")
     first = launch(Request((tmp_path,), id="T-b"))
     wait(qtbot, lambda: first.context.state.result)
-    first.set_theme("dark")
-    first.commands.find("Enlarge the lower panel").trigger()
+    first.activateWindow()
+    wait(qtbot, first.isActiveWindow)
+    change_settings(first, theme="Dark")
+    first.tabs.parentWidget().setSizes([300, 700])
     first.close()
-    second = launch()
+    second = launch(Request(id="T-b"))
     wait(qtbot, lambda: second.context.state.result)
     assert second.context.state.case.id == "T-b"
     assert QApplication.palette().window().color() == QColor(DARK.window)
-    assert second.tabs.height() > second.grid.height()
+    assert second.tabs.height() > second.pictures.height()
     second.reset_layout()
-    assert second.tabs.height() < second.grid.height()
-
-
-def test_a_narrow_window_hides_the_library_until_it_is_asked_for(qtbot, launch):
-    first = launch()
-    first.setWindowState(Qt.WindowState.WindowNoState)
-    first.resize(960, 540)
-    first.reset_layout()
-    assert not first.library.isVisible()
-    first.commands.find("Library").trigger()
-    first.close()
-    assert launch().library.isVisible()
+    assert second.tabs.height() < second.pictures.height()
 
 
 def test_flags_give_the_first_case_a_repair_and_fixtures(qtbot, launch, tmp_path):
@@ -171,8 +165,9 @@ def test_the_header_and_output_leave_out_what_tells_nothing(qtbot, window, tmp_p
     open_case(qtbot, window, tmp_path / "case.json")
     assert window.header.title.text() == "T-1  Sign is kept"
     assert not [fact for fact in facts(window) if "hash" in fact or "replay" in fact]
-    window.tabs.bring_forward(window.output)
-    broken, attempt = (window.output.pages[stage].toPlainText() for stage in (Stage.BROKEN, Stage.ATTEMPT))
+    fixture_menu(window)["Show the output"].trigger()
+    pages = window.findChild(OutputDialog).pages
+    broken, attempt = (pages[stage].toPlainText() for stage in (Stage.BROKEN, Stage.ATTEMPT))
     assert "looking at -1" in broken
     assert "observations" not in broken + attempt
 

@@ -1,6 +1,7 @@
-"""The open case's proposed fixtures, which are kept in the store, apart from the published ones."""
+"""The open case's added fixtures, which are kept in the store, apart from its own."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -17,7 +18,7 @@ from fmgui.ui.tasks import in_thread
 
 
 class ProposalController(QObject):
-    """Keeps and removes proposed fixtures, and can undo that."""
+    """Adds and removes the reviewer's fixtures, fixture time as a step that can be undone."""
 
     changed = Signal(object)  # list[Fixture]
     preview_needed = Signal(object)  # list[Fixture] that the user has asked to keep, but has not seen
@@ -26,50 +27,45 @@ class ProposalController(QObject):
         super().__init__(parent)
         self._tasks, self._state = context.tasks, context.state
         self._saved = SavedItems(context, PROPOSED, self)
-        self._undo: list[tuple[list[Fixture], list[Fixture]]] = []  # what to remove and to add
+        self._undo = context.undo
         self._saved.changed.connect(self._announce)
-        self._state.case_changed.connect(self._forget_undo)
 
     @property
     def fixtures(self) -> list[Fixture]:
         return self._saved.items
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._undo)
-
-    @property
     def selected(self) -> Fixture | None:
-        """The proposed fixture that is on show: as a row of the grid, or as the input that was just kept."""
+        """The added fixture that is on show: as a row of the grid, or as the input that was just kept."""
         row, scratch = self._state.row, self._state.scratch
         if scratch:
-            return next((each for each in reversed(self.fixtures) if each.call.key == scratch.call.key), None)
+            return next(
+                (fixture for fixture in reversed(self.fixtures) if fixture.call.key == scratch.call.key), None
+            )
         if row is None or row.variants or row.call is None:
             return None
         key = row.label, row.call.key, identity(row.expected)
-        return next((each for each in self.fixtures if each.key == key), None)
+        return next((fixture for fixture in self.fixtures if fixture.key == key), None)
 
     def doubtful_inputs(self) -> set[str]:
         """The keys of the calls that the audit takes to be perhaps outside the contract."""
         audit = self._state.audit
         if audit is None:
             return set()
-        witnesses = [each.witness for each in audit.findings] + [each.witness for each in audit.trials]
-        return {each.call.key for each in witnesses if each and each.maybe_outside_contract}
+        witnesses = [finding.witness for finding in audit.findings] + [
+            trial.witness for trial in audit.trials
+        ]
+        return {witness.call.key for witness in witnesses if witness and witness.maybe_outside_contract}
 
     def keep(self, fixtures: Sequence[Fixture]) -> None:
         self._change([], list(fixtures))
-        kept = counted(len(fixtures), "proposed fixture")
-        self._state.announce(f"Kept {kept}, marked + at the end of the grid. Ctrl+Alt+Z undoes it.")
+        self._state.announce(f"Added {counted(len(fixtures), 'fixture')}, marked + at the end of the grid.")
 
     def remove(self, fixtures: Sequence[Fixture]) -> None:
         self._change(list(fixtures), [])
-        removed = counted(len(fixtures), "proposed fixture")
-        self._state.announce(f"Removed {removed}. Ctrl+Alt+Z undoes it.")
-
-    def undo(self) -> None:
-        self._saved.edit(*self._undo.pop())
-        self._state.announce("The last change to the proposed fixtures is undone.")
+        self._state.announce(
+            f"Removed {counted(len(fixtures), 'added fixture')}. Edit ▸ Undo takes that back."
+        )
 
     def add_file(self, path: Path) -> None:
         if self._state.case:
@@ -83,20 +79,19 @@ class ProposalController(QObject):
             self._saved.edit(added=fixtures, case=case)
 
     def _change(self, removed: list[Fixture], added: list[Fixture]) -> None:
-        keys = {each.key for each in (*removed, *added)}
-        self._undo.append((added, [each for each in self.fixtures if each.key in keys]))
-        self._saved.edit(removed, added)
+        keys = {fixture.key for fixture in (*removed, *added)}
+        before = [fixture for fixture in self.fixtures if fixture.key in keys]
+        change = partial(self._saved.edit, removed, added)
+        change()
+        self._undo.record("the change of fixtures", partial(self._saved.edit, added, before), change)
 
     def propose(self, fixtures: list[Fixture]) -> None:
         """Keeps them at once if they are on show, and otherwise after a preview."""
         shown = self._state.scratch or self._state.row
-        if shown and shown.call and all(each.call.key == shown.call.key for each in fixtures):
+        if shown and shown.call and all(fixture.call.key == shown.call.key for fixture in fixtures):
             self.keep(fixtures)
         else:
             self.preview_needed.emit(fixtures)
 
     def _announce(self) -> None:
         self.changed.emit(self.fixtures)
-
-    def _forget_undo(self) -> None:
-        self._undo.clear()

@@ -1,6 +1,7 @@
 """The open case's local repair: saved and run as it is typed, or taken from a file that is followed."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -11,8 +12,8 @@ from fmgui.casefiles import (
     read_code,
     with_repair,
 )
-from fmgui.casefiles.suggestions import is_suggestion
-from fmgui.model.case import Case, Stage
+from fmgui.casefiles.suggestions import as_suggestion, is_suggestion
+from fmgui.model.case import Case, Origin, Stage
 from fmgui.reviews.work import REPAIRS
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.saved_items import SavedItems
@@ -25,7 +26,7 @@ _PAUSE_MS = 250
 class RepairController(QObject):
     """Holds the code that the Repair tab edits."""
 
-    opened = Signal(str)  # the code of another case, or of the same one reloaded
+    opened = Signal(str)  # the code to start from: of another case, the same one reloaded, or a suggestion
     replaced = Signal(str)  # other code for the same case, which the editor can undo
     versions_changed = Signal()  # `other_versions`
 
@@ -34,7 +35,7 @@ class RepairController(QObject):
         self.linked: Path | None = None  # the file that is followed
         self.other_versions: list[str] = []  # saved by other windows, or before other code took their place
         self._has_read_linked = False
-        self._tasks, self._state = context.tasks, context.state
+        self._tasks, self._state, self._undo = context.tasks, context.state, context.undo
         self._saved = SavedItems(context, REPAIRS, self)
         self._case: Case | None = None
         self._code: str | None = None  # this window's version, as it was last saved or opened
@@ -46,6 +47,7 @@ class RepairController(QObject):
         self._watcher.changed.connect(self._linked_file_changed)
         self._saved.changed.connect(self._find_other_versions)
         self._state.case_changed.connect(self._case_changed)
+        self._state.repair_changed.connect(self._follow_suggestion)
 
     def type(self, code: str) -> None:
         self._typed = code
@@ -81,12 +83,17 @@ class RepairController(QObject):
         self._replace(self._code)
 
     def discard(self) -> None:
+        self.save_typed()
+        if (code := self._code) is not None:
+            self._discard()
+            self._undo.record("discarding the repair", partial(self.adopt, code), self._discard)
+
+    def _discard(self) -> None:
         if self._case:
             self.link(None)
             self._applying.cancel()
             self._save(None)
             bare = replace(self._state.case or self._case, local_repair=None)
-            self.replaced.emit(_starting_code(bare))
             self._state.set_repair(bare)
 
     def export_patch(self, path: Path) -> None:
@@ -149,6 +156,12 @@ class RepairController(QObject):
             self._replace(mine)
         self._find_other_versions()
 
+    def _follow_suggestion(self) -> None:
+        """Never over what the user has begun to type."""
+        case = self._state.case
+        if case and not case.local_repair and self._code is None and self._typed is None:
+            self.opened.emit(_starting_code(case))
+
     def _find_other_versions(self) -> None:
         others = [code for code in self._saved.items if code != self._code]
         if others and not self.other_versions:
@@ -159,5 +172,14 @@ class RepairController(QObject):
         self.versions_changed.emit()
 
 
+def starting_stage(case: Case) -> Stage:
+    """What the Repair tab shows while there is no local repair: the suggested one, or else `broken`."""
+    return Stage.FIXED if case.lineup[Stage.FIXED].origin is Origin.CANDIDATE else Stage.BROKEN
+
+
 def _starting_code(case: Case) -> str:
-    return case.local_repair.code if case.local_repair else code_under_study(case, Stage.BROKEN)
+    if case.local_repair:
+        return case.local_repair.code
+    if case.candidate and starting_stage(case) is Stage.FIXED:
+        return as_suggestion(case.candidate.code)
+    return code_under_study(case, Stage.BROKEN)

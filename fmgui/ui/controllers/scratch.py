@@ -1,6 +1,6 @@
 """The scratch input: a copy of a fixture to edit, with undo. Every stage runs on it as it changes."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -14,24 +14,31 @@ from fmgui.ui.state import Scratch
 from fmgui.ui.tasks import LatestTask, in_thread
 
 SCRATCH_KEY = ("scratch",)
-_MOST_STEPS = 200
 # How long a slow stage may keep the others' answers from being shown.
 _WAIT_MS = 300
 
 
+@dataclass
+class _Edit:
+    """One step of undo."""
+
+    before: Scratch
+    after: Scratch
+
+
 class ScratchController(QObject):
-    """Changes `State.scratch`, and keeps its history."""
+    """Changes `State.scratch`, each time as a step that can be undone."""
 
     changed = Signal()
 
     def __init__(self, context: Context, parent: QObject) -> None:
         super().__init__(parent)
-        self._state = context.state
-        self._history: list[Scratch] = []
-        self._index = -1
+        self._state, self._undo = context.state, context.undo
+        self._own: Scratch | None = None  # the input that was last set from here
         self._in_gesture = False  # all its changes make one step of undo
-        self._merging = False
-        self.sessions = 0  # counts the inputs that came from elsewhere, such as witnesses
+        self._gesture_edit: _Edit | None = None
+        self.is_edited = False  # since it was copied, or came from elsewhere
+        self.sessions = 0  # counts the inputs that came from elsewhere, such as a finding's example
         self._state.scratch_changed.connect(self._follow)
         self._runner = _ScratchRunner(context, self)
 
@@ -41,69 +48,54 @@ class ScratchController(QObject):
 
     @property
     def can_start(self) -> bool:
-        return bool(self._state.row and self._state.row.call)
-
-    @property
-    def can_undo(self) -> bool:
-        return self._index > 0
-
-    @property
-    def can_redo(self) -> bool:
-        return self._index < len(self._history) - 1
+        row = self._state.row
+        return bool(row and row.call and not row.call.locked)
 
     def start(self) -> None:
         if not self.active and (copy := self._copy()):
-            self._record(copy)
+            self._show(copy, is_edited=False)
 
     def leave(self) -> None:
         self._state.set_scratch(None)
 
     def change(self, call: Call) -> None:
-        """The old expected value, and a witness's other answers, say nothing of the new input."""
-        scratch = self._state.scratch or self._copy()
-        if scratch and call.key != scratch.call.key:
-            if not self.active:
-                # The untouched copy is there to undo to, but need not be run.
-                self._history, self._index = [scratch], 0
-            elif self._merging:
-                self._index -= 1
-            self._merging = self._in_gesture
-            self._record(Scratch(scratch.label, call))
+        """The old expected value, and an example's other answers, say nothing of the new input."""
+        before = self._state.scratch or self._copy()
+        if before is None or call.key == before.call.key:
+            return
+        after = Scratch(before.label, call)
+        if self._gesture_edit:
+            self._gesture_edit.after = after
+        else:
+            edit, was_edited = _Edit(before, after), self.is_edited
+            self._gesture_edit = edit if self._in_gesture else None
+            self._undo.record(
+                "the edit of the input",
+                lambda: self._show(edit.before, is_edited=was_edited),
+                lambda: self._show(edit.after, is_edited=True),
+            )
+        self._show(after, is_edited=True)
 
     def begin_gesture(self) -> None:
-        self._in_gesture, self._merging = True, False
+        self._in_gesture, self._gesture_edit = True, None
 
     def end_gesture(self) -> None:
-        self._in_gesture = self._merging = False
-
-    def undo(self) -> None:
-        self._go_to(self._index - 1)
-
-    def redo(self) -> None:
-        self._go_to(self._index + 1)
+        self._in_gesture, self._gesture_edit = False, None
 
     def _copy(self) -> Scratch | None:
         row = self._state.row
-        if row and row.call:
+        if row and row.call and self.can_start:
             return Scratch(f"copy of {row.label}", row.call, row.expected, has_expected=True)
         return None
 
-    def _record(self, scratch: Scratch) -> None:
-        self._history = [*self._history[: self._index + 1], scratch][-_MOST_STEPS:]
-        self._go_to(len(self._history) - 1)
-
-    def _go_to(self, index: int) -> None:
-        if index in range(len(self._history)):
-            self._index = index
-            self._state.set_scratch(self._history[index])
+    def _show(self, scratch: Scratch, *, is_edited: bool) -> None:
+        self._own, self.is_edited = scratch, is_edited
+        self._state.set_scratch(scratch)
 
     def _follow(self) -> None:
-        """An input that was set from elsewhere starts a new history."""
         scratch = self._state.scratch
-        if not (self._history and scratch is self._history[self._index]):
-            self._history = [scratch] if scratch else []
-            self._index = len(self._history) - 1
-            self._merging = False
+        if scratch is not self._own:
+            self._own, self._gesture_edit, self.is_edited = None, None, False
             self.sessions += 1 if scratch else 0
         self.changed.emit()
 
@@ -164,6 +156,7 @@ def _row(case: Case, scratch: Scratch, answers: dict[Stage, Answer]) -> Row:
     if not scratch.has_expected and (reference is None or reference.fault):
         # There are answers, but nothing to hold them against.
         checks = {
-            stage: it if it.fault else replace(it, outcome=Outcome.NOT_RUN) for stage, it in checks.items()
+            stage: check if check.fault else replace(check, outcome=Outcome.NOT_RUN)
+            for stage, check in checks.items()
         }
     return Row(SCRATCH_KEY, scratch.label, scratch.call, expected, "", (), checks)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.text import native_keys
+from fmgui.ui.theme import WIDE
 from fmgui.ui.widgets.layouts import bar, stack
 
 
@@ -39,7 +40,7 @@ class Panel(QWidget):
 
 
 class Tabs(QWidget):
-    """The panels below the grid and pictures: one in front, with its `tools` in the tab bar."""
+    """The panels below the pictures: one in front, with its `tools` in the tab bar."""
 
     def __init__(self, panels: Mapping[str, Panel]) -> None:
         super().__init__()
@@ -56,13 +57,21 @@ class Tabs(QWidget):
         strip.setProperty("role", "header")
         strip.setLayout(bar(self.bar, None, *(panel.tools for panel in self.panels)))
         strip.layout().setContentsMargins(0, 0, 0, 1)  # type: ignore[union-attr]
+        # One height for every tab's tools, or the tabs would move as they are clicked.
+        strip.setFixedHeight(self.fontMetrics().height() + WIDE)
         self.setLayout(stack(strip, self._pages, grow=self._pages))
         self.bar.currentChanged.connect(self._show_panel)
         self._show_panel(0)
 
     def commands(self) -> list[Command]:
         return [
-            Command("Go", self.bar.tabText(index), partial(self.focus, panel), f"Ctrl+{index + 1}", section=9)
+            Command(
+                "View",
+                self.bar.tabText(index),
+                partial(self.focus, panel),
+                f"Ctrl+{index + 1}",
+                self.isVisible,
+            )
             for index, panel in enumerate(self.panels)
         ]
 

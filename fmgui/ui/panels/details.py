@@ -1,13 +1,13 @@
-"""What the case says of itself, and where it comes from."""
+"""What the case says of itself, under the grid, and a dialog on where it comes from."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from fmgui.model.case import Case, Integrity, Origin, Source
+from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.panels.base import Panel
-from fmgui.ui.widgets.document import Document
-from fmgui.ui.widgets.layouts import split, stack
+from fmgui.ui.widgets.document import Document, DocumentDialog
+from fmgui.ui.widgets.layouts import stack
 
 _INTEGRITY = {
     Integrity.EXACT: ("✓ matches its SHA-256", "good"),
@@ -18,43 +18,66 @@ _INTEGRITY = {
 
 
 class DetailsPanel(Panel):
-    """The Details tab: the case's prose on the left, its hashes and provenance on the right."""
+    """What stands against the case, then its contract and the rest of its prose."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.prose = Document(context.theme, "The case's text")
-        self.origin = Document(context.theme, "Hashes and provenance")
-        halves = split(Qt.Orientation.Horizontal, self.prose, self.origin)
-        halves.setSizes([1000, 1100])
-        self.setLayout(stack(halves))
-        self.setFocusProxy(self.prose)
-        for signal in (self.state.case_changed, self.state.repair_changed, context.theme.changed):
-            signal.connect(self._write)
+        self.prose = Document(context.theme, "The case's contract and text")
+        self.prose.setProperty("role", "inset")
+        self._warnings: list[tuple[str, str]] = []  # each with its ink
+        self.setLayout(stack(self.prose))
+        self.state.finished.connect(self._finished)
+        self.state.case_changed.connect(self._write)
+        context.theme.changed.connect(self._write)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._write()
+    def commands(self) -> list[Command]:
+        return [Command("View", "Hashes and provenance", self.show_origin, "", self._has_case, section=7)]
+
+    def show_origin(self) -> None:
+        if self.state.case:
+            OriginDialog(self, self.context, self.state.case).open()
+
+    def _has_case(self) -> bool:
+        return self.state.case is not None
+
+    def _current_warnings(self) -> list[tuple[str, str]]:
+        case, result = self.state.case, self.state.result
+        notes = dict.fromkeys(note for run in self.state.runs for note in run.notes)
+        return [
+            *((f"✗ {reason}", "bad") for reason in (result.verdict.reasons if result else ())),
+            *((f"⚠ {notice}", "warn") for notice in (*(case.notices if case else ()), *notes)),
+        ]
+
+    def _finished(self) -> None:
+        """Writing again would lose the reader's place."""
+        if self._warnings != self._current_warnings():
+            self._write()
 
     def _write(self) -> None:
-        if self.isVisible():
-            self.prose.clear()
-            self.origin.clear()
-            if case := self.state.case:
-                self._write_prose(case)
-                self._write_origin(case)
+        self.prose.clear()
+        self._warnings = self._current_warnings()
+        for warning, ink in self._warnings:
+            self.prose.paragraph(warning, ink)
+        if case := self.state.case:
+            for heading, text in (
+                ("Contract", case.contract or "This case states no contract."),
+                ("Stated cause", case.root_cause),
+                ("The failure", case.abstract),
+                ("The unsuccessful fix", case.failed_approach),
+                ("The repair", case.repair_text),
+                ("Why it matters", case.relevance),
+                ("Limitations", case.limitations),
+            ):
+                self.prose.section(heading, text)
 
-    def _write_prose(self, case: Case) -> None:
-        for notice in case.notices:
-            self.prose.paragraph(f"⚠ {notice}", "warn")
-        for heading, text in (
-            ("Contract", case.contract or "This case states no contract."),
-            ("The failure", case.abstract),
-            ("Root cause", case.root_cause),
-            ("The unsuccessful fix", case.failed_approach),
-            ("The repair", case.repair_text),
-            ("Why it matters", case.relevance),
-            ("Limitations", case.limitations),
-        ):
-            self.prose.section(heading, text)
+
+class OriginDialog(DocumentDialog):
+    """Each source's hash, and the case's provenance."""
+
+    def __init__(self, parent: QWidget, context: Context, case: Case) -> None:
+        self.origin = Document(context.theme, "Hashes and provenance")
+        super().__init__(parent, "Hashes and provenance", self.origin)
+        self._write_origin(case)
 
     def _write_origin(self, case: Case) -> None:
         for stage, source in case.sources.items():

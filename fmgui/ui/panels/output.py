@@ -1,37 +1,27 @@
 """What each stage printed, how it ended, and the selected fixture's traceback."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
 
 from fmgui.model.case import Case, Stage
 from fmgui.model.run import Replay, StageRun
 from fmgui.ui.context import Context
-from fmgui.ui.panels.base import Panel
-from fmgui.ui.widgets.document import Document
-from fmgui.ui.widgets.layouts import split, stack
+from fmgui.ui.widgets.document import Document, DocumentDialog
 
 
-class OutputPanel(Panel):
-    """The Output tab, with a column for each stage."""
+class OutputDialog(DocumentDialog):
+    """Has a column for each stage."""
 
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
-        self.pages = {stage: Document(context.theme, f"Output of {stage}") for stage in Stage}
-        columns = split(Qt.Orientation.Horizontal, *self.pages.values())
-        columns.setSizes([1000] * len(self.pages))
-        self.setLayout(stack(columns))
-        self.setFocusProxy(self.pages[Stage.BROKEN])
-        for signal in (self.state.results_changed, self.state.row_changed, context.theme.changed):
-            signal.connect(self._write)
-
-    def showEvent(self, event: QShowEvent) -> None:
+    def __init__(self, parent: QWidget, context: Context, case: Case) -> None:
+        self.pages = {stage: Document(context.theme, f"Output of {stage}") for stage in case.runnable}
+        super().__init__(parent, "Output", *self.pages.values())
+        self.state = context.state
+        self.state.results_changed.connect(self._write)
         self._write()
 
     def _write(self) -> None:
         case = self.state.case
-        for stage, page in self.pages.items() if self.isVisible() else ():
+        for stage, page in self.pages.items():
             page.clear()
-            page.setVisible(case is not None and stage in case.runnable)
             if case and stage in case.runnable:
                 self._write_stage(case, stage, page)
 
@@ -39,7 +29,7 @@ class OutputPanel(Panel):
         row = self.state.row
         variant = self.state.variant or (row.variants[0] if row and row.variants else case.variant)
         run = next((run for run in self.state.runs if (run.stage, run.variant) == (stage, variant)), None)
-        name = f"{case.stage_name(stage)}, variant {variant}"
+        name = case.stage_name(stage) + (f", variant {variant}" if len(case.variants) > 1 else "")
         if run is None:
             page.heading(f"{name}: {'running…' if self.state.running else 'not run'}")
             return
@@ -47,11 +37,15 @@ class OutputPanel(Panel):
         page.heading(f"{name}: {run.outcome.replace('_', ' ')}, {ending}", "text")
         if run.replay is Replay.DIFFERS:
             page.paragraph(f"≠ {run.replay_note}", "bad")
+        elif run.replay is Replay.SAME:
+            page.paragraph("Its results are the recorded ones.", "muted")
         if run.fault:
             page.paragraph(f"⚠ {run.fault.message}", "warn")
         check = row.checks.get(stage) if row else None
         if check and check.fault:
             page.section(f"On {check.label}", check.fault.traceback or check.fault.message, code=True)
+        elif check and check.in_test:
+            page.section(f"On {check.in_test.test}", check.in_test.failure, code=True)
         page.section("Standard error", run.stderr, code=True)
         page.section("Standard output", _printed(run), code=True)
         if not (run.fault or run.stderr or _printed(run)):

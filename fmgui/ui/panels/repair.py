@@ -1,22 +1,23 @@
 """The Repair tab: write a repair of your own. It runs as you type, and is kept."""
 
-import re
 from collections.abc import Callable
-from functools import partial
+from difflib import SequenceMatcher
+from functools import lru_cache, partial
 
 from PySide6.QtWidgets import QMenu, QToolButton
 
+from fmgui.casefiles.suggestions import as_suggestion
 from fmgui.compare.grid import build_rows, totals
-from fmgui.compare.sources import align
-from fmgui.model.case import Case, Repair, Stage
-from fmgui.ui.actions import Command
+from fmgui.compare.sources import split_lines
+from fmgui.model.case import Stage
 from fmgui.ui.context import Context
-from fmgui.ui.controllers.repair import RepairController
-from fmgui.ui.file_dialogs import ask_file, ask_target
+from fmgui.ui.controllers.repair import RepairController, starting_stage
+from fmgui.ui.file_dialogs import ask_file, ask_output
 from fmgui.ui.panels.base import Panel
 from fmgui.ui.widgets.code_editor import CodeEditor
 from fmgui.ui.widgets.elided_label import ElidedLabel
 from fmgui.ui.widgets.layouts import bar, button, stack, tools
+from fmgui.workflows.outputs import Output
 
 
 class RepairPanel(Panel):
@@ -28,19 +29,18 @@ class RepairPanel(Panel):
         self._text: str | None = ""  # in the editor; None while it is being filled
         self.editor = CodeEditor(context.theme, "Local repair")
         self.status = ElidedLabel("muted")
-        self._starts = QMenu(self)
+        self.starts = QMenu(self)
+        self.starts.aboutToShow.connect(self._list_starts)
         start = QToolButton()
         start.setText("Start from ▾")
         start.setAccessibleName("Start from")
-        start.setMenu(self._starts)
+        start.setMenu(self.starts)
         start.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.switch_button = button(
-            "Show the other window's version", repairs.switch_version, "Both are kept until you discard one."
+            "Show the other version", repairs.switch_version, "Both are kept until you discard one."
         )
         self._export = button("Export patch…", self._ask_patch)
-        self._discard = button(
-            "Discard", repairs.discard, "Forget this repair. Undo in the editor brings it back."
-        )
+        self._discard = button("Discard", repairs.discard, "Forget this repair. Undo brings it back.")
         self.tools.setLayout(tools(start, self._export, self._discard))
         top = bar(self.status, self.switch_button, grow=self.status)
         self.setLayout(stack(top, self.editor, grow=self.editor))
@@ -52,44 +52,36 @@ class RepairPanel(Panel):
         repairs.versions_changed.connect(self._offer_other_version)
         self.state.results_changed.connect(self._show_status)
 
-    def commands(self) -> list[Command]:
-        def has_case() -> bool:
-            return self.state.case is not None
-
-        repairs, edit = self._repairs, partial(Command, "Edit", section=8)
-        return [
-            edit("Write a repair", self._begin, "Ctrl+E", has_case),
-            edit("Repair from a file…", self._ask_file, "", has_case),
-            edit("Discard the repair", repairs.discard, "", self._has_repair),
-            Command("File", "Export repair as patch…", self._ask_patch, "", self._has_repair),
-        ]
-
     def _has_repair(self) -> bool:
         return bool(self.state.case and self.state.case.local_repair)
-
-    def _begin(self) -> None:
-        self.come_forward()
-        self.editor.setFocus()
 
     def _show_case(self, code: str) -> None:
         case = self.state.case
         self.editor.setEnabled(case is not None)
         self._fill(self.editor.setPlainText, code)
-        self._starts.clear()
+        self._show_status()
+
+    def _list_starts(self) -> None:
+        self.starts.clear()
+        case = self.state.case
         for stage, source in case.sources.items() if case else ():
             if source.present:
-                self._starts.addAction(stage.value, partial(self._repairs.start_from, stage))
-        self._starts.addAction("A file…", self._ask_file)
+                self.starts.addAction(stage.value, partial(self._repairs.start_from, stage))
+        if case and case.candidate:
+            self.starts.addAction(
+                "the suggested repair", partial(self._repairs.adopt, as_suggestion(case.candidate.code))
+            )
+        self.starts.addAction("a file, followed as you save it…", self._ask_file)
 
     def _fill(self, put: Callable[[str], None], code: str) -> None:
         self._text = None
         put(code)
-        self._text = self.editor.toPlainText()
+        self._text = self.editor.code()
 
     def _edited(self) -> None:
         """The editor also reports a change of its colours."""
-        if self._text is not None and self._text != self.editor.toPlainText():
-            self._text = self.editor.toPlainText()
+        if self._text is not None and self._text != self.editor.code():
+            self._text = self.editor.code()
             self._repairs.type(self._text)
 
     def _offer_other_version(self) -> None:
@@ -101,19 +93,25 @@ class RepairPanel(Panel):
     def _ask_patch(self) -> None:
         if self.state.case:
             name = f"{self.state.case.id}-repair.patch"
-            ask_target(self, "Export the repair", name, "Patch (*.patch *.diff)", self._repairs.export_patch)
+            kinds, export = "Patch (*.patch *.diff)", self._repairs.export_patch
+            ask_output(self, self.context, Output.PATCH, "Export the repair", name, kinds, export)
 
     def _show_status(self) -> None:
         case = self.state.case
         self._export.setEnabled(self._has_repair())
         self._discard.setEnabled(self._has_repair())
         self.editor.mark_fault(None)
-        self.editor.set_lines_above(_lines_above(case, self._text or "") if case else 0)
-        if not (case and case.local_repair):
+        if case is None:
+            return
+        if not case.local_repair:
+            stage = starting_stage(case)
+            self.editor.set_numbers(_numbers_in(case.lineup[stage].text, self._text or ""))
+            start = "a copy of broken" if stage is Stage.BROKEN else "the suggested repair, unproven"
             self.status.say(
-                "Edit this copy of broken: it runs on every variant as you type, as a local repair.", "muted"
+                f"This is {start}. Edit it, and it runs as you type, as your local repair.", "muted"
             )
             return
+        self.editor.set_numbers(_numbers_in(case.local_repair.source.text, case.local_repair.code))
         runs = [run for run in self.state.runs if run.stage is case.repair_stage]
         faults = [
             fault for run in runs for fault in (*(check.fault for check in run.checks), run.fault) if fault
@@ -122,8 +120,7 @@ class RepairPanel(Panel):
         rows = build_rows(runs)
         passed, ran = totals(rows, case.repair_stage)
         if faults:
-            own = _editor_line(case.local_repair, faults[0].line)
-            line = own and own + self.editor.lines_above
+            line = faults[0].line
             self.editor.mark_fault(line)
             self.status.say(f"⚠ {f'Line {line}: ' if line else ''}{faults[0].message}", "warn")
         elif self.state.result is None:
@@ -132,22 +129,16 @@ class RepairPanel(Panel):
             missed = sum(case.repair_stage in row.missed_by for row in rows if not row.variants)
             sign, role = ("✓", "good") if passed == ran > 0 and not missed else ("✗", "bad")
             added = f", and misses {missed} that you added" if missed else ""
-            text = f"{sign} Passes {passed} of {ran} distinct fixtures over all variants{added}. {origin}"
+            scope = "distinct fixtures over all variants" if len(case.variants) > 1 else "fixtures"
+            text = f"{sign} Passes {passed} of {ran} {scope}{added}. {origin}"
             self.status.say(text, role)
 
 
-def _lines_above(case: Case, unedited: str) -> int:
-    """How far down its program the repair starts, so that a line has one number here and in the Code tab."""
-    repair = case.local_repair
-    texts = (repair.source.text, repair.code) if repair else (case.sources[Stage.BROKEN].text, unedited)
-    starts = [re.search(rf"(?m)^(?:def|class) {re.escape(case.entry)}\b", text) for text in texts]
-    whole, own = (found.string.count("\n", 0, found.start()) if found else 0 for found in starts)
-    return max(whole - own, 0)
-
-
-def _editor_line(repair: Repair, number: int | None) -> int | None:
-    """From a line of the whole program to the same line of the repair alone."""
-    for whole, own in align([repair.source.text, repair.code]) if number else ():
-        if whole and own and whole.number == number and not own.changed:
-            return own.number
-    return None
+@lru_cache(maxsize=1)
+def _numbers_in(program: str, code: str) -> list[int | None]:
+    """The number of each line of `code` in the `program` that it is set into, as other panes show it."""
+    lines = split_lines(code)
+    numbers: list[int | None] = [None] * len(lines)
+    for at, start, size in SequenceMatcher(None, lines, split_lines(program)).get_matching_blocks():
+        numbers[at : at + size] = range(start + 1, start + size + 1)
+    return numbers

@@ -1,30 +1,17 @@
-"""What the window says of itself: its problems, and how case code is run, with the settings for that."""
+"""The banner for problems, and the status bar's account of how case code runs."""
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QDoubleSpinBox,
-    QFormLayout,
-    QLineEdit,
-    QMessageBox,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox
 
-from fmgui.running import RunSettings
-from fmgui.ui.actions import Command
-from fmgui.ui.context import Context, store_run_settings
+from fmgui.ui.context import Context
 from fmgui.ui.panels.base import Panel
-from fmgui.ui.text import as_markup, label, message_box, set_role
-from fmgui.ui.theme import GAP, WIDE
+from fmgui.ui.text import label, message_box
+from fmgui.ui.widgets.badge import Badge
 from fmgui.ui.widgets.document import TextDialog
-from fmgui.ui.widgets.layouts import bar, button
+from fmgui.ui.widgets.layouts import bar, button, tools
 
 _SHOWN = 300
 
@@ -39,19 +26,13 @@ class Banner(Panel):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.message.setMinimumWidth(100)
         self._all = button("Show all", self._show_all)
-        self.setLayout(bar(self.message, self._all, button("Dismiss", self.dismiss), grow=self.message))
+        self.close_button = button("Close", self.dismiss)
+        self.setLayout(bar(self.message, self._all, self.close_button, grow=self.message))
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setProperty("role", "banner")
         self.hide()
         self.state.problem_reported.connect(self._add)
         self.state.case_changed.connect(self._case_changed)
-
-    def commands(self) -> list[Command]:
-        return [
-            Command(
-                "View", "Dismiss the message", self.dismiss, "Esc", lambda: bool(self.problems), section=8
-            )
-        ]
 
     def dismiss(self) -> None:
         self.problems = []
@@ -76,7 +57,6 @@ class Banner(Panel):
         self.message.setText(f"⚠ {shown}{'' if shown == latest else '…'}{others}")
         self._all.setVisible(bool(others) or shown != latest)
         self.setVisible(bool(self.problems))
-        self.commands_changed.emit()
 
     def _show_all(self) -> None:
         TextDialog(self, "Problems", "", "\n\n".join(self.problems)).open()
@@ -85,44 +65,15 @@ class Banner(Panel):
 class RunStatus(Panel):
     """The right end of the status bar. It also asks the user before code runs without containment."""
 
-    reconfigured = Signal()
-
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.python = label(role="muted")
-        self.protection = label()
-        layout = bar(self.python, self.protection)
-        layout.setContentsMargins(GAP, 0, GAP, 0)
-        layout.setSpacing(WIDE)
-        self.setLayout(layout)
+        self.python, self.protection = Badge(), Badge()
+        self.setLayout(tools(self.python, self.protection))
+        self.protection.clicked.connect(self._explain)
         context.consent.checked.connect(self._checked)
         context.consent.question_asked.connect(self._ask_consent)
         self.state.case_changed.connect(self._refresh)
         self._refresh()
-
-    def commands(self) -> list[Command]:
-        return [
-            Command(
-                "Edit",
-                "Settings…",
-                self._ask_settings,
-                "Ctrl+,",
-                section=9,
-                role=QAction.MenuRole.PreferencesRole,
-            ),
-            Command("Help", "How case code is contained", self._explain),
-        ]
-
-    def apply(self, settings: RunSettings) -> None:
-        store_run_settings(self.context.settings, settings)
-        self.context.consent.check(settings)
-        self._refresh()
-        self.reconfigured.emit()
-
-    def _ask_settings(self) -> None:
-        dialog = RunSettingsDialog(self, self.context.runner.settings)
-        dialog.accepted.connect(lambda: self.apply(dialog.chosen()))
-        dialog.open()
 
     def _ask_consent(self, question: str, grant: Callable[[], None]) -> None:
         box = message_box(self, "Run without containment?", question)
@@ -150,63 +101,15 @@ class RunStatus(Panel):
         consent, case = self.context.consent, self.state.case
         other = case.recorded_python if case and case.recorded_python != consent.python else ""
         recorded = f", recorded on {other[:20]}" if other else ""
-        self.python.setText(f"Python {consent.python}{recorded}" if consent.python else "")
+        self.python.say(
+            f"Python {consent.python}{recorded}" if consent.python else "", tip="Click to choose another."
+        )
         if consent.problem:
             text, role = "✗ Cannot run code", "bad"
         elif consent.protections is None:
             text, role = "Testing containment…", "muted"
         elif consent.protections.contained:
-            text, role = "✓ Code is contained", "muted"
+            text, role = "Code is contained", "muted"
         else:
             text, role = "⚠ Code is not contained", "warn"
-        self.protection.setText(text)
-        self.protection.setToolTip(as_markup(self._details()))
-        set_role(self.protection, role)
-
-
-class RunSettingsDialog(QDialog):
-    """Edits the limits and the interpreter for case code."""
-
-    def __init__(self, parent: QWidget, current: RunSettings) -> None:
-        super().__init__(parent)
-        self._current = current
-        self.setWindowTitle("Settings")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.timeout = QDoubleSpinBox(minimum=0.1, maximum=86_400, decimals=1, suffix=" s")
-        self.memory = QSpinBox(minimum=64, maximum=1 << 20, suffix=" MiB")
-        self.output = QSpinBox(minimum=1, maximum=1024, suffix=" MiB")
-        self.python = QLineEdit(placeholderText="the one that runs fmgui")
-        self._show(current)
-        standard = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(standard.Ok | standard.Cancel | standard.RestoreDefaults)
-        form = QFormLayout(self)
-        form.setContentsMargins(WIDE, WIDE, WIDE, WIDE)
-        form.setSpacing(GAP)
-        for text, field in (
-            ("&Time for each fixture", self.timeout),
-            ("&Memory for each run", self.memory),
-            ("O&utput of each run", self.output),
-            ("&Python for case code", self.python),
-        ):
-            field.setAccessibleName(text.replace("&", ""))
-            form.addRow(text, field)
-        form.addRow(label("A command or path, such as python3.12. It needs nothing installed.", "muted"))
-        form.addRow(buttons)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        buttons.button(standard.RestoreDefaults).clicked.connect(lambda: self._show(RunSettings()))
-
-    def chosen(self) -> RunSettings:
-        return replace(
-            self._current,
-            timeout=self.timeout.value(),
-            memory_mib=self.memory.value(),
-            output_mib=self.output.value(),
-            python=self.python.text().strip() or None,
-        )
-
-    def _show(self, run: RunSettings) -> None:
-        self.timeout.setValue(run.timeout)
-        self.memory.setValue(run.memory_mib)
-        self.output.setValue(run.output_mib)
-        self.python.setText(run.python or "")
+        self.protection.say(text, role, self._details())

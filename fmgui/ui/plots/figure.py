@@ -243,7 +243,7 @@ def draw_input(
     views = views_of(subject)
     view = next((view for view in views if view.title == chosen), None)
     if not view and chosen != VALUES:
-        view = best_view(views, examples.usual)
+        view = best_view(views, examples.usual_for(row.call))
     key = view, row.call.key, identity(row.expected), [case.id, case.sources[Stage.BROKEN].sha256]
     if previous and previous.key == key:
         return views, previous

@@ -1,4 +1,6 @@
-"""A small Python editor: colours, indentation, and a mark on the line at fault."""
+"""A small Python editor: colours, indentation, and marks on the line at fault and on invisible characters."""
+
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QEvent, QRect, QSignalBlocker, Qt
 from PySide6.QtGui import (
@@ -8,12 +10,14 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
     QShowEvent,
+    QTextBlock,
     QTextCursor,
 )
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from fmgui.ui.theme import GAP, Theme, code_font
-from fmgui.ui.widgets.syntax import coloured_ranges
+from fmgui.model.prose import visible_code
+from fmgui.ui.theme import GAP, WIDE, Theme, code_font
+from fmgui.ui.widgets.syntax import LONGEST_LINE, coloured_ranges, utf16_index
 
 _INDENT = "    "
 
@@ -25,7 +29,7 @@ class CodeEditor(QPlainTextEdit):
         super().__init__()
         self.theme = theme
         self.fault_line: int | None = None
-        self.lines_above = 0  # in the whole program, which the line numbers count
+        self._numbers: Sequence[int | None] = ()
         self.setAccessibleName(name)
         self.setAccessibleDescription("Tab indents. Escape and then Tab leaves the editor.")
         self.setFont(code_font())
@@ -48,8 +52,19 @@ class CodeEditor(QPlainTextEdit):
         cursor.setPosition(min(position, cursor.position()))
         self.setTextCursor(cursor)
 
-    def set_lines_above(self, count: int) -> None:
-        self.lines_above = count
+    def code(self) -> str:
+        """`toPlainText` would turn a no-break space into a plain one, and so change the program."""
+        return self.document().toRawText().replace("\u2029", "\n")
+
+    def number_of(self, index: int) -> int | None:
+        """The number that is shown beside a line, which counts from 0 here."""
+        if index < len(self._numbers):
+            return self._numbers[index]
+        return (self._numbers[-1] or 0 if self._numbers else 0) + index - len(self._numbers) + 1
+
+    def set_numbers(self, numbers: Sequence[int | None]) -> None:
+        """Each line's number in the whole program, or None where it is left out of that."""
+        self._numbers = numbers
         self._fit_gutter()
         self._repaint_gutter()
 
@@ -70,6 +85,38 @@ class CodeEditor(QPlainTextEdit):
         super().resizeEvent(event)
         self._gutter.setFixedHeight(self.height())
         self._colour_visible()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            for block, box in self.blocks_in_view():
+                self._paint_invisible(painter, block, box)
+
+    def blocks_in_view(self) -> Iterator[tuple[QTextBlock, QRect]]:
+        block = self.firstVisibleBlock()
+        while block.isValid():
+            box = self.blockBoundingGeometry(block).translated(self.contentOffset()).toRect()
+            if box.top() > self.height():
+                break
+            yield block, box
+            block = block.next()
+
+    def _paint_invisible(self, painter: QPainter, block: QTextBlock, box: QRect) -> None:
+        """A bar where each such character stands, and their escapes after the line."""
+        text = block.text()[:LONGEST_LINE]
+        found = {at: escape for at, letter in enumerate(text) if (escape := visible_code(letter)) != letter}
+        if not found:
+            return
+        cursor, ink = QTextCursor(block), QColor(self.theme.colours.bad)
+        for at in found:
+            cursor.setPosition(block.position() + utf16_index(text, at))
+            painter.fillRect(self.cursorRect(cursor).left(), box.top(), 3, self.fontMetrics().height(), ink)
+        cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock)
+        box.setLeft(self.cursorRect(cursor).right() + WIDE)
+        painter.setPen(ink)
+        painter.drawText(
+            box, Qt.TextFlag.TextDontClip, f"◂ invisible: {' '.join(dict.fromkeys(found.values()))}"
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, cursor = event.key(), self.textCursor()
@@ -116,7 +163,7 @@ class CodeEditor(QPlainTextEdit):
                 self.document().markContentsDirty(block.position(), block.length())
 
     def _fit_gutter(self) -> None:
-        width = self.fontMetrics().horizontalAdvance(f"!{self.lines_above + self.blockCount():03}") + GAP
+        width = self.fontMetrics().horizontalAdvance(f"!{self.number_of(self.blockCount()):03}") + GAP
         self._gutter.setFixedWidth(width)
         self.setViewportMargins(width, 0, 0, 0)
 
@@ -133,14 +180,9 @@ class _Gutter(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         editor, colours = self._editor, self._editor.theme.colours
         with QPainter(self) as painter:
-            block = editor.firstVisibleBlock()
-            while block.isValid():
-                box = editor.blockBoundingGeometry(block).translated(editor.contentOffset()).toRect()
-                if box.top() > self.height():
-                    break
-                number = editor.lines_above + block.blockNumber() + 1
-                at_fault = number == editor.fault_line
-                painter.setPen(QColor(colours.bad if at_fault else colours.muted))
-                rect = QRect(0, box.top(), self.width() - GAP // 2, box.height())
-                painter.drawText(rect, Qt.AlignmentFlag.AlignRight, f"{'!' if at_fault else ''}{number}")
-                block = block.next()
+            for block, box in editor.blocks_in_view():
+                if number := editor.number_of(block.blockNumber()):
+                    at_fault = number == editor.fault_line
+                    painter.setPen(QColor(colours.bad if at_fault else colours.muted))
+                    rect = QRect(0, box.top(), self.width() - GAP // 2, box.height())
+                    painter.drawText(rect, Qt.AlignmentFlag.AlignRight, f"{'!' if at_fault else ''}{number}")

@@ -1,6 +1,6 @@
 """Read-only code in aligned, wrapping columns. One table, so the columns cannot scroll apart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, cast
@@ -9,9 +9,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPointF, QRect, QRe
 from PySide6.QtGui import (
     QColor,
     QFont,
+    QFontMetrics,
     QFontMetricsF,
     QKeyEvent,
     QKeySequence,
+    QMouseEvent,
     QPainter,
     QPen,
     QResizeEvent,
@@ -30,9 +32,13 @@ from PySide6.QtWidgets import (
 )
 
 from fmgui.model.prose import visible_code
-from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
+from fmgui.ui.text import as_markup, one_line
+from fmgui.ui.theme import GAP, TIGHT, WIDE, Theme, code_font
 from fmgui.ui.widgets import Index
+from fmgui.ui.widgets.note_mark import NOTE_WIDTH, paint_note_mark
 from fmgui.ui.widgets.syntax import coloured_ranges, elide, format_range, utf16_index, wrap_point
+
+_WIDEST_TAG = 190  # pixels
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,9 @@ class CodeLine:
     count: str = ""  # in a gutter of its own
     dim: bool = False
     lit: tuple[int, int] | None = None  # these characters get a box, and the line a bar
+    tag: str = ""  # whose line it is, in a gutter of its own
+    note: str = ""  # what reviewers wrote on it
+    note_is_open: bool = False
 
     def escaped(self) -> "CodeLine":
         """As it is painted: with invisible characters written out, and the marks moved to match."""
@@ -92,8 +101,15 @@ class CodeModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.titles)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        cell = self.cell(index) if role == Qt.ItemDataRole.AccessibleTextRole else None
-        return cell and elide(cell.text)
+        if role == Qt.ItemDataRole.AccessibleTextRole and (cell := self.cell(index)):
+            return (
+                f"{cell.tag} {cell.number} {elide(cell.text)} {cell.note}".strip()
+                if isinstance(cell, CodeLine)
+                else cell.text
+            )
+        if role == Qt.ItemDataRole.ToolTipRole and isinstance(cell := self.cell(index), CodeLine):
+            return as_markup(cell.note)
+        return None
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
@@ -109,6 +125,7 @@ class CodeTable(QTableView):
     """
 
     fold_opened = Signal(int)
+    note_clicked = Signal()  # on the current line
 
     def __init__(self, theme: Theme, name: str, *, counts: bool = False) -> None:
         super().__init__()
@@ -134,7 +151,7 @@ class CodeTable(QTableView):
             Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         )
         self.horizontalHeader().setSectionsClickable(False)
-        # The end of a title may be a candidate's "unproven".
+        # The end of a title may be "unproven".
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.horizontalHeader().setHighlightSections(False)
         self.clicked.connect(self._open_fold)
@@ -142,15 +159,21 @@ class CodeTable(QTableView):
         theme.changed.connect(self.viewport().update)
 
     def show_code(
-        self, titles: Sequence[str], count: int, row: Callable[[int], CodeRow], last_line: int
+        self,
+        titles: Sequence[str],
+        count: int,
+        row: Callable[[int], CodeRow],
+        last_line: int,
+        tags: Iterable[str] = (),
     ) -> None:
-        """`row` makes each of the `count` rows. `last_line` is the highest line number in them."""
+        """`row` makes each of the `count` rows. The gutter fits `last_line` and the widest of `tags`."""
         self._centred = None
         self.code.beginResetModel()
         self.code.titles, self.code.count, self.code.row = titles, count, cache(row)
         self._fitted.clear()
         self.code.endResetModel()
-        self._painter.fit_gutter(last_line)
+        self.horizontalHeader().setVisible(any(titles))
+        self._painter.fit_gutter(last_line, tags)
         self.clearSpans()
         self._fit_rows()
 
@@ -174,6 +197,14 @@ class CodeTable(QTableView):
         self._fit_rows()
         self._centred = row
 
+    def copy(self) -> None:
+        """The selected lines of the current column."""
+        column = self.currentIndex().column()
+        cells = [
+            self.code.cell(index) for index in sorted(self.selectedIndexes()) if index.column() == column
+        ]
+        QApplication.clipboard().setText("\n".join(cell.text for cell in cells if isinstance(cell, CodeLine)))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         centred = self._centred
         super().resizeEvent(event)
@@ -184,15 +215,19 @@ class CodeTable(QTableView):
         else:
             self.centre_on(centred)
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        index = self.indexAt(point)
+        line = self.code.cell(index)
+        super().mouseReleaseEvent(event)
+        if isinstance(line, CodeLine) and line.note and event.button() is Qt.MouseButton.LeftButton:
+            rects = self._painter.note_rects(self.visualRect(index), line)
+            if any(rect.contains(point) for rect in rects):
+                self.note_clicked.emit()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
-            column = self.currentIndex().column()
-            cells = [
-                self.code.cell(index) for index in sorted(self.selectedIndexes()) if index.column() == column
-            ]
-            QApplication.clipboard().setText(
-                "\n".join(cell.text for cell in cells if isinstance(cell, CodeLine))
-            )
+            self.copy()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._open_fold(self.currentIndex())
         else:
@@ -233,11 +268,16 @@ class _CodePainter(QStyledItemDelegate):
         self._advance = metrics.horizontalAdvance("0")
         self.line_height = round(metrics.height()) + 1
         self._count_width = round(5 * self._advance) if counts else 0
-        self.fit_gutter(0)
+        self._tag_font = table.font()
+        self.fit_gutter(0, ())
 
-    def fit_gutter(self, last_line: int) -> None:
+    def fit_gutter(self, last_line: int, tags: Iterable[str]) -> None:
         digits = max(2, len(str(last_line)))
-        self._gutter = self._count_width + round((digits + 2.6) * self._advance)
+        widths = (QFontMetrics(self._tag_font).horizontalAdvance(tag) + WIDE for tag in set(tags))
+        self._tag_width = min(max(widths, default=0), _WIDEST_TAG)
+        self._gutter = (
+            self._tag_width + (self._count_width or NOTE_WIDTH) + round((digits + 2.6) * self._advance)
+        )
 
     def row_height(self, row: CodeRow, width: int) -> int:
         if isinstance(row, Fold):
@@ -279,6 +319,10 @@ class _CodePainter(QStyledItemDelegate):
                 colours.selection if selected else getattr(colours, f"{line.tone}_ground", colours.selection)
             )
             painter.fillRect(box, QColor(ground))
+        if line.note:
+            self._paint_note(painter, box, line)
+        if line.tag:
+            self._paint_tag(painter, box, line)
         painter.setFont(self._font)
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         gutter = QRect(box.left(), box.top(), self._gutter - TIGHT, self.line_height)
@@ -296,6 +340,30 @@ class _CodePainter(QStyledItemDelegate):
         layout.draw(painter, origin)
         if line.lit:
             self._paint_box(painter, layout, origin, *(utf16_index(text, at) for at in line.lit))
+
+    def note_rects(self, box: QRect, line: CodeLine) -> tuple[QRect, QRect]:
+        """Where a note's mark goes, before the line's number, and its text, in what room the code leaves."""
+        mark = QRect(box.left() + self._tag_width + TIGHT, box.top(), NOTE_WIDTH, self.line_height)
+        start = self._gutter + round(len(line.text) * self._advance) + WIDE
+        return mark, QRect(box.left() + start, box.top(), max(box.width() - start - GAP, 0), self.line_height)
+
+    def _paint_note(self, painter: QPainter, box: QRect, line: CodeLine) -> None:
+        colours = self._theme.colours
+        mark, words = self.note_rects(box, line)
+        paint_note_mark(painter, mark, colours, is_open=line.note_is_open)
+        painter.setFont(self._tag_font)
+        painter.setPen(QColor(colours.accent if line.note_is_open else colours.muted))
+        text = painter.fontMetrics().elidedText(
+            one_line(line.note), Qt.TextElideMode.ElideRight, words.width()
+        )
+        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, text)
+
+    def _paint_tag(self, painter: QPainter, box: QRect, line: CodeLine) -> None:
+        rect = QRect(box.left() + GAP, box.top(), self._tag_width - GAP, self.line_height)
+        painter.setFont(self._tag_font)
+        painter.setPen(QColor(getattr(self._theme.colours, line.tone or "muted")))
+        text = painter.fontMetrics().elidedText(line.tag, Qt.TextElideMode.ElideRight, rect.width())
+        painter.drawText(rect, Qt.AlignmentFlag.AlignVCenter, text)
 
     def _paint_box(
         self, painter: QPainter, layout: QTextLayout, origin: QPointF, start: int, end: int

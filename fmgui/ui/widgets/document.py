@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from fmgui.model.prose import code_spans
 from fmgui.ui.text import label
 from fmgui.ui.theme import GAP, WIDE, Theme, code_font
-from fmgui.ui.widgets.layouts import open_at
+from fmgui.ui.widgets.layouts import bar, open_at, stack
 
 _LONGEST_UNBROKEN = 24
 _LONGEST = 20_000
@@ -81,6 +81,20 @@ class Document(QTextEdit):
         cursor.insertText(text, style)
         self.moveCursor(QTextCursor.MoveOperation.Start)
         return cursor
+
+
+class DocumentDialog(QDialog):
+    """Shows some documents side by side."""
+
+    def __init__(self, parent: QWidget, title: str, *documents: Document) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        columns = bar(*documents)
+        self.setLayout(stack(columns, bar(buttons), grow=columns))
+        open_at(self, 400 + 280 * len(documents), 480)
 
 
 class TextDialog(QDialog):

@@ -1,4 +1,4 @@
-"""Plain-text labels that give way, rather than widening the window."""
+"""A plain-text label that gives way, rather than widening the window."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
@@ -33,24 +33,8 @@ class ElidedLabel(QLabel):
             painter.drawText(box, self.alignment(), text)
 
 
-class TwoLineLabel(ElidedLabel):
-    """Fills a second line before it ends in an ellipsis. Its height is fixed, so nothing under it moves."""
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, 2 * self.fontMetrics().lineSpacing())
-
-    def lines(self) -> list[str]:
-        return in_two_lines(self.text(), self.fontMetrics(), self.width())
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        elided = self.fontMetrics().elidedText
-        shown = (elided(line, Qt.TextElideMode.ElideRight, self.width()) for line in self.lines())
-        with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), "\n".join(shown))
-
-
-def in_two_lines(text: str, metrics: QFontMetrics, width: int) -> list[str]:
-    """`text` alone if it fits in `width`, or else parted at the last space that does."""
+def in_lines(text: str, metrics: QFontMetrics, width: int, most: int) -> list[str]:
+    """`text` parted at the last spaces that fit in `width`. The last of `most` lines takes all the rest."""
     fitting = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
-    end = 0 if fitting == text else text.rfind(" ", 0, len(fitting))
-    return [text[:end], text[end + 1 :]] if end > 0 else [text]
+    end = 0 if fitting == text or most <= 1 else text.rfind(" ", 0, len(fitting))
+    return [text[:end], *in_lines(text[end + 1 :], metrics, width, most - 1)] if end > 0 else [text]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QStackedLayout, QToolButton
 from fmgui.casefiles.literals import as_python
 from fmgui.compare.values import differences
 from fmgui.model.fixture import Fixture, Part
-from fmgui.ui.actions import Command
+from fmgui.ui.actions import FIXTURE_MENU, Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.pictures import PictureController
 from fmgui.ui.controllers.proposals import ProposalController
@@ -20,7 +20,7 @@ from fmgui.ui.panels.pictures.sharing import PictureSharing
 from fmgui.ui.panels.pictures.values import ValueTree
 from fmgui.ui.plots.figure import VALUES, Figure, StageCard
 from fmgui.ui.plots.view import ZOOM, PictureView
-from fmgui.ui.text import label
+from fmgui.ui.text import as_markup, label
 from fmgui.ui.theme import GAP, TIGHT
 from fmgui.ui.widgets.layouts import button, stack, tools
 
@@ -28,7 +28,7 @@ from fmgui.ui.widgets.layouts import button, stack, tools
 class PicturePanel(Panel):
     """Shows the selected row's figure, and lets its input be edited as a scratch input.
 
-    Its `tools` and `scratch_bar` are shown in the summary, which leaves the pictures all of its height.
+    Its `tools`, `map_button` and `scratch_bar` are in the summary, so the pictures have all of its height.
     """
 
     def __init__(
@@ -46,7 +46,7 @@ class PicturePanel(Panel):
         self._shown: tuple[object, ...] = (None,)  # which input the view was last fitted for
         self.menu = QMenu(self)
         self._separator = self.menu.addSeparator()
-        self._menu_commands = [*self._view_commands()[:2], *self._sharing.commands()]
+        self._menu_commands = [*self._view_commands(), *self._sharing.picture_commands()]
         self._menu_actions = [self.menu.addAction(command.text) for command in self._menu_commands]
         self._view_actions = QActionGroup(self)
         self.menu.triggered.connect(self._perform)
@@ -69,15 +69,13 @@ class PicturePanel(Panel):
 
     def _build(self) -> None:
         self.scratch_bar = ScratchBar(self.state, self.scratch)
-        self._keep_button = button("Keep…", self._keep, "Keep this input as a proposed fixture (Ctrl+S)")
-        self._scratch_button = button(
-            "Edit", self._toggle_scratch, "Try a copy of this input, to drag or type in"
-        )
+        self._keep_button = button("Add fixture…", self._keep, "Edit the input, then add it as a fixture")
+        self._scratch_button = button("Edit", self._toggle_scratch)
         self._scratch_button.setCheckable(True)
-        self._map_button = button(
-            "Map", self.pictures.map.toggle, "Mark every point around the shape where stages differ"
+        self.map_button = button(
+            "Compare around the shape", self.pictures.map.toggle, "Mark every point where the stages differ"
         )
-        self._map_button.setCheckable(True)
+        self.map_button.setCheckable(True)
         more = button("View ▾", self._update_bar, "Draw it another way, fit, copy and export")
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         more.setMenu(self.menu)
@@ -87,53 +85,35 @@ class PicturePanel(Panel):
         self._pages = QStackedLayout()
         self._pages.addWidget(self.view)
         self._pages.addWidget(self.tree)
-        self.tools.setLayout(tools(None, self._keep_button, self._map_button, self._scratch_button, more))
+        self.tools.setLayout(tools(None, self._scratch_button, self._keep_button, more))
         self.setLayout(stack(self.problem, self._pages, grow=self._pages))
         self.view.setMinimumSize(240, 150)
         self.setFocusProxy(self.view)
 
     def commands(self) -> list[Command]:
-        scratch, disagreement = self.scratch, self.pictures.map
-        edit = partial(Command, "Edit")
+        scratch, edit = self.scratch, partial(Command, "Edit", section=6)
+        on_fixture = partial(Command, FIXTURE_MENU, enabled=lambda: scratch.can_start, section=1)
         return [
-            edit("Undo", scratch.undo, "Ctrl+Z", lambda: scratch.can_undo, section=1),
-            edit("Redo", scratch.redo, "Ctrl+Shift+Z", lambda: scratch.can_redo, section=1),
             edit(
-                "Scratch input",
+                "Edit the input",
                 self._toggle_scratch,
                 "Ctrl+T",
                 lambda: scratch.can_start,
                 lambda: scratch.active,
-                6,
             ),
-            edit("Type the input…", self._type, "Ctrl+Shift+T", lambda: scratch.can_start, section=6),
-            edit("Keep as a proposed fixture…", self._keep, "Ctrl+S", lambda: scratch.active, section=6),
-            Command(
-                "Debug",
-                "Disagreement map",
-                disagreement.toggle,
-                "Ctrl+Shift+G",
-                self._mappable,
-                lambda: disagreement.on,
-                7,
-            ),
-            *self._view_commands(),
-            *self._sharing.commands(),
+            edit("Add fixture…", self._keep, "Ctrl+K", lambda: scratch.active),
+            on_fixture("Edit the input", self._start_scratch),
+            on_fixture("Type the input…", self._type),
+            *self._sharing.input_commands(),
         ]
 
     def _view_commands(self) -> list[Command]:
-        view = partial(Command, "View", enabled=self._has_picture, section=6)
+        view = partial(Command, "", enabled=self._has_picture)
         return [
-            view("Fit the picture", self.view.fit, "Ctrl+Shift+F"),
-            view("Enlarge the next stage", self._enlarge_next, "Ctrl+Shift+M"),
-            view("Zoom in", partial(self.view.zoom, ZOOM), "Ctrl++; Ctrl+="),
-            view("Zoom out", partial(self.view.zoom, 1 / ZOOM), "Ctrl+-"),
-            view(
-                "Next view of this input",
-                self._next_view,
-                "Ctrl+Shift+I",
-                enabled=lambda: bool(self.pictures.views),
-            ),
+            view("Zoom in", partial(self.view.zoom, ZOOM)),
+            view("Zoom out", partial(self.view.zoom, 1 / ZOOM)),
+            view("Fit the picture", self.view.fit),
+            view("Enlarge the next stage", self._enlarge_next),
         ]
 
     def _has_picture(self) -> bool:
@@ -171,13 +151,16 @@ class PicturePanel(Panel):
         if self.scratch.active:
             self.scratch.leave()
         else:
-            self.scratch.start()
-            (self.view if self._has_picture() else self.scratch_bar.field).setFocus()
+            self._start_scratch()
+
+    def _start_scratch(self) -> None:
+        self.scratch.start()
+        (self.view if self._has_picture() else self.scratch_bar.field).setFocus()
 
     def _escape(self) -> None:
         if self.view.enlarged is not None:
             self.view.enlarge(None)
-        elif self.scratch.active and not self.scratch.can_undo:
+        elif self.scratch.active and not self.scratch.is_edited:
             self.scratch.leave()
 
     def _go_to_answer(self, card: StageCard, keys: Part | None) -> None:
@@ -191,10 +174,6 @@ class PicturePanel(Panel):
     def _enlarge_next(self) -> None:
         """After the last stage come all of them again."""
         self.view.enlarge(0 if self.view.enlarged is None else self.view.enlarged + 1)
-
-    def _next_view(self) -> None:
-        titles, shown = self._view_titles()
-        self.pictures.choose(titles[(titles.index(shown) + 1) % len(titles)])
 
     def _type(self) -> None:
         case, row = self.state.case, self.state.row
@@ -261,17 +240,20 @@ class PicturePanel(Panel):
         elif state.running:
             message = "Running the stages…"
         elif state.runs:
-            message = "The programs reported no check, so there is nothing to draw. The Output tab says why."
+            message = "The programs reported no check, so there is nothing to draw."
         else:
             message = "Run the case to see its fixtures drawn."
         self.view.show_message(message)
 
     def _update_bar(self) -> None:
-        self._keep_button.setVisible(self.scratch.active)
+        self._keep_button.setEnabled(self.scratch.active)
+        row = self.state.row
+        locked = row.call.locked if row and row.call else ""
+        self._scratch_button.setToolTip(as_markup(locked or "Try a copy of this input, to drag or type in"))
         self._scratch_button.setEnabled(self.scratch.can_start)
         self._scratch_button.setChecked(self.scratch.active)
-        self._map_button.setVisible(self._mappable())
-        self._map_button.setChecked(self.pictures.map.on)
+        self.map_button.setVisible(self._mappable())
+        self.map_button.setChecked(self.pictures.map.on)
         for command, action in zip(self._menu_commands, self._menu_actions, strict=True):
             action.setEnabled(not command.enabled or command.enabled())
         self.commands_changed.emit()

@@ -1,4 +1,4 @@
-"""Widgets for typing a scratch input, and for keeping one as a proposed fixture."""
+"""Widgets for typing a scratch input, and for adding it as a fixture."""
 
 from collections.abc import Callable
 
@@ -71,10 +71,10 @@ class ScratchBar(QWidget):
     def __init__(self, state: State, controller: ScratchController) -> None:
         super().__init__()
         self._state, self._controller = state, controller
-        self._title = label("Scratch", "local")
+        self._title = label("Edited input", "local")
         self.field = _ArgumentsEdit()
-        self.field.setAccessibleName("Scratch input")
-        self.field.setPlaceholderText("Too long to show: Edit ▸ Type the input…")
+        self.field.setAccessibleName("Edited input")
+        self.field.setPlaceholderText("Too long to show: right-click a fixture to type it")
         self.field.submitted.connect(self._typed)
         layout = bar(self._title, self.field)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -90,7 +90,7 @@ class ScratchBar(QWidget):
             self.field.setToolTip(
                 as_markup(f"{text}\n\nThe arguments, in Python or JSON. Enter runs them.".strip())
             )
-            self._title.setText("Witness" if scratch.others else "Scratch")
+            self._title.setText("Example" if scratch.others else "Edited input")
             self._title.setToolTip(as_markup(scratch.label))
 
     def _typed(self) -> None:
@@ -177,9 +177,9 @@ class KeepDialog(_Form):
         self.expected.setFont(code_font())
         self.name.selectAll()
         self._call, self._then = call, then
-        lead = f"It is kept on this computer, apart from the published fixtures. {source}"
+        lead = f"It is kept on this computer, apart from the case's own fixtures. {source}"
         rows: dict[str, QWidget] = {"&Label": self.name, "&Expected value": self.expected}
-        super().__init__(parent, "Keep as a proposed fixture", lead, "&Keep", rows)
+        super().__init__(parent, "Add fixture", lead, "&Add", rows)
 
     def submit(self) -> None:
         if not self.name.text().strip():

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from fmgui.casefiles.literals import arguments_text, as_json
 from fmgui.files import FileError, write_file
-from fmgui.ui.actions import Command
+from fmgui.ui.actions import FIXTURE_MENU, Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.pictures import PictureController
 from fmgui.ui.file_dialogs import ask_output
@@ -25,25 +25,26 @@ class PictureSharing:
     def __init__(self, context: Context, pictures: PictureController, view: PictureView) -> None:
         self._context, self._pictures, self._view = context, pictures, view
 
-    def commands(self) -> list[Command]:
-        def shown() -> bool:
-            return self._pictures.figure is not None
+    def picture_commands(self) -> list[Command]:
+        command = partial(Command, "", enabled=lambda: self._pictures.figure is not None)
+        return [
+            command("Copy the picture", self._copy_picture),
+            command("Export as PNG…", partial(self._ask, ".png")),
+            command("Export as SVG…", partial(self._ask, ".svg")),
+        ]
 
+    def input_commands(self) -> list[Command]:
         def has_input() -> bool:
             return bool(self._pictures.figure and self._pictures.figure.fixture.row.call)
 
         def has_shapes() -> bool:
             return bool(self._pictures.drawing and self._pictures.drawing.picture.has_wkt)
 
-        copy = partial(Command, "Edit", section=3)
-        export = partial(Command, "File", enabled=shown, section=4)
+        copy = partial(Command, FIXTURE_MENU, section=7)
         return [
-            copy("Copy picture", self._copy_picture, "Ctrl+Shift+C", shown),
-            copy("Copy input as JSON", partial(self._copy_input, "JSON"), "", has_input),
-            copy("Copy input as Python", partial(self._copy_input, "Python"), "", has_input),
-            copy("Copy input as WKT", partial(self._copy_input, "WKT"), "", has_shapes),
-            export("Export picture as PNG…", partial(self._ask, ".png"), "Ctrl+Shift+E"),
-            export("Export picture as SVG…", partial(self._ask, ".svg")),
+            copy("Copy the input as Python", partial(self._copy_input, "Python"), "", has_input),
+            copy("Copy the input as JSON", partial(self._copy_input, "JSON"), "", has_input),
+            copy("Copy the input as WKT", partial(self._copy_input, "WKT"), "", has_shapes),
         ]
 
     def _page(self) -> FigurePage:

@@ -1,18 +1,17 @@
 """The dialogs for dismissing a finding or a verdict, and for how many reviewers a case needs."""
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from fmgui.model.case import Case
 from fmgui.model.findings import Finding
 from fmgui.model.review import Vote
-from fmgui.reviews.sign_off import dismissal_problem, name_problem
+from fmgui.reviews.sign_off import dismissal_problem
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.reviews import ReviewController
 from fmgui.ui.panels.reviews.dialogs import ReviewDialog, name_edit
 from fmgui.ui.text import label
 from fmgui.ui.widgets.layouts import open_at
 
-_MOST_APPROVALS = 20
 _QUOTED = 400
 
 
@@ -59,31 +58,4 @@ class DismissalDialog(ReviewDialog):
             self.say("", f"Not saved. {problem}")
             self.confirm_button.setEnabled(True)
         else:
-            self.accept()
-
-
-class TeamDialog(ReviewDialog):
-    """Sets the two things that the queue depends on."""
-
-    def __init__(self, parent: QWidget, context: Context, reviews: ReviewController) -> None:
-        super().__init__(parent, "Name and approvals", "Who reviews", "Save")
-        self._reviews = reviews
-        self.name = name_edit(context.state.reviewer)
-        self.approvals = QSpinBox(maximum=_MOST_APPROVALS)
-        self.approvals.setSpecialValueText("not set")
-        self.approvals.setValue(context.state.approvals or 0)
-        form = QFormLayout()
-        form.addRow("Revie&wer", self.name)
-        form.addRow("&Approvals needed", self.approvals)
-        self.body.addLayout(form)
-        hint = "With a number, a case that so many others have signed stays out of your queue."
-        self.body.addWidget(label(hint, "muted", wrap=True))
-        (self.approvals if self.name.text() else self.name).setFocus()
-        self.approvals.selectAll()
-        open_at(self, 560, 180)
-
-    def confirm(self) -> None:
-        self.say("", problem := name_problem(self.name.text()))
-        if not problem:
-            self._reviews.set_team(self.name.text(), self.approvals.value() or None)
             self.accept()

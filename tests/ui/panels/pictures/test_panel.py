@@ -18,7 +18,7 @@ from fmgui.ui.plots.layout import arrange
 from fmgui.ui.plots.view import middle_of
 from fmgui.ui.state import Scratch
 from tests.support import RECORDS, needs_shared, write_record
-from tests.ui.driving import open_case, press, wait
+from tests.ui.driving import fixture_menu, open_case, press, wait
 
 LEFT = Qt.MouseButton.LeftButton
 DIAMOND = [[5, 0], [10, 5], [5, 10], [0, 5], [5, 0]]
@@ -97,6 +97,11 @@ class Driver:
             QTest.keyClick(self.view, key)
             self.settle()
 
+    def pick(self, text):
+        """From the picture's own menu."""
+        next(action for action in self.panel.menu.actions() if action.text() == text).trigger()
+        self.settle()
+
     def press(self, keys):
         press(self.window, keys)
         self.settle()
@@ -126,7 +131,7 @@ def test_each_stage_shows_what_its_own_trace_counted(shapes):
         ("✓ fixed", "True", ("expected", "True")),
     ]
     for mode in ("light", "dark"):
-        shapes.window.set_theme(mode)
+        shapes.window.context.theme.set_mode(mode)
         painted = shapes.view.grab().toImage().pixelColor(shapes.pixel((10, 5)))
         assert painted.name() == shapes.window.context.theme.colours.local
 
@@ -151,18 +156,18 @@ def test_hover_names_a_mark_and_the_views_are_linked(shapes):
     assert [plot.view.bounds for plot in view.plots] == [pytest.approx(zoomed)] * 3
     assert zoomed[2] - zoomed[0] < fitted[2] - fitted[0]
     assert (shapes.pixel((5, 10)) - at.toPoint()).manhattanLength() <= 2
-    shapes.press("Ctrl+Shift+F")
+    shapes.pick("Fit the picture")
     assert view.plots[2].view.bounds == pytest.approx(fitted)
 
 
 def test_a_drag_reruns_the_stages_in_a_still_view_and_is_one_step_of_undo(shapes):
-    before = shapes.view.plots[0].view.scale
+    before = shapes.view.plots[0].view.bounds
     shapes.drag(shapes.pixel((2, 5)), shapes.pixel((3, 6)), shapes.pixel((5.2, 6.8)))
     assert shapes.args == ([5, 7], DIAMOND)
-    assert shapes.view.plots[0].view.scale == pytest.approx(before, rel=0.02)
+    assert shapes.view.plots[0].view.bounds == pytest.approx(before)
     shapes.until_shown("= broken: True fixed says True", "fixed: True stands in for expected")
     shapes.press("Ctrl+Z")
-    assert (shapes.args[0], shapes.panel.scratch.can_undo) == ([2, 5], False)
+    assert (shapes.args[0], shapes.window.context.undo.canUndo()) == ([2, 5], False)
     shapes.until_shown("✗ broken: False expected True")
     shapes.press("Ctrl+Shift+Z")
     assert shapes.args[0] == [5, 7]
@@ -178,12 +183,14 @@ def test_a_shape_can_be_edited_by_keyboard_alone(shapes):
 
 
 def test_the_map_marks_the_row_of_the_vertex(shapes):
-    shapes.press("Ctrl+Shift+G")
+    shapes.panel.map_button.click()
+    shapes.settle()
     shapes.until_shown("Differs at 10 of 225 points")
     marks = shapes.view.figure.cards[0].layers[0].marks
     crosses = [mark.at for mark in marks if getattr(mark, "symbol", None) is Symbol.CROSS]
     assert crosses == [(x, 5) for x in range(10)]
-    shapes.press("Ctrl+Shift+G")
+    shapes.panel.map_button.click()
+    shapes.settle()
     assert "Differs" not in shapes.text
 
 
@@ -197,7 +204,7 @@ def test_typed_input_runs_and_bad_text_is_kept_with_a_reason(shapes):
     QTest.keyClick(field, Qt.Key.Key_Return)
     shapes.until_shown("⚠ broken: error", "not enough values to unpack")
     assert not problem.isVisible()
-    shapes.press("Ctrl+Shift+T")
+    fixture_menu(shapes.window, 0)["Type the input…"].trigger()
     dialog = shapes.panel.findChild(InputDialog)
     dialog.text.setPlainText(f"solve([4, 4],\n{DIAMOND})")
     dialog.accept()
@@ -210,7 +217,7 @@ def test_a_typed_no_break_space_reaches_the_stages(shapes):
     field.setPlainText("'a\xa0b', []")
     QTest.keyClick(field, Qt.Key.Key_Return)
     assert shapes.args[0] == "a\xa0b"
-    shapes.press("Ctrl+Shift+T")
+    fixture_menu(shapes.window, 0)["Type the input…"].trigger()
     dialog = shapes.panel.findChild(InputDialog)
     dialog.text.setPlainText("'c\xa0d',\n[]")
     dialog.accept()
@@ -219,7 +226,7 @@ def test_a_typed_no_break_space_reaches_the_stages(shapes):
 
 def test_a_scratch_input_is_kept_as_a_proposed_fixture(shapes):
     shapes.drag(shapes.pixel((2, 5)), shapes.pixel((7, 5)))
-    shapes.press("Ctrl+S")
+    shapes.press("Ctrl+K")
     dialog = shapes.panel.findChild(KeepDialog)
     assert dialog.expected.text() == "True"
     dialog.name.setText("further in")
@@ -256,16 +263,15 @@ def test_a_heading_enlarges_its_stage(shapes):
 def test_pictures_and_inputs_leave_the_window(shapes, tmp_path):
     clipboard, copied = QApplication.clipboard(), {}
     for form in ("JSON", "Python", "WKT"):
-        shapes.window.commands.refresh()
-        shapes.window.commands.find(f"Copy input as {form}").trigger()
+        fixture_menu(shapes.window)[f"Copy the input as {form}"].trigger()
         copied[form] = clipboard.text()
     assert json.loads(copied["JSON"])["args"] == [[2, 5], DIAMOND]
     assert copied["Python"] == f"solve([2, 5], {DIAMOND})"
     assert copied["WKT"] == "GEOMETRYCOLLECTION (POINT (2 5), POLYGON ((5 0, 10 5, 5 10, 0 5, 5 0)))"
-    shapes.press("Ctrl+Shift+C")
+    shapes.pick("Copy the picture")
     width = clipboard.image().width()
     clipboard.clear()
-    shapes.press("Ctrl+Shift+E")
+    shapes.pick("Export as PNG…")
     dialog = shapes.panel.findChild(QFileDialog)
     dialog.findChild(QLineEdit).setText(str(tmp_path / "out.png"))
     dialog.accept()
@@ -311,7 +317,7 @@ def test_a_value_with_no_picture_is_a_tree_opened_at_what_is_wrong(driver, tmp_p
         0,
     )
     item("['kept']").setExpanded(True)
-    driver.window.set_theme("dark")
+    driver.window.context.theme.set_mode("dark")
     item("250 more").setExpanded(True)
     assert item("[399]").text(1) == "399"
 

@@ -3,15 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
 from fmgui.compare.grid import Row
-from fmgui.ui.actions import Command
+from fmgui.ui.actions import FIXTURE_MENU, Command
 from fmgui.ui.context import Context
+from fmgui.ui.controllers.notes import NoteController
+from fmgui.ui.controllers.proposals import ProposalController
+from fmgui.ui.controllers.thumbnails import Thumbnails
 from fmgui.ui.panels.base import Panel
-from fmgui.ui.panels.grid_table import LEADING, GridModel, GridTable
-from fmgui.ui.text import label, native_keys
+from fmgui.ui.panels.grid.model import EXPECTED, LEADING, GridModel
+from fmgui.ui.panels.grid.table import GridTable
+from fmgui.ui.text import label
 from fmgui.ui.theme import WIDE
 from fmgui.ui.widgets.layouts import bar, stack
 
@@ -21,15 +25,19 @@ FILTERS: dict[str, Callable[[Row], bool]] = {
     "Stages disagree": lambda row: row.disputed,
 }
 _FEW = 12  # fixtures, which need no filter on the screen
+_NOTICE_HEIGHT = 200
 
 
 class GridPanel(Panel):
     """Lists the fixtures, and selects the one that all other panels show. The header holds `variants`."""
 
-    def __init__(self, context: Context) -> None:
+    rows_changed = Signal()  # and so perhaps `wanted_height`
+
+    def __init__(self, context: Context, proposals: ProposalController, notes: NoteController) -> None:
         super().__init__(context)
+        self._proposals = proposals
         self._following = False
-        self.model = GridModel(self.state, context.theme, self)
+        self.model = GridModel(self.state, context.theme, proposals, notes, self)
         self.variants = QComboBox()
         self.variants.setAccessibleName("Variant")
         self.variants.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -37,7 +45,7 @@ class GridPanel(Panel):
         self.filter = QComboBox()
         self.filter.setAccessibleName("Fixtures to show")
         self.filter.addItems(list(FILTERS))
-        self.table = GridTable(self.model)
+        self.table = GridTable(self.model, Thumbnails(context, self), context.theme)
         self.notice = label(role="muted", wrap=True)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.notice.setMargin(WIDE)
@@ -52,50 +60,48 @@ class GridPanel(Panel):
         self.table.selectionModel().currentChanged.connect(self._choose_cell)
         self.table.clicked.connect(self._choose_cell)
         self.table.activated.connect(self._show_fault)
+        self.table.note_clicked.connect(notes.open_row)
+        notes.changed.connect(self.table.viewport().update)
         self.state.case_changed.connect(self._offer_variants)
         self.state.results_changed.connect(self._fill)
         self.state.row_changed.connect(self._follow_row)
-        context.theme.changed.connect(self.table.viewport().update)
         self._fill()
 
     def commands(self) -> list[Command]:
         def has_rows() -> bool:
             return bool(self.model.rows)
 
-        def has_variants() -> bool:
-            return self.variants.count() > 1
-
-        def shows(index: int) -> bool:
-            return self.filter.currentIndex() == index
-
-        go = partial(Command, "Go", enabled=has_rows, section=6)
-        view = partial(Command, "View", enabled=has_variants, section=3)
+        go = partial(Command, "Go", enabled=has_rows, section=3)
         return [
-            go("Next fixture", partial(self.move_by, 1), "Ctrl+Down"),
-            go("Previous fixture", partial(self.move_by, -1), "Ctrl+Up"),
-            go("Next failing fixture", partial(self.move_by, 1, True), "Ctrl+Shift+Down; F8"),
-            go("Previous failing fixture", partial(self.move_by, -1, True), "Ctrl+Shift+Up; Shift+F8"),
-            view("Next variant", self._next_variant, "Ctrl+U; F6"),
-            view("Merge all variants", self._merge, "Ctrl+Shift+U; Shift+F6", checked=self._merged),
-            *(
-                Command(
-                    "View/Fixtures",
-                    name,
-                    partial(self.filter.setCurrentIndex, n),
-                    checked=partial(shows, n),
-                    section=3,
-                )
-                for n, name in enumerate(FILTERS)
+            go("Previous fixture", partial(self._move_by, -1), "Ctrl+Up"),
+            go("Next fixture", partial(self._move_by, 1), "Ctrl+Down"),
+            Command(
+                FIXTURE_MENU, "Remove this added fixture", self._remove, enabled=self._is_added, section=8
             ),
         ]
 
-    def move_by(self, step: int, failing: bool = False) -> None:
+    @property
+    def wanted_height(self) -> int:
+        """What shows all the rows without scrolling."""
+        if not self.model.rows:
+            return _NOTICE_HEIGHT
+        above = self._filter_row.sizeHint().height() if self._filter_row.isVisibleTo(self) else 0
+        return (
+            above + self.table.horizontalHeader().sizeHint().height() + self.table.verticalHeader().length()
+        )
+
+    def _is_added(self) -> bool:
+        return self._proposals.selected is not None
+
+    def _remove(self) -> None:
+        if fixture := self._proposals.selected:
+            self._proposals.remove([fixture])
+
+    def _move_by(self, step: int) -> None:
         rows = self.model.rows
         # With no row selected, forward starts at the first and backward at the last.
         start = self._selected_index() if step > 0 else max(self._selected_index(), 0)
-        onward = (rows[(start + step * count) % len(rows)] for count in range(1, len(rows) + 1))
-        if row := next((row for row in onward if row.missed_by or not failing), None):
-            self.state.select(row.key)
+        self.state.select(rows[(start + step) % len(rows)].key)
 
     def _offer_variants(self) -> None:
         self.variants.clear()
@@ -108,15 +114,6 @@ class GridPanel(Panel):
 
     def _choose_variant(self, index: int) -> None:
         self.state.set_variant(self.variants.itemData(index))
-
-    def _next_variant(self) -> None:
-        self._choose_variant((self.variants.currentIndex() + 1) % self.variants.count())
-
-    def _merged(self) -> bool:
-        return self.state.case is not None and self.state.variant is None
-
-    def _merge(self) -> None:
-        self.state.set_variant(self.state.case.variant if self._merged() and self.state.case else None)
 
     def _filter_changed(self) -> None:
         self._fill()
@@ -136,27 +133,24 @@ class GridPanel(Panel):
         self.variants.setCurrentIndex(
             last if state.variant is None else self.variants.findData(state.variant)
         )
-        self.table.fit_columns()
+        self.table.fit()
+        self.rows_changed.emit()
         self.table.verticalScrollBar().setValue(scrolled)
         self._follow_row()
 
     def _why_empty(self) -> str:
         state = self.state
         if state.case is None:
-            return native_keys("Choose a case in the library, or open a file with Ctrl+O.")
+            return ""
         if state.rows:
             return f"No fixture matches “{self.filter.currentText()}”. Choose “All fixtures” to see the rest."
         if state.running:
             return "Running the stages…"
         if not state.runs:
-            return (
-                native_keys("This case has not been run. Press Ctrl+R to run it.")
-                if state.case.runnable
-                else "This case has no source to run."
-            )
+            return "This case has not been run." if state.case.runnable else "This case has no source to run."
         faults = {state.case.stage_name(run.stage): run.fault.message for run in state.runs if run.fault}
         causes = "".join(f"\n{name}: {message[:200]}" for name, message in faults.items())
-        return f"No stage reported a check. The Output tab has the details.\n{causes}"
+        return f"No stage reported a check. Run ▸ Show the output has the details.\n{causes}"
 
     def _selected_index(self) -> int:
         key = self.state.row and self.state.row.key
@@ -172,13 +166,17 @@ class GridPanel(Panel):
         if (selected := self._selected_index()) < 0:
             self.table.clearSelection()
         else:
-            column, picked = max(0, self.table.currentIndex().column()), self.state.picked_stage
+            column, picked = self.table.currentIndex().column(), self.state.picked_stage
+            if column < 0 or self.table.isColumnHidden(column):
+                column = EXPECTED
             if picked and picked in self.model.stages:
                 column = len(LEADING) + self.model.stages.index(picked)
             index = self.model.index(selected, column)
             flag = QItemSelectionModel.SelectionFlag
             self.table.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
-            self.table.scrollTo(index)
+            # Not for a click, or a row at the edge would move from under the pointer.
+            if QApplication.mouseButtons() == Qt.MouseButton.NoButton or not self.table.underMouse():
+                self.table.scrollTo(index)
         self._following = False
 
     def _show_fault(self, index: QModelIndex) -> None:
