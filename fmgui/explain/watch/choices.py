@@ -86,8 +86,11 @@ def _from_source(frame: Frame, source: Site, key: Site | None) -> Iterator[Conte
     """The keys are known where there is no key function, or it only looks them up, as `tally.get` does."""
     values = frame.value(source)
     if element := source.child("elt"):
-        steps = (frame.at(index) for index in frame.loops.trace.indexes(element))
-        values = [step.value(element) for step in steps if step.holder == frame]
+        steps = frame.loops.trace.steps
+        visits = (
+            index for index in frame.loops.trace.indexes(element) if steps[index].scope.opener == frame.index
+        )
+        values = [frame.at(index).value(element) for index in visits]
     looks_up = key and key.syntax == "Attribute" and key.detail in ("get", "__getitem__")
     table = frame.value(key.children[0]) if key and looks_up else ABSENT
     members = sorted(values, key=repr) if isinstance(values, set | frozenset) else values

@@ -8,7 +8,7 @@ from fmgui.explain.divergence import Divergence
 from fmgui.explain.loops import Loops
 from fmgui.explain.matching import Matching
 from fmgui.explain.variables import live_variables
-from fmgui.explain.watch.frames import Frame, Frames, end_of, names_in, same
+from fmgui.explain.watch.frames import Frame, Frames, end_of, is_reordered, names_in, same
 from fmgui.model.values import Value
 
 _MOST = 8
@@ -46,7 +46,9 @@ def find_differences(runs: Sequence[Loops], matching: Matching, divergence: Dive
         alive = (live[0][pair[0]] | live[1][pair[1]] | mine.site.reads) - seen
         if owners := {name for name in alive if mine.variables.get(name) != theirs.variables.get(name)}:
             frames = [Frame(loops, index, pair[index]) for index, loops in enumerate(runs)]
-            for name in sorted(_differing(frames, owners), key=lambda name: name not in named):
+            for name in sorted(
+                _differing(frames, owners, divergence.variable), key=lambda name: name not in named
+            ):
                 found.setdefault(name, Difference(name, frames))
                 seen.add(name)
         if len(found) >= _MOST:
@@ -54,9 +56,16 @@ def find_differences(runs: Sequence[Loops], matching: Matching, divergence: Dive
     return list(found.values())
 
 
-def _differing(frames: Frames, owners: set[str]) -> Iterator[str]:
-    """Those of `owners` that differ. An object stands for its attributes that do."""
+def _differing(frames: Frames, owners: set[str], blamed: str) -> Iterator[str]:
+    """Those of `owners` that differ. An object stands for its attributes that do.
+
+    The order of a dict's keys counts only in the variable that is `blamed`.
+    """
     mine, theirs = (frame.variables for frame in frames)
     names = [name for name in mine if name.partition(".")[0] in owners and name in theirs]
-    names = [name for name in names if not same(mine[name], theirs[name])]
+    names = [
+        name
+        for name in names
+        if not same(mine[name], theirs[name]) or (name == blamed and is_reordered(mine[name], theirs[name]))
+    ]
     return (name for name in names if not any(other.startswith(f"{name}.") for other in names))

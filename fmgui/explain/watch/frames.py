@@ -139,6 +139,11 @@ def same(one: Value, other: Value) -> bool:
         return repr(one) == repr(other)
 
 
+def is_reordered(one: Value, other: Value) -> bool:
+    """Whether they are equal dicts whose keys are in another order, which matters to a cache or a tie."""
+    return isinstance(one, dict) and same(one, other) and list(one) != list(other)
+
+
 def is_number(value: Value) -> bool:
     """Whether `value` is a number that can be drawn to scale."""
     return type(value) in (int, float, Fraction, Decimal) and same(value, value + 0) and abs(value) < 10**300

@@ -12,6 +12,7 @@ from fmgui.explain.watch.frames import (
     changes_in,
     end_of,
     is_number,
+    is_reordered,
     label_of,
     names_in,
     part_of,
@@ -193,6 +194,7 @@ def _parts(ends: Sequence[_Ends], name: str) -> list[Part]:
     """A small dict has a column for each of its keys."""
     values = [value for row in _values(ends, name) for value in row if value is not ABSENT]
     is_by_key = all(isinstance(value, dict) for value in values)
+    is_by_key = is_by_key and not any(is_reordered(row[0], row[-1]) for row in _values(ends, name))
     keys = list(dict.fromkeys(key for value in values for key in value)) if is_by_key else []
     return [(key,) for key in keys] if 0 < len(keys) <= _MOST_KEYS else [()]
 
@@ -204,7 +206,7 @@ def _side_column(ends: Sequence[_Ends], name: str, keys: Part, side: int) -> Col
     for row, values in zip(ends, _values(ends, name, keys), strict=True):
         end, value = row[side], values[side]
         tone = Tone.QUIET if cells and same(cells[-1].value, value) else Tone.PLAIN
-        differs = not same(values[0], values[-1])
+        differs = not same(values[0], values[-1]) or is_reordered(values[0], values[-1])
         if end:
             is_old = differs and same(before, values)
             cells.append(Cell(value, tone_of(side) if differs else tone, end.place(name, keys), is_old))

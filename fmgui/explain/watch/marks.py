@@ -111,8 +111,10 @@ class MarkReader:
         value = frame.get(name)
         if type(value) is int:
             for holder in self._roles.indexed_by(name, frame.step.site.line):
-                if isinstance(frame.get(holder), list | tuple):
+                if isinstance(frame.get(holder), list | tuple | str) and frame.get(holder) is not ABSENT:
                     return self._item(frame, holder, value)
+                if "[" in holder and _is_square(matrix := frame.get(holder.partition("[")[0])):
+                    return Thing(None, (), value, len(matrix))  # a column, which counts as the rows do
             return Thing(value, ids=self._domain(name)) if name in self._roles.keys else None
         if value is ABSENT or name in self._roles.vectors or self._indexed_by_members(frame, name):
             return None
@@ -255,12 +257,17 @@ def _members(value: Value) -> Iterable[tuple[Value, Value]]:
     return value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
 
 
-def _link(name: str, matrix: Value, keys: Part) -> Named:
-    is_square = isinstance(matrix, list) and all(
+def _is_square(matrix: Value) -> bool:
+    return isinstance(matrix, list) and all(
         isinstance(row, list) and len(row) == len(matrix) for row in matrix
     )
+
+
+def _link(name: str, matrix: Value, keys: Part) -> Named:
     start, end = (
-        Thing(None, (), key, len(matrix)) if is_square else Thing(key if isinstance(key, str) else None)
+        Thing(None, (), key, len(matrix))
+        if _is_square(matrix)
+        else Thing(key if isinstance(key, str) else None)
         for key in keys
     )
     return Named(name, start, end=end)

@@ -44,8 +44,6 @@ class Roles:
     def _read_lookup(self, site: Site) -> None:
         holder, key, function = site.child("value"), site.child("slice"), site.child("func")
         if site.syntax == "Subscript" and holder and key and key.syntax == "Name":
-            while holder.syntax == "Subscript":  # a square matrix's columns are counted as its rows are
-                holder = holder.children[0]
             self._indexed[key.detail].append(holder)
             self.keys.add(key.detail)
         elif site.syntax == "Compare" and site.detail in ("In", "NotIn"):

@@ -11,7 +11,7 @@ from fmgui.explain.watch.differences import find_differences
 from fmgui.explain.watch.frames import ABSENT, Frame, Frames, same
 from fmgui.explain.watch.marks import MarkReader, differing_links, differing_marks
 from fmgui.explain.watch.moments import Moment, first_difference, moment_after
-from fmgui.explain.watch.origins import origin_in_answer
+from fmgui.explain.watch.origins import origin_in_answer, origin_of
 from fmgui.explain.watch.variable import variable_of
 from fmgui.model.case import Case, Origin, Stage
 from fmgui.model.fixture import Part
@@ -107,7 +107,7 @@ class Watch:
         if place.variable == ANSWER and frame.step.site.kind == "return":
             frame = origin_in_answer(frame, place.keys)
         elif place.variable:
-            frame = frame.last_change(place.variable, place.keys) or frame
+            frame = origin_of(frame, place.variable, place.keys)
         return self._position(frame)
 
     def answer_place(self, stage: Stage, keys: Part = ()) -> Place | None:

@@ -92,7 +92,7 @@ def _located(finder: SpotFinder, watched: Watched) -> Iterator[tuple[Named, Spot
                 if is_path
                 else len(spots) > 1 and not named.thing.parts
             )
-            if not (is_plain and is_vague):
+            if not (is_vague and (is_plain or (named.is_member and not is_path))):
                 yield named, spot
 
 

@@ -9,7 +9,7 @@ from fmgui.model.fixture import Part
 from fmgui.model.values import Value
 from fmgui.model.watch import Thing
 from fmgui.pictures.links import NODE_RADIUS
-from fmgui.pictures.parts import COLLECTIONS, SEQUENCES, members
+from fmgui.pictures.parts import COLLECTIONS, SEQUENCES, members, with_containers
 from fmgui.pictures.picture import Picture
 from fmgui.pictures.scene import Area, Dot, Line, Mark, Point, Scene, bounds_of
 
@@ -31,7 +31,7 @@ class SpotFinder:
 
     def __init__(self, picture: Picture, answers: Sequence[Value]) -> None:
         self._picture, self._answers = picture, answers
-        self._arguments = {argument.part for argument in picture.subject.arguments}
+        self._arguments = with_containers(argument.part for argument in picture.subject.arguments)
 
     def spots(self, thing: Thing) -> list[Spot]:
         picture = self._picture
@@ -114,7 +114,10 @@ def _spots_of(index: int, scene: Scene, marks: Sequence[Mark]) -> Iterator[Spot]
     if corners and not scene.geometry:
         left, bottom, right, top = bounds_of(corners)
         yield Spot(index, ((left, bottom), (right, top)), is_box=True)
-    elif dot := next((mark for mark in marks if isinstance(mark, Dot)), None):
+        return
+    dot = next((mark for mark in marks if isinstance(mark, Dot)), None)
+    line = next((mark for mark in marks if isinstance(mark, Line)), None)
+    if dot and (scene.geometry or not line):
         yield Spot(index, (dot.at,), radius=dot.radius)
-    elif line := next((mark for mark in marks if isinstance(mark, Line)), None):
+    elif line:
         yield Spot(index, tuple(line.points))

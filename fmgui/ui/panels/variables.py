@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTreeWidget, QTreeWidge
 
 from fmgui.model.values import Value, show
 from fmgui.model.watch import Listed, Words
+from fmgui.pictures.watch.sheet import plain_text
 from fmgui.ui.actions import Command, add_context_menu
 from fmgui.ui.controllers.trace import TraceController
 from fmgui.ui.text import as_markup
@@ -66,7 +67,7 @@ class VariableList(QTreeWidget):
         font.setBold(row.changed)
         texts = [
             row.name + (" ≠" if row.differs else ""),
-            *(_text(value, _LONGEST_SHOWN) for value in row.values),
+            *(plain_text(value, _LONGEST_SHOWN) for value in row.values),
         ]
         plain = colours.text if is_set else colours.muted
         inks = [plain, colours.bad, colours.good] if row.differs else [plain] * len(texts)

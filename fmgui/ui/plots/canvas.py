@@ -146,7 +146,7 @@ class FigureCanvas(pg.GraphicsView):  # type: ignore[misc]
         for rects in self.rects.panes:
             pane, plot = rects.pane, self._next_plot()
             plot.scene_index, plot.shared, plot.own = pane.index, pane.shared, pane.own
-            fitted = fitted_bounds(pane, rects.plot)
+            fitted = fitted_bounds(pane, rects.plot, is_centred=rects.whole is not None)
             plot.show_scene(pane.scene, rects.plot, fitted, self.colours)
             plot.look_at(self.moved.get(pane.index, fitted))
         for plot in self._spare:

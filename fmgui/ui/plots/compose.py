@@ -21,6 +21,7 @@ from fmgui.ui.text import in_quotes, short_stage_name
 
 _SHORT = 14
 _BETWEEN_KEYS = "    "  # of a legend
+_STEP_ROOM = (46, 5)
 _MOST_COMPARED = 400  # marks of a card
 
 
@@ -53,22 +54,29 @@ def _with_variables(
 ) -> Figure:
     """The input has the marks of the stage that is explained."""
     stage, picture = watched.stages[0], drawing.picture if drawing else None
-    cards = _cards(replace(fixture, activities={}), drawing, {stage: step.names})
+    cards = _cards(replace(fixture, activities={}), drawing, {stage: step.names}, terse=True)
     sole = next(index for index, card in enumerate(cards) if card.stage is stage)
     indexes = iter(range(len(picture.scenes) if picture else 0, 1000))
     details = [[Pane.of_sheet(next(indexes), sheet) for sheet in sheets] for sheets in step.details]
+    if fixture.position is not None and not fixture.variable and details:
+        # The step's own table is another at each step, and should not push the rest about.
+        details[-1] = [replace(pane, room=_STEP_ROOM) for pane in details[-1]]
     key = _legend(picture, [cards[sole]], cards[sole].notes, legend)
     return Figure(fixture, drawing, cards, key, () if drawing else _named_arguments(fixture), sole, details)
 
 
 def _cards(
-    fixture: FixtureView, drawing: Drawing | None, additions: Mapping[Stage, Overlay]
+    fixture: FixtureView, drawing: Drawing | None, additions: Mapping[Stage, Overlay], *, terse: bool = False
 ) -> list[StageCard]:
     case, checks = fixture.case, fixture.row.checks
     cards = [_card(fixture, drawing, in_quotes(check.label), check) for check in fixture.other_checks()]
     for stage in case.runnable:
         added = [additions[stage]] if stage in additions else []
-        cards.append(_card(fixture, drawing, short_stage_name(case, stage), checks.get(stage), stage, added))
+        cards.append(
+            _card(
+                fixture, drawing, short_stage_name(case, stage), checks.get(stage), stage, added, terse=terse
+            )
+        )
     return cards
 
 
@@ -108,6 +116,8 @@ def _card(
     check: Check | None,
     stage: Stage | None = None,
     additions: Sequence[Overlay] = (),
+    *,
+    terse: bool = False,
 ) -> StageCard:
     """`stage` is None for an answer that is not a stage's."""
     comparison = fixture.case.comparison
@@ -124,7 +134,7 @@ def _card(
     answer = MarkedText("running…" if fixture.waiting else "no result")
     if check:
         result = Result(
-            Answer(check.actual, check.fault), outcome is Outcome.PASSED if outcome else None, activity
+            Answer(check.actual, check.fault), outcome is Outcome.PASSED if outcome else None, activity, terse
         )
         answer = (
             MarkedText(check.outcome.replace("_", " ")) if check.fault else marked_answer(check, comparison)

@@ -159,8 +159,11 @@ def is_wide(figure: Figure) -> bool:
     return (right - left) * CHARACTER[0] > 1.5 * (top - bottom) * CHARACTER[1]
 
 
-def fitted_bounds(pane: Pane, rect: QRectF) -> Bounds:
-    """What a plot in `rect` first shows of a scene: all, unless its text would be too small to read."""
+def fitted_bounds(pane: Pane, rect: QRectF, *, is_centred: bool = False) -> Bounds:
+    """What a plot in `rect` first shows of a scene: all, unless its text would be too small to read.
+
+    Text starts at the top, unless `is_centred`.
+    """
     scene, (left, bottom, right, top) = pane.scene, pane.bounds
     across, up = _fitted_scales(scene, pane.bounds, rect)
     if not scene.geometry and pane.shared.texts:
@@ -170,7 +173,7 @@ def fitted_bounds(pane: Pane, rect: QRectF) -> Bounds:
     if not scene.geometry:
         x = min(x, left - scene.margin / across + width / 2)
         highest = top + scene.margin / up - height / 2
-        y = max(y, highest) if pane.caption else highest
+        y = max(y, highest) if is_centred else highest
     return x - width / 2, y - height / 2, x + width / 2, y + height / 2
 
 

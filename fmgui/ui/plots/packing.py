@@ -11,7 +11,7 @@ from fmgui.ui.plots.panes import Pane
 CAPTION_HEIGHT = 18.0
 _CHARACTER, _ROW = 7.8, 19.0  # pixels, for text at its best size
 _CAPTION_CHARACTER, _LONGEST_CAPTION = 6.3, 60
-_READABLE = 0.68  # the share of their best size below which panes are dropped
+_READABLE = 0.72  # the share of their best size below which panes are dropped
 _TALLEST_TEXT = 420  # a longer scene of text is scrolled
 
 
@@ -74,6 +74,7 @@ def _leaf(pane: Pane, side: float) -> Box:
         shape = min(1.6, max(0.7, across / up if up else 1.6))
         width, height = longest * min(1.25, shape), longest * min(1.25, shape) / shape
     else:
+        across, up = max(across, pane.room[0]), max(up, pane.room[1])
         width, height = min(across * _CHARACTER, 900), min(up * _ROW, _TALLEST_TEXT)
     caption = min(sum(len(span.text) for span in pane.caption), _LONGEST_CAPTION) * _CAPTION_CHARACTER
     border = 2 * scene.margin + 12 + (16 if scene.axes else 0)

@@ -23,6 +23,7 @@ class Pane:
     card: int | None = None  # whose marks `own` are; None for a sheet
     caption: Note = ()
     places: Mapping[Mark, Place] = field(default_factory=dict)
+    room: tuple[float, float] = (0, 0)  # characters and lines to keep for it, however few it has
 
     @classmethod
     def of_sheet(cls, index: int, sheet: Sheet) -> "Pane":

@@ -38,7 +38,7 @@ class _LoopTableModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if not self.table or orientation != Qt.Orientation.Horizontal:
             return None
-        lines = ["turn" if self.table.site.kind == "turn" else "call"]
+        lines = ["iteration" if self.table.site.kind == "turn" else "call"]
         if section:
             column = self.table.columns[section - 1]
             lines = [column.title, *(self.names[column.stage].split(", ") if column.stage else [])]
@@ -57,7 +57,7 @@ class _LoopTableModel(QAbstractTableModel):
             case _Role.ToolTipRole if len(text) > _WIDEST:
                 return as_markup(text)
             case _Role.ToolTipRole if column < 0 and index.row() == self.marked:
-                return "◆ The divergence: here the edit first has an effect that lasts"
+                return "◆ The first difference: here the edit first has an effect that lasts"
             case _Role.BackgroundRole if column in row.differing:
                 return QColor(colours.warn_ground)
             case _Role.ForegroundRole if column < 0:
