@@ -10,7 +10,7 @@ from pathlib import Path
 from fmgui.sqlite_errors import Trouble, trouble_of
 
 # In the file's name too, so that two releases never rebuild each other's catalog.
-FORMAT = 4
+FORMAT = 5
 
 _SCHEMA = (
     """CREATE TABLE files (path BLOB PRIMARY KEY, stamp INTEGER NOT NULL, cases INTEGER NOT NULL,
@@ -26,7 +26,8 @@ _SCHEMA = (
         tokenize = 'unicode61 remove_diacritics 2')""",
     "INSERT INTO words (words, rank) VALUES ('automerge', 16)",
     """CREATE TABLE results (key TEXT PRIMARY KEY, holds INTEGER, reason TEXT, run_with TEXT, basis TEXT,
-        stamp INTEGER, additions TEXT, audited_with TEXT, findings TEXT, finding_keys TEXT) WITHOUT ROWID""",
+        stamp INTEGER, additions TEXT, audited_with TEXT, findings TEXT, finding_keys TEXT,
+        variants INTEGER) WITHOUT ROWID""",
     "CREATE TABLE audits (key TEXT PRIMARY KEY, data BLOB NOT NULL)",
     "CREATE TABLE identities (key TEXT PRIMARY KEY, uid TEXT, fingerprint TEXT, id_inferred) WITHOUT ROWID",
     f"PRAGMA user_version = {FORMAT}",

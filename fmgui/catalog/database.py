@@ -109,9 +109,12 @@ class Catalog:
             return {key: StoredResult(*result) for key, *result in db.execute("SELECT * FROM results")}
 
     def save_results(self, results: Mapping[str, StoredResult]) -> None:
-        rows = [(key, *result._replace(reason=storable(result.reason))) for key, result in results.items()]
         with self._connection.transaction(write=True) as db:
-            db.executemany("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            for key, result in results.items():
+                # Another window or command may have stored a failure that this one has not read.
+                row = db.execute("SELECT * FROM results WHERE key = ?", [key]).fetchone()
+                kept = result._replace(reason=storable(result.reason)).after(row and StoredResult(*row[1:]))
+                db.execute(f"REPLACE INTO results VALUES (?{', ?' * len(kept)})", (key, *kept))
 
     def stored(self, key: str) -> bytes | None:
         """An audit or a candidate repair, as `fmgui.workflows.audits` stored it."""

@@ -46,7 +46,7 @@ class StoredResult(NamedTuple):
     """The last verdict on a case and the gist of its last audit, with exactly what they are about."""
 
     holds: bool
-    reason: str  # why not
+    reason: str  # why not, and which variant ran if not all did
     run_with: str  # the release, interpreter and limits, since others may come to another verdict
     basis: str  # a digest of all in the case that the verdict depends on
     stamp: int = 0  # of a file in which the case was seen to have that basis
@@ -54,6 +54,13 @@ class StoredResult(NamedTuple):
     audited_with: str = ""  # digests of the release and the options; empty where it is not audited
     findings: str = ""  # "severity:code" for each, with spaces between
     finding_keys: str = ""  # for each of those, the keys by which a dismissal covers it, with commas between
+    variants: int = 1  # how many of them the verdict rests on
+
+    def after(self, before: "StoredResult | None") -> "StoredResult":
+        """What to keep of the two. A pass on fewer variants says nothing against a failure on more."""
+        if not before or before.basis != self.basis or before.holds or before.variants <= self.variants:
+            return self
+        return self._replace(holds=False, reason=before.reason, variants=before.variants)
 
 
 class Identity(NamedTuple):

@@ -26,6 +26,8 @@ class StoredResults:
     def __init__(self, catalog: Catalog) -> None:
         self.by_key: dict[str, StoredResult] = {}
         self.changed: set[str] = set()  # keys, for whoever has to catch up with them to take out
+        self.is_one_off = False  # what is saved now was run under one-off settings, and stays in memory
+        self._one_off: set[str] = set()
         self._catalog = catalog
         self._is_read = False
         self._additions_seen: set[str] = set()
@@ -47,10 +49,11 @@ class StoredResults:
         """A new verdict keeps what is known of the same case: the findings, and the file it was seen in."""
         for key, result in results.items():
             if (before := self.by_key.get(key)) and before.basis == result.basis:
-                result = result._replace(stamp=result.stamp or before.stamp)
+                result = result._replace(stamp=result.stamp or before.stamp).after(before)
                 if not result.audited_with and result.additions in (None, before.additions):
                     result = before._replace(**{name: getattr(result, name) for name in _VERDICT_FIELDS})
             self.by_key[key] = result
+        (self._one_off.update if self.is_one_off else self._one_off.difference_update)(results)
         self._write(list(results))
 
     def confirm(
@@ -88,20 +91,21 @@ class StoredResults:
     def _write(self, keys: list[str]) -> None:
         if keys:
             self.changed.update(keys)
-            self._catalog.save_results({key: self.by_key[key] for key in keys})
+            self._catalog.save_results({key: self.by_key[key] for key in keys if key not in self._one_off})
 
 
-_VERDICT_FIELDS = ("holds", "reason", "run_with", "stamp")
+_VERDICT_FIELDS = ("holds", "reason", "run_with", "stamp", "variants")
 
 
 def result_of(
     case: Case, verdict: Verdict, runner: Runner, audit: Audit | None = None, setup: str = ""
 ) -> StoredResult:
     """It counts once it has the stamp of a file. `setup` is that of the StoredAudits that gave `audit`."""
-    reason = " ".join(verdict.reasons)[:_LONGEST_REASON]
+    scope = [f"Run on {scope_text}."] if (scope_text := verdict.scope(case)) else []
+    reason = " ".join([*verdict.reasons, *scope])[:_LONGEST_REASON]
     result = StoredResult(verdict.holds, reason, run_with(runner), basis_digest(case))
-    result = result._replace(additions=additions_digest(case))
-    if audit is None:
+    result = result._replace(additions=additions_digest(case), variants=len(verdict.variants))
+    if audit is None or audit.is_one_off:
         return result
     found = sorted(
         (f"{finding.severity}:{finding.code}", covering_keys(finding)) for finding in audit.findings

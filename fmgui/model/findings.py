@@ -133,6 +133,7 @@ class Audit:
     findings: tuple[Finding, ...] = ()  # most serious first
     not_checked: tuple[str, ...] = ()
     complete: bool = False  # False while it runs, and once it was stopped
+    is_one_off: bool = False  # made with another oracle or seed than the case's own, so it ranks nothing
     oracle: OracleUse | None = None
     reference: Origin | None = None  # of the repair that others are compared with
     requires_fault: str = ""  # why the user's `requires` cannot be used

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from fmgui.catalog.connection import CatalogReset
+from fmgui.catalog.connection import FORMAT, CatalogReset
 from fmgui.catalog.database import Catalog
 from fmgui.catalog.library import Library
 from tests.catalog.helpers import ids, numbered, read, write_lines
@@ -36,7 +36,7 @@ def test_a_damaged_catalog_is_rebuilt_and_the_reviews_are_left_alone(library, la
     read(library, path)
     library.catalog.close()
     (home / "reviews.sqlite3").write_bytes(b"precious")
-    damage(home / "catalog-3.sqlite")
+    damage(home / f"catalog-{FORMAT}.sqlite")
 
     notice = notice_of_reset(later, path)
     assert "built anew" in notice
@@ -51,7 +51,7 @@ def test_where_nothing_can_be_stored_the_index_is_kept_in_memory(store, tmp_path
     if obstacle == "home is a file":
         (tmp_path / "home").touch()
     else:
-        (tmp_path / "home" / "catalog-3.sqlite").mkdir(parents=True)
+        (tmp_path / "home" / f"catalog-{FORMAT}.sqlite").mkdir(parents=True)
     with closing(Catalog(tmp_path / "home")) as catalog:
         library = Library(catalog, store)
         notice = notice_of_reset(library, path)
@@ -82,5 +82,5 @@ def test_a_bug_in_a_query_is_raised_and_costs_no_catalog(library, later, tmp_pat
 
 def test_there_is_no_write_ahead_log_since_the_home_folder_may_be_on_a_network(library, home, tmp_path):
     read(library, write_lines(tmp_path / "all.jsonl", numbered(2)))
-    with closing(sqlite3.connect(home / "catalog-3.sqlite")) as db:
+    with closing(sqlite3.connect(home / f"catalog-{FORMAT}.sqlite")) as db:
         assert db.execute("PRAGMA journal_mode").fetchone() == ("delete",)

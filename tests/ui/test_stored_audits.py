@@ -2,10 +2,11 @@
 
 from fmgui.catalog.query import NOT_AUDITED, CaseFilter
 from fmgui.model.case import Origin
+from fmgui.running import RunSettings
 from fmgui.workflows import audits
 from tests.catalog.helpers import needing_a_sibling, write_lines
 from tests.support import make_record
-from tests.ui.driving import open_case, wait
+from tests.ui.driving import PATIENCE_MS, open_case, press, wait
 
 COUNT = "def solve(xs, limit):\n    return len([x for x in xs if x {} limit])\n".format
 # No item equals the limit, so the suggested repairs `>` and `>=` both pass.
@@ -62,3 +63,18 @@ def test_an_audited_case_opens_with_its_findings_and_candidates(qtbot, window, t
     before = state.audit
     window.candidates.choose(window.candidates.candidates[1])
     wait(qtbot, lambda: state.audit and state.audit.complete and state.audit is not before)
+
+
+def test_a_one_off_oracle_or_a_tight_limit_changes_no_stored_result(qtbot, window, tmp_path):
+    def settled():
+        wait(qtbot, lambda: state.audit and state.audit.complete and window.context.tasks.idle)
+        return window.cases.library.catalog.results()
+
+    state = open_case(qtbot, window, write_lines(tmp_path / "all.jsonl", [make_record()]))
+    before = settled()
+    with qtbot.waitSignal(window.context.consent.checked, timeout=PATIENCE_MS):
+        window.context.consent.check(RunSettings(memory_mib=1))
+    with qtbot.waitSignal(state.finished, timeout=PATIENCE_MS):
+        press(window, "Ctrl+R")
+    assert settled() == before
+    assert all(" 1 and 8 MiB" in result.run_with for result in window.cases.library.results.by_key.values())

@@ -141,3 +141,16 @@ def test_a_packed_file_is_read_once_and_not_once_a_case(library, tmp_path, monke
     monkeypatch.setattr("fmgui.catalog.snapshot.load", pytest.fail)
     loaded = dict(snapshot.load_many(wanted, CancelToken()))
     assert [loaded[entry].id for entry in wanted] == [entry.id for entry in wanted]
+
+
+def test_a_pass_on_one_variant_never_replaces_a_stored_failure_on_all(library, later, runner, tmp_path):
+    path = write_record(tmp_path / "a.json", fixed="def solve(n):\n    return min(abs(n), 3)\n")
+    snapshot, _ = read(library, path)
+    case = load(snapshot.origin(snapshot.by_id["T-1"]))
+    later.results.read()  # as a window that was open before the failure was stored
+    save_run(library, snapshot, verify_case(runner, case, all_variants=True), runner)
+    for window in (library, later):
+        save_run(window, snapshot, verify_case(runner, case), runner)
+        [stored] = window.catalog.results().values()
+        assert not stored.holds and "In variants 4, 5" in stored.reason
+    assert ids(library, snapshot, verified=Verified.FAILS) == ["T-1"]

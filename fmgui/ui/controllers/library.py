@@ -24,7 +24,8 @@ from fmgui.model.case import Case
 from fmgui.model.findings import Audit
 from fmgui.model.run import CaseRun
 from fmgui.reviews.store import StoreError
-from fmgui.ui.context import Context, store_paths, stored_paths
+from fmgui.running import RunSettings
+from fmgui.ui.context import Context, store_paths, stored_paths, stored_run_settings
 from fmgui.ui.tasks import Flow, LatestTask, Task, in_thread
 from fmgui.workflows.audits import AuditOptions, StoredAudits
 
@@ -61,6 +62,8 @@ class LibraryController(QObject):
         self._state.reviews_changed.connect(self.update_marks)
         self._state.finished.connect(self._save_open_case)
         self._state.audit_changed.connect(self._save_open_audit)
+        context.consent.checked.connect(self._note_run_settings)  # it follows every change to them
+        self._note_run_settings()
 
     def open(self, paths: Sequence[Path]) -> None:
         """Add the cases in `paths` to the list."""
@@ -145,6 +148,14 @@ class LibraryController(QObject):
         except CatalogReset as reset:
             self._state.announce(str(reset))
             self.reload()
+
+    def _note_run_settings(self) -> None:
+        """Results under the flags of one start, or under a tighter limit, must not rank a case for good."""
+        now, saved = self._context.runner.settings, stored_run_settings(self._context.settings)
+        usual = RunSettings()
+        limits = ("timeout", "memory_mib", "output_mib")
+        is_tight = any(getattr(now, limit) < getattr(usual, limit) for limit in limits)
+        self.library.results.is_one_off = is_tight or now != replace(saved, jobs=now.jobs)
 
     def _save_open_case(self) -> None:
         """Keep the open case's verdict, and the findings of a finished audit, for its row to show."""
