@@ -59,6 +59,7 @@ DECODER = json.JSONDecoder(parse_float=_number)
 
 def record_of(entry: HistoryEntry) -> Record:
     fields = {**asdict(entry), "format": FORMAT, "version": VERSION, "kind": _KINDS[type(entry)]}
+    fields = {name: value for name, value in fields.items() if value or name not in ("proposed", "repair")}
     # Through the reader, so that nothing is ever written that cannot be read again.
     return parse_record(json.dumps({**fields, "checksum": _checksum(fields)}))
 
