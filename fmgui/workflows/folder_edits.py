@@ -91,14 +91,17 @@ def write_edits(edits: Sequence[FileEdit]) -> str:
             if (edit.path.read_bytes() if edit.path.exists() else b"") != edit.before:
                 raise FileError(f"{edit.path}: has changed since the preview")
         with ExitStack() as undo:
-            copies = _keep_copies(edits, undo)
+            for edit in edits:
+                if not edit.path.exists():
+                    undo.callback(edit.path.unlink, missing_ok=True)
+            replaced = [edit for edit in edits if edit.path.exists()]
+            kept = f" What was replaced is in {_keep_copies(replaced, undo)}." if replaced else ""
             _replace_together(edits)
             undo.pop_all()
     except OSError as error:
         raise FileError(f"{folder}: cannot be written: {error.strerror}. Nothing was changed") from error
     except FileError as error:
         raise FileError(f"{error}. Nothing was changed") from error
-    kept = f" What was replaced is in {copies}." if any(edit.before for edit in edits) else ""
     return f"Wrote {' and '.join(str(edit.path) for edit in edits)}.{kept}"
 
 
@@ -110,17 +113,14 @@ def _keep_copies(edits: Sequence[FileEdit], undo: ExitStack) -> Path:
     copies = Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y-%m-%d-%H%M%S}-", dir=parent))
     undo.callback(shutil.rmtree, copies)
     for edit in edits:
-        if edit.path.exists():
-            shutil.copy2(edit.path, copies)
+        shutil.copy2(edit.path, copies)
         undo.callback(_put_back, edit, copies / edit.path.name)
     return copies
 
 
 def _put_back(edit: FileEdit, copy: Path) -> None:
     """By renaming, which needs no space on the disk."""
-    if not copy.exists():
-        edit.path.unlink(missing_ok=True)
-    elif edit.path.read_bytes() != edit.before:
+    if edit.path.read_bytes() != edit.before:
         copy.replace(os.path.realpath(edit.path))
 
 
