@@ -30,6 +30,7 @@ from fmgui.casefiles.text import (
 )
 from fmgui.casefiles.variants import own_variant, variants_of
 from fmgui.model.case import CASE_STAGES, Case, Location, Origin, Requirements, Source, Stage
+from fmgui.model.prose import first_few
 from fmgui.model.values import show
 
 SETTINGS_FILE = "case.toml"
@@ -100,6 +101,8 @@ def case_from_folder(names: Collection[str], read: Callable[[str], bytes], locat
     settings = parsed(SETTINGS_FILE, parse_settings) if SETTINGS_FILE in names else {}
     files = {stage: parsed(name, _stage_file) for stage, name in STAGE_FILES.items() if name in names}
     codes = {stage: source.text for stage, source in files.items()}
+    suggested = (STAGE_FILES[stage] for stage, source in files.items() if source.suggested)
+    notices += (f"{name} is an unedited suggested repair, which is unproven." for name in suggested)
     case = _described(settings, location)
     if REQUIRES_FILE in names:
         case = replace(case, requirements=Requirements((parsed(REQUIRES_FILE, decode_code),)))
@@ -149,6 +152,8 @@ def case_from_folder(names: Collection[str], read: Callable[[str], bytes], locat
     entry = entry or find_entry(list(codes.values()), _folder_name(location))
     _check_entry(codes, entry, location)
     comparison = read_comparison(settings, sequences_alike=fixtures.from_json)
+    if doubted := [fixture.label for fixture in fixtures.distinct if not fixture.confirmed]:
+        notices.append(f"Nobody has confirmed the expected value of {first_few(doubted)}.")
     harness = write_harness(fixtures.variants, entry, comparison, list(codes.values()))
     return replace(
         case,

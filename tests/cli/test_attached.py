@@ -86,6 +86,9 @@ def test_the_unproven_and_unconfirmed_marks_last_through_signing_use_and_export(
         run("report", path, "-o", "report.md", "--no-audit")
         report = (tmp_path / "report.md").read_text("utf-8")
         assert "found by search, and is unproven" in report and "it is unconfirmed" in report
+    run("export", "case", "-o", "record.json")
+    said = run("verify", "record.json")[1]
+    assert "suggested repair, which is unproven" in said and "confirmed the expected value of guess" in said
 
 
 def test_an_export_opens_elsewhere_with_its_reviews_and_nothing_attached_is_used(
@@ -108,6 +111,12 @@ def test_an_export_opens_elsewhere_with_its_reviews_and_nothing_attached_is_used
     said = run("reviews", "case", "--import", "reviews.jsonl")[1]
     assert "reviewer-b used the work that reviewer-a attached, and accepted" in said
     assert "T-1" in run("list", "case", "--for", "reviewer-a")[1]
+
+
+def test_an_entry_has_no_fields_for_work_that_is_not_attached(run, tmp_path):
+    run("sign", "case", "--verdict", "reject", "--reviewer", "reviewer-a", "--no-audit")
+    run("reviews", "case", "--export", "reviews.jsonl")
+    assert json.loads((tmp_path / "reviews.jsonl").read_text()).keys().isdisjoint({"proposed", "repair"})
 
 
 def test_an_export_that_lies_among_cases_does_not_repeat_them(run, attach, tmp_path):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QStackedLayout, QToolButton
 
 from fmgui.casefiles.literals import as_python
 from fmgui.compare.values import differences
+from fmgui.model.case import Stage
 from fmgui.model.fixture import Fixture, Part
 from fmgui.ui.actions import FIXTURE_MENU, Command
 from fmgui.ui.context import Context
@@ -185,14 +186,17 @@ class PicturePanel(Panel):
         scratch, fixture = self.state.scratch, self.pictures.fixture
         if not (scratch and fixture):
             return
-        expected, source = "", "Type the value that a correct solution gives."
+        expected, source, unproven = "", "Type the value that a correct solution gives.", False
         versus, has_value = fixture.versus()
         if scratch.has_expected:
             expected, source = as_python(scratch.expected), ""
         elif has_value and fixture.row.call is scratch.call:
             expected = as_python(fixture.row.expected)
             source = f"The value below is only what {versus}: check it against the contract."
-        KeepDialog(self, scratch.label, scratch.call, expected, source, self._propose).open()
+            unproven = fixture.case.lineup[Stage.FIXED].is_unproven
+        KeepDialog(
+            self, scratch.label, scratch.call, expected, source, self._propose, unproven=unproven
+        ).open()
 
     def _propose(self, fixture: Fixture) -> None:
         self._proposals.propose([fixture])

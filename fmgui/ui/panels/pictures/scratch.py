@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
@@ -171,7 +172,14 @@ class KeepDialog(_Form):
         expected: str,
         source: str,
         then: Callable[[Fixture], None],
+        *,
+        unproven: bool = False,
     ) -> None:
+        self.confirmed = QCheckBox("I have &checked this value")
+        self.confirmed.setToolTip(
+            "Otherwise it is marked unconfirmed: only a suggested repair vouches for it."
+        )
+        self.confirmed.setChecked(not unproven)
         self.name, self.expected = QLineEdit(name), QLineEdit(maxLength=2**30)
         self.expected.setText(expected)
         self.expected.setFont(code_font())
@@ -179,9 +187,14 @@ class KeepDialog(_Form):
         self._call, self._then = call, then
         lead = f"It is kept on this computer, apart from the case's own fixtures. {source}"
         rows: dict[str, QWidget] = {"&Label": self.name, "&Expected value": self.expected}
-        super().__init__(parent, "Add fixture", lead, "&Add", rows)
+        super().__init__(
+            parent, "Add fixture", lead, "&Add", rows | ({"": self.confirmed} if unproven else {})
+        )
+        self.confirmed.setAccessibleName("I have checked this value")
+        self.expected.textEdited.connect(lambda: self.confirmed.setChecked(True))
 
     def submit(self) -> None:
         if not self.name.text().strip():
             raise Unreadable("Give the fixture a label.")
-        self._then(Fixture(self.name.text().strip(), self._call, parse_value(self.expected.text())))
+        name, expected = self.name.text().strip(), parse_value(self.expected.text())
+        self._then(Fixture(name, self._call, expected, confirmed=self.confirmed.isChecked()))
