@@ -66,6 +66,14 @@ def without_divergence(case: Case, stage: Stage, check: Check, loops: Loops | No
     return f"{result}\n{as_sentence(why_not)}." if why_not and not check.fault else result
 
 
+def at_step(case: Case, stage: Stage, loops: Loops, index: int, found: Divergence | None) -> str:
+    """Where a run is, in place of the three lines, which are about another moment."""
+    step = loops.trace.steps[index]
+    place = _place(case, stage, step.site.line, step.scope, loops)
+    elsewhere = f" The first difference is at line {found.line}." if found else ""
+    return f"{place}\nStep {index + 1:,} of {len(loops.trace.steps):,}.{elsewhere}"
+
+
 def _place(case: Case, stage: Stage, line: int, scope: Scope, loops: Loops) -> str:
     """Such as "Line 9 in `area`, 3rd iteration (`ring = […], i = 2`)"."""
     place = f"Line {line}" if stage is Stage.BROKEN else f"Line {line} of {reference_name(case, stage)}"

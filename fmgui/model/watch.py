@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from fmgui.model.activity import Activity
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Part
 from fmgui.model.values import Value
@@ -152,5 +153,5 @@ class Watched:
     wrong: Sequence[str] = ()  # the variables that go wrong first
     answers: Sequence[Value] = ()
     note: str = ""  # on the marks
-    is_about_condition: bool = False  # the stages first differ in a condition on parts of the input
+    conditions: Sequence[Activity] = ()  # each visit of the condition in which the stages differ, if they do
     is_chosen: bool = False  # the user asked for this variable

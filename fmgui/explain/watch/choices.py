@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from fmgui.explain.loops import handed
 from fmgui.explain.variables import assigned_by
@@ -101,7 +102,11 @@ def _from_source(frame: Frame, source: Site, key: Site | None) -> Iterator[Conte
 def choice_at(frames: Frames, *, any_choice: bool = False) -> Table | None:
     """The choice that the steps make. Unless `any_choice` will do, only one whose outcome differs."""
     for choices in zip(*map(_choices_at, frames), strict=False):
-        if any_choice or not same(choices[0].outcome, choices[-1].outcome):
+        # Sorting other things without a key only passes on a difference that was there already.
+        is_passed_on = all(choice.sorts and not choice.key for choice in choices) and not same(
+            *(sorted(map(repr, choices[end].outcome)) for end in (0, -1))
+        )
+        if any_choice or not (same(choices[0].outcome, choices[-1].outcome) or is_passed_on):
             return _table(choices)
     return None
 
@@ -111,14 +116,15 @@ def _table(choices: Sequence[Choice]) -> Table:
     shown, count = _contenders(choices)
     keys = [_key_columns(choice, shown) for choice in choices]
     shared = [column for column in keys[0] if _written(column) in map(_written, keys[-1])]
-    columns = [
-        Column("", [Cell(value) for value in shown]),
-        *(column._replace(side=None) for column in shared if [cell.value for cell in column.cells] != shown),
-    ]
+    leading = list(takewhile(shared.__contains__, keys[0]))
+    told = [column for column in shared if [cell.value for cell in column.cells] != shown]
+    columns = [Column("", [Cell(value) for value in shown])]
+    columns += [column._replace(side=None) for column in told if column in leading]
     for index, choice in enumerate(choices):
         own = [column for column in keys[index] if _written(column) not in map(_written, shared)]
         columns += [_marked(column, keys[-1 - index]) for column in own]
         columns.append(_outcome_column(choice, shown, choices[-1 - index]))
+    columns += [column._replace(side=None) for column in told if column not in leading]
     site = choices[0].frame.step.site
     names = (
         sorted(assigned_by(site))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from fmgui.explain.divergence import Divergence
 from fmgui.explain.loops import Loops
@@ -47,13 +47,19 @@ def find_differences(runs: Sequence[Loops], matching: Matching, divergence: Dive
         if owners := {name for name in alive if mine.variables.get(name) != theirs.variables.get(name)}:
             frames = [Frame(loops, index, pair[index]) for index, loops in enumerate(runs)]
             for name in sorted(
-                _differing(frames, owners, divergence.variable), key=lambda name: name not in named
+                _differing(frames, owners, divergence.variable), key=partial(_rank, frames, named)
             ):
                 found.setdefault(name, Difference(name, frames))
                 seen.add(name)
         if len(found) >= _MOST:
             break
     return list(found.values())
+
+
+def _rank(frames: Frames, named: Sequence[str], name: str) -> tuple[bool, int]:
+    """Of several that differ at once: one that the code names, or else the one that changed first."""
+    setters = (frame.last_change(name) or frame for frame in frames)
+    return name not in named, max(setter.index - frames[setter.side].index for setter in setters)
 
 
 def _differing(frames: Frames, owners: set[str], blamed: str) -> Iterator[str]:

@@ -24,7 +24,7 @@ from fmgui.model.values import Instance, Value
 from fmgui.model.watch import Named, Thing, Tone, tone_of
 
 _MOST_NAMES, _MOST_MEMBERS, _MOST_VISITS = 16, 24, 12
-_MOST_LINKS = 2
+_MOST_LINKS, _MOST_SEARCHED = 2, 3000
 _STEPS_BACK, _STEPS_AHEAD = 300, 30
 
 
@@ -124,6 +124,10 @@ class MarkReader:
             and all(map(is_number, value))
         ):
             return None  # it may have two numbers just now, but is no point
+        if isinstance(value, str) and not any(
+            scope.site and name in handed(scope.site) for scope in frame.iterations
+        ):
+            return Thing(value)  # that it is the very object of one ballot is chance
         return Thing(value, self._parts(frame, name)) if isinstance(value, (str, *CONTAINERS)) else None
 
     def _item(self, frame: Frame, holder: str, index: Value) -> Thing | None:
@@ -170,7 +174,12 @@ class MarkReader:
                     Thing(value if isinstance(value, CONTAINERS) else None, frame.step.origins.get(site, ())),
                 )
             ends = keys[0] if len(keys) == 1 and isinstance(keys[0], tuple) else keys
-            if len(ends) == 2 and is_number(value) and all(child.reads for child in _keys_in(site)):
+            if (
+                site not in frame.step.origins
+                and len(ends) == 2
+                and is_number(value)
+                and all(child.reads for child in _keys_in(site))
+            ):
                 yield _link(f"{site.code} = {value}", frame.get(name), ends)
 
     def _of_rows(self, frame: Frame, tone: Tone) -> Iterator[Named]:
@@ -224,7 +233,25 @@ class MarkReader:
             for site, parts in steps[index].origins.items():
                 if site.text == name and same(value_of(steps[index].values[site]), value):
                     return parts
-        return ()
+        return self._made_from.get(repr(value), ()) if isinstance(value, list | dict) and value else ()
+
+    @cached_property
+    def _made_from(self) -> dict[str, Sequence[Part]]:
+        """For what a call made of one part of the input, as `text.split(">")` does of a ballot, that part."""
+        found: dict[str, Sequence[Part]] = {}
+        for step in self._loops.trace.steps[:_MOST_SEARCHED]:
+            if step.scope.is_turn and len(step.parts) == 1:
+                given = set(handed(step.scope.site)) if step.scope.site else set()
+                for site, text in step.values.items():
+                    if site.syntax == "Call" and text[:1] in "[{" and _is_of(site, given):
+                        found.setdefault(repr(value_of(text)), list(step.parts))
+        return found
+
+
+def _is_of(call: Site, names: set[str]) -> bool:
+    """Whether a call is given nothing that varies but some of `names`."""
+    read = call.reads - {call.children[0].code}
+    return bool(read) and read <= names
 
 
 def _keys_in(site: Site) -> Iterator[Site]:

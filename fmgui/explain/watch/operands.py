@@ -16,7 +16,7 @@ from fmgui.model.trace import Site
 from fmgui.model.values import Instance, Opaque, Value
 from fmgui.model.watch import BLANK, Cell, Column, Table, Tone, Words, tone_of
 
-_MOST_OPERANDS, _LONGEST_VALUE, _LONGEST_CODE, _LONGEST_NEXT = 6, 40, 44, 26
+_MOST_OPERANDS, _LONGEST_VALUE, _LONGEST_CODE, _LONGEST_NEXT = 6, 40, 44, 30
 _ARITHMETIC = ("min", "max", "abs", "round", "int", "float", "range", "Fraction")
 _NOT_RUN = Words("not run")
 
@@ -39,7 +39,7 @@ def operands_table(
     if any(value is not ABSENT for _, value in outcomes):
         step_rows = _rows(sides, [code for code, _ in outcomes], results)
         for row, frame in zip(step_rows, moment.frames, strict=False):
-            row[-1] = Cell(Words(_what_follows(frame)), Tone.QUIET) if moment.code[frame.side] else BLANK
+            row[-1] = Cell(Words(_what_follows(moment, frame)), Tone.QUIET)
         rows += step_rows
     for found in also:
         if all(map(_is_short, found.values)) and not same(found.values, [cell.value for cell in results]):
@@ -178,9 +178,17 @@ def _assigned(frame: Frame, target: Site, at: Frame) -> Value:
     return part_of(at.get(name), keys)
 
 
-def _what_follows(frame: Frame) -> str:
-    """For a condition, the short statement that it leads straight to."""
-    test, steps = frame.step.site, frame.loops.trace.steps
-    following = steps[frame.index + 1].site if test.kind == "test" and frame.index + 1 < len(steps) else None
-    is_guarded = following and following.is_statement and following.parent is test.parent
-    return f"→ {following.code}" if following and is_guarded and len(following.code) <= _LONGEST_NEXT else ""
+def _what_follows(moment: Moment, frame: Frame) -> str:
+    """After a condition, the short statement that a side goes on to."""
+    test, steps = moment.acting.step.site, frame.loops.trace.steps
+    if test.kind != "test":
+        return ""
+    if moment.code[frame.side]:
+        step = steps[min(frame.index + 1, len(steps) - 1)]
+        follows = step.site.parent is frame.step.site.parent
+    else:  # at a divergence, the side that skips the condition is at its next step already
+        step = frame.step
+        follows = moment.divergence is not None and moment.divergence.cause in (Cause.MISSING, Cause.EXTRA)
+    if not (follows and step.site.kind in ("statement", "return") and len(step.site.code) <= _LONGEST_NEXT):
+        return ""
+    return f"→ {step.site.code}" + ("" if step.finished or frame.loops.trace.cut else " raises")

@@ -43,6 +43,8 @@ class Watch:
             self._differences = find_differences(self._runs, self._matching, divergence)
         else:
             self._opening = self._step_at(walkthrough.start)
+        activities = (explanation.activities[stage] for stage in self.stages)
+        self._conditions = [activity for activity in activities if activity.conditional]
         self._picker = DetailPicker(self._opening, self._differences, self._matching, self.sides)
 
     def at(self, position: int | None = None, chosen: str = "") -> Watched:
@@ -63,14 +65,10 @@ class Watch:
         elif is_opening:
             details = self._picker.opening
             marks = self._opening_marks(marks)
-            wrong = [(difference.name, difference.frames) for difference in self._picker.first_wrong]
+            wrong = [(difference.name, difference.frames) for difference in self._picker.first_wrong[:1]]
         else:
             details, wrong = self._picker.stepping(moment), []
         names = [name for name, _ in wrong]
-        first = self._opening.acting.step
-        is_condition = not self._opening.divergence or (
-            first.site.kind in ("test", "element") and bool(first.parts)
-        )
         return Watched(
             self.stages,
             self.sides,
@@ -80,7 +78,7 @@ class Watch:
             names,
             self._answers,
             note,
-            is_about_condition=is_condition and not chosen,
+            conditions=() if chosen else self._conditions,
             is_chosen=bool(chosen),
         )
 

@@ -10,7 +10,7 @@ from fmgui.pictures.picture import Span
 from fmgui.pictures.scene import Area, Bounds, Line, Mark, Role, Text, rectangle
 from fmgui.pictures.watch.sheet import INKS, Sheet, cut, plain_text
 
-_LONGEST_CELL, _LONGEST_CODE, _LONGEST_TITLE = 30, 44, 32
+_LONGEST_CELL, _LONGEST_CODE, _LONGEST_TITLE = 36, 44, 32
 _PADDING = 1.6
 
 

@@ -101,7 +101,7 @@ class PictureController(QObject):
 
     def _fixture(self) -> FixtureView:
         state, tracing = self._state, self.tracing
-        explanation, watch = tracing.explanation, tracing.watch
+        watch = tracing.watch
         assert state.case and state.row
         scratch = state.scratch if state.row.key == SCRATCH_KEY else None
         # The row follows the scratch input a moment late.
@@ -111,7 +111,7 @@ class PictureController(QObject):
             state.row,
             self._examples,
             state.activities,
-            explanation.summary if explanation else "",
+            tracing.sentence,
             has_expected=not scratch or bool(current and current.has_expected),
             others=current.others if current else {},
             waiting=state.running or bool(scratch),

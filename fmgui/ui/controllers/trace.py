@@ -9,6 +9,7 @@ from fmgui.compare.grid import Row
 from fmgui.explain.divergence import Cause
 from fmgui.explain.explanation import Explanation, Walkthrough, explain
 from fmgui.explain.smallest import smallest_failing
+from fmgui.explain.summary import at_step
 from fmgui.explain.tables import LoopTable
 from fmgui.explain.watch.watcher import Watch, watch_of
 from fmgui.model.case import Case, Stage
@@ -94,6 +95,16 @@ class TraceController(QObject):
             is_one_sided = found.cause in (Cause.MISSING, Cause.EXTRA, Cause.REACHED)
             return found.stages[found.side if is_one_sided else 0]
         return next(iter(self._moved()), self.walkthrough.stages[0])
+
+    @property
+    def sentence(self) -> str:
+        """About the step on show: why the fixture fails there, or else where the run is."""
+        case, explanation, stage = self._state.case, self.explanation, self.acting
+        if not (explanation and self.walkthrough):
+            return ""
+        if not (case and stage) or self.position == self.walkthrough.start:
+            return explanation.summary
+        return at_step(case, stage, explanation.runs[stage], self.steps[stage], explanation.divergence)
 
     @property
     def row(self) -> int | None:

@@ -91,7 +91,7 @@ class SummaryPanel(Panel):
         self.setFixedHeight((count + _ANSWER_LINES) * self.values.line_height + 2 * TIGHT)
 
     def _show(self) -> None:
-        fixture, explanation = self._pictures.fixture, self._tracing.explanation
+        fixture = self._pictures.fixture
         # An edited input is shown where it can be typed in.
         self._scratch_bar.setVisible(self.state.scratch is not None)
         arguments = _arguments(fixture.case, fixture.row.call) if fixture and not self.state.scratch else []
@@ -99,8 +99,8 @@ class SummaryPanel(Panel):
         self.sentence.clear()
         if fixture and (difference := fixture.other_difference()):
             self.sentence.message(difference)
-        elif explanation and explanation.summary:
-            self.sentence.message(explanation.summary)
+        elif sentence := self._tracing.sentence:
+            self.sentence.message(sentence)
         elif fixture and not self._tracing.busy and fixture.versus()[1]:
             reason = explain_row(fixture.case, fixture.row)
             alike = "passes" if fixture.has_expected else "gives the same answer"

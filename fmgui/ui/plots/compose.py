@@ -54,7 +54,12 @@ def _with_variables(
 ) -> Figure:
     """The input has the marks of the stage that is explained."""
     stage, picture = watched.stages[0], drawing.picture if drawing else None
-    cards = _cards(replace(fixture, activities={}), drawing, {stage: step.names}, terse=True)
+    # A matrix has room in its cells for what a condition gave there.
+    is_kept = picture and picture.shows_truths and fixture.position is None
+    activities = {
+        own: activity for own, activity in fixture.activities.items() if is_kept and _reads_cells(activity)
+    }
+    cards = _cards(replace(fixture, activities=activities), drawing, {stage: step.names}, terse=True)
     sole = next(index for index, card in enumerate(cards) if card.stage is stage)
     indexes = iter(range(len(picture.scenes) if picture else 0, 1000))
     details = [[Pane.of_sheet(next(indexes), sheet) for sheet in sheets] for sheets in step.details]
@@ -63,6 +68,10 @@ def _with_variables(
         details[-1] = [replace(pane, room=_STEP_ROOM) for pane in details[-1]]
     key = _legend(picture, [cards[sole]], cards[sole].notes, legend)
     return Figure(fixture, drawing, cards, key, () if drawing else _named_arguments(fixture), sole, details)
+
+
+def _reads_cells(activity: Activity) -> bool:
+    return activity.conditional and any(moment.about and len(moment.about) > 2 for moment in activity.moments)
 
 
 def _cards(

@@ -71,7 +71,8 @@ def _leaf(pane: Pane, side: float) -> Box:
     across, up = right - left, top - bottom
     if scene.geometry:
         longest = min(side, max(across, up) * scene.largest) if across or up else side
-        shape = min(1.6, max(0.7, across / up if up else 1.6))
+        widest = 1.6 if scene.axes else 2.6
+        shape = min(widest, max(0.7, across / up if up else widest))
         width, height = longest * min(1.25, shape), longest * min(1.25, shape) / shape
     else:
         across, up = max(across, pane.room[0]), max(up, pane.room[1])
