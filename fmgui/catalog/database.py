@@ -73,7 +73,10 @@ class Catalog:
                 ends + [(name, 0, 0) for name in batch.gone],
             )
             db.executemany("DELETE FROM files WHERE path = ?", [(name,) for name in batch.gone])
-        return [Entry._make((numbers[it.signature], *it.shown, *where)) for it, where in batch.cases]
+        return [
+            Entry._make((numbers[content.signature], *content.shown, *where))
+            for content, where in batch.cases
+        ]
 
     def add_pasted(self, content: ScannedContent, stamp: int) -> Entry:
         """Make a case that has no file searchable."""
@@ -99,7 +102,9 @@ class Catalog:
             # The index's own copy of the text, which is far quicker to scan than the index.
             anywhere = "(instr(c0, ?) OR instr(c1, ?) OR instr(c2, ?) OR instr(c3, ?))"
             tests = " AND ".join([anywhere] * len(literals))
-            found = self._numbers(f"words_content WHERE {tests}", [it for it in literals for _ in range(4)])
+            found = self._numbers(
+                f"words_content WHERE {tests}", [literal for literal in literals for _ in range(4)]
+            )
             return found & self._numbers("words(?)", [phrases]) if phrases else found
         return self._numbers("words(?)", [phrases]) if phrases else self._numbers("contents", [])
 

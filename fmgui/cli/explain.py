@@ -69,7 +69,7 @@ def _as_json(
     """`divergence` and `smallest` are those of `broken`, even where only another stage misses."""
     case, fails, divergence = result.case, Stage.BROKEN in row.missed_by, explanation.divergence
     checks = [check for stage_run in result.runs for check in stage_run.checks]
-    check = next((it for it in row.checks.values() if it.call), next(iter(row.checks.values())))
+    check = next((check for check in row.checks.values() if check.call), next(iter(row.checks.values())))
     shrunk = None
     if fails and smallest:
         call = smallest.call
@@ -115,7 +115,8 @@ def _divergence_json(divergence: Divergence) -> dict[str, Any]:
     }
     lines = tuple(f"on line {site.line}" for site in divergence.code)
     mine, theirs = (
-        it or word for it, word in zip(divergence.values, blanks.get(divergence.cause, lines), strict=True)
+        text or word
+        for text, word in zip(divergence.values, blanks.get(divergence.cause, lines), strict=True)
     )
     return {
         "line": divergence.line,

@@ -17,7 +17,7 @@ _LONGEST = 400
 def activity_of(trace: Trace, site: Site | None, shown: int | None = None) -> Activity:
     """What a run did at `site`, which may be a piece of a step. `shown` is the visit to give values for."""
     site = site or _only_comparison(trace) or trace.steps[-1].site
-    step_site = next((it for it in site.lineage() if it.kind), site.child("test") or site)
+    step_site = next((outer for outer in site.lineage() if outer.kind), site.child("test") or site)
     visits = trace.indexes(step_site)
     if step_site.kind == "test" or (step_site.kind == "element" and _are_truths(trace, visits)):
         return _of_condition(trace, step_site, visits)
@@ -73,7 +73,7 @@ def edited_site(trace: Trace, matching: Matching) -> Site | None:
         return None
     site = min(_innermost(own), key=lambda site: (site not in ran, site.kind != "test"))
     # What a sort's key gave for its last item says nothing.
-    is_in_key = any(it.syntax == "keyword" and it.detail == "key" for it in site.lineage())
+    is_in_key = any(outer.syntax == "keyword" and outer.detail == "key" for outer in site.lineage())
     return site.statement if is_in_key else matching.edited_piece(site)
 
 
@@ -93,7 +93,7 @@ def formula(step: Step, site: Site | None = None) -> tuple[str, str]:
 def filled_in(step: Step, site: Site) -> str:
     """The text of an operation, with each operand that was evaluated replaced by its value."""
     text, done = "", 0
-    for operand in sorted(_operands(site), key=lambda it: it.offset):
+    for operand in sorted(_operands(site), key=lambda child: child.offset):
         if value := step.values.get(operand):
             start = operand.offset - site.offset
             is_in_sum = operand.parent is not None and operand.parent.syntax in ("BinOp", "UnaryOp")
@@ -139,7 +139,7 @@ def _is_skip(test: Site) -> bool:
     holder = test.parent
     if not (holder and holder.syntax == "If" and test.kind == "test"):
         return False
-    return [it.syntax for it in holder.children[1:]] == ["Continue"]
+    return [child.syntax for child in holder.children[1:]] == ["Continue"]
 
 
 def _goes_on(step: Step) -> bool:

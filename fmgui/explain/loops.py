@@ -56,7 +56,9 @@ class Loops:
     def at_end(self, scope: Scope) -> Mapping[str, str]:
         steps = (self.trace.steps[index] for index in reversed(self.steps[scope]))
         # An inner comprehension's step may see only some of the variables.
-        own = (it for it in steps if it.finished and (it.scope is scope or not it.scope.is_expression))
+        own = (
+            step for step in steps if step.finished and (step.scope is scope or not step.scope.is_expression)
+        )
         return next((step.variables for step in own), {})
 
     def changing(self, site: Site) -> list[str]:
@@ -97,7 +99,9 @@ class Loops:
                 continue  # the test that ended the loop
             variables = {name: after[name] for name in names if name in after}
             changed = frozenset(variables).intersection(name for n in steps for name in self.changes[n])
-            differing = frozenset(name for name, it in variables.items() if theirs.get(name, it) != it)
+            differing = frozenset(
+                name for name, value in variables.items() if theirs.get(name, value) != value
+            )
             turns.append(
                 Turn(self.parts(scope), variables, changed, differing, not counted.isdisjoint(steps))
             )
@@ -128,7 +132,7 @@ class Loops:
                 turns = [scope for scope in self.turns[site] if scope.parent is scopes[-1].parent][:-1]
                 states = [self.trace.steps[self.steps[turn][0]].variables for turn in turns]
                 # What the test reads can stand still while a counter goes on.
-                tested = [{name: it[name] for name in it if name in site.reads} for it in states]
+                tested = [{name: state[name] for name in state if name in site.reads} for state in states]
                 if cycle := _cycle(turns, tested) or _cycle(turns, states):
                     return cycle
         return None
@@ -137,7 +141,12 @@ class Loops:
 def handed(site: Site) -> list[str]:
     """The names of a function's arguments, or of a loop's targets."""
     if site.kind == "call":
-        return [node.detail for it in site.block("args") for node in it.children if node.syntax == "arg"]
+        return [
+            node.detail
+            for arguments in site.block("args")
+            for node in arguments.children
+            if node.syntax == "arg"
+        ]
     names = assigned_by(site) if site.kind == "turn" else ()
     return list(dict.fromkeys(node.detail for node in site.head if node.detail in names))
 

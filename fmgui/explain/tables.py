@@ -69,10 +69,12 @@ def loop_tables(runs: Mapping[Stage, Loops], matching: Matching | None) -> tuple
         for site in sorted(loops.turns, key=lambda site: (len(loops.turns[site]) == 1, site.start)):
             if all(table.site is not twins.get(site) for table in tables):
                 sites = {
-                    it: site if it is stage else twins[site] for it in runs if it is stage or site in twins
+                    side: site if side is stage else twins[site]
+                    for side in runs
+                    if side is stage or site in twins
                 }
                 first = next(iter(sites.values()))
-                readers = {it: _RowReader(runs[it], own, first, matching) for it, own in sites.items()}
+                readers = {side: _RowReader(runs[side], own, first, matching) for side, own in sites.items()}
                 tables.append(_table(first, readers, matching))
     return tuple(table for table in tables if table.columns)
 
@@ -96,7 +98,7 @@ def _table(site: Site, readers: Mapping[Stage, "_RowReader"], matching: Matching
         if (
             len(owners) == len(readers)
             and len(set(titles.values())) == 1
-            and all(len(it) < 2 for it in texts)
+            and all(len(shown) < 2 for shown in texts)
         ):
             columns.append((key, TableColumn(titles[owners[0]], None)))
         else:
@@ -106,9 +108,11 @@ def _table(site: Site, readers: Mapping[Stage, "_RowReader"], matching: Matching
     for turn, row in zip(turns, values, strict=True):
         stage = next(iter(turn))
         either = {key: text for own in row.values() for key, text in own.items()}
-        cells = tuple((row.get(it.stage, {}) if it.stage else either).get(key) for key, it in columns)
+        cells = tuple(
+            (row.get(column.stage, {}) if column.stage else either).get(key) for key, column in columns
+        )
         differing = [at for n in pairs if cells[n] != cells[n + 1] for at in (n, n + 1)]
-        notes = {it: note for it, scope in turn.items() if (note := readers[it].note(scope))}
+        notes = {side: note for side, scope in turn.items() if (note := readers[side].note(scope))}
         label, depth = readers[stage].position(turn[stage])
         marked = frozenset(differing if len(turn) == len(readers) else range(len(columns)))
         rows.append(TableRow(label, depth, turn, cells, marked, notes))
@@ -142,7 +146,9 @@ class _RowReader:
         if (cycle := loops.cycle) and cycle.scopes[0].site is site:
             # Twice round shows it, where thousands of rows would hide it.
             self.turns = self.turns[: self.turns.index(cycle.scopes[-1]) + 1 + len(cycle.scopes)]
-        self._calls = {call: n for n, call in enumerate(dict.fromkeys(it.call for it in self.turns), 1)}
+        self._calls = {
+            call: n for n, call in enumerate(dict.fromkeys(iteration.call for iteration in self.turns), 1)
+        }
         self._depths: dict[Scope | None, int] = {None: 0}
         for scope in loops.trace.scopes if site.kind == "call" else ():
             self._depths[scope] = self._depths[scope.parent] + (1 if scope.site is site else 0)
@@ -150,12 +156,14 @@ class _RowReader:
         self._keys: dict[Site, _Key] = {}
         self.titles: dict[_Key, str] = {name: name for name in handed(site)}
         own = set(self.turns)
-        for it in dict.fromkeys(step.site for step in loops.trace.steps if step.scope in own):
-            twin = matching.twins.get(it) if matching else None
-            is_edit = matching and (twin is None or matching.is_edited(it))
-            if it.kind == "element" or (it.kind == "test" and (is_edit or it.parent is site)):
-                self._keys[it] = twin if twin and site is not first else it
-                self.titles[self._keys[it]] = it.code if it.kind == "test" else f"→ {it.code}"
+        for visited in dict.fromkeys(step.site for step in loops.trace.steps if step.scope in own):
+            twin = matching.twins.get(visited) if matching else None
+            is_edit = matching and (twin is None or matching.is_edited(visited))
+            if visited.kind == "element" or (visited.kind == "test" and (is_edit or visited.parent is site)):
+                self._keys[visited] = twin if twin and site is not first else visited
+                self.titles[self._keys[visited]] = (
+                    visited.code if visited.kind == "test" else f"→ {visited.code}"
+                )
         self.titles |= {name: name for name in loops.changing(site)}
         if site.syntax == "FunctionDef":
             self.titles[RETURNS] = RETURNS
@@ -174,7 +182,7 @@ class _RowReader:
         """A row's label and depth."""
         if not scope.is_turn:
             return str(self._calls[scope]), self._depths[scope] - 1
-        numbers = ".".join(reversed([str(it.number) for it in scope.in_call() if it.is_turn]))
+        numbers = ".".join(reversed([str(outer.number) for outer in scope.in_call() if outer.is_turn]))
         return (f"call {self._calls[scope.call]}: {numbers}" if len(self._calls) > 1 else numbers), 0
 
     def note(self, scope: Scope) -> str:

@@ -37,7 +37,9 @@ def live_variables(trace: Trace) -> list[frozenset[str]]:
 
 def assigned_by(site: Site) -> frozenset[str]:
     """The variables that a statement or a loop sets itself, without those of its comprehensions."""
-    return frozenset(name for it in site.children if it.role in ("target", "targets") for name in it.binds)
+    return frozenset(
+        name for child in site.children if child.role in ("target", "targets") for name in child.binds
+    )
 
 
 def _outliving(trace: Trace) -> dict[Site | None, frozenset[str]]:
@@ -48,7 +50,7 @@ def _outliving(trace: Trace) -> dict[Site | None, frozenset[str]]:
     by_syntax = {"Name": reads, "Target": assigned, "arg": arguments}
     shared: set[str] = set()
     for site in trace.sites:
-        function = next((it for it in site.lineage() if it.kind == "call"), None)
+        function = next((outer for outer in site.lineage() if outer.kind == "call"), None)
         if site.syntax == "Nonlocal":
             shared.update(site.detail.split())
         elif site.syntax in by_syntax:
@@ -90,9 +92,11 @@ def _is_kept(element: Step, holder: Step) -> bool:
 
 def _used(step: Step, site: Site) -> set[str]:
     """The variables whose values went into `site`: of `max(a, b)`, only the one that was chosen."""
-    operands = [it for it in site.operands if it.role != "test"]
+    operands = [operand for operand in site.operands if operand.role != "test"]
     if _called(site) in _CHOOSING:
-        operands = [it for it in site.block("args") if step.value(it) == step.value(site)][:1] or operands
+        operands = [argument for argument in site.block("args") if step.value(argument) == step.value(site)][
+            :1
+        ] or operands
     own = {site.detail} if site.syntax == "Name" else assigned_by(site) if site.syntax == "AugAssign" else ()
     return {*own, *(name for operand in operands for name in _used(step, operand))}
 

@@ -34,7 +34,7 @@ def main():
     parser.add_argument("--repaired", action="store_true")
     parser.add_argument("--verbose", action="store_true")
     args = parser.parse_args()
-    answers = {it["id"]: it for it in map(json.loads, args.answers.read_text().splitlines())}
+    answers = {answer["id"]: answer for answer in map(json.loads, args.answers.read_text().splitlines())}
     lines, pictured, explaining, shrinking = Counter(), [], [], []
     with Runner() as runner:
         for case in discover([args.cases]):
@@ -42,7 +42,9 @@ def main():
             if args.repaired and not case.reference_stage:
                 case = with_repair(case, answer["repair"], "the known repair")
             run = with_candidate(runner, verify_case(runner, case, all_variants=True))
-            row = telling_first(build_rows(it for it in run.runs if it.variant == case.variant))[0]
+            row = telling_first(
+                build_rows(stage_run for stage_run in run.runs if stage_run.variant == case.variant)
+            )[0]
             explanation, milliseconds = timed(explain, runner, run.case, row)
             explaining.append(milliseconds)
             smallest, milliseconds = timed(smallest_failing, runner, run, row)
@@ -50,7 +52,9 @@ def main():
             found = explanation.divergence
             verdict = "none" if not found else "faulty" if found.line in answer["faulty_lines"] else "other"
             lines[verdict] += 1
-            picture = picture_name(case, row.checks[Stage.BROKEN], [c for it in run.runs for c in it.checks])
+            picture = picture_name(
+                case, row.checks[Stage.BROKEN], [c for stage_run in run.runs for c in stage_run.checks]
+            )
             pictured += [picture != NO_PICTURE] if answer["shape"] != "scalar" else []
             if args.verbose or verdict != "faulty":
                 print(f"{case.id} {verdict} {found and found.line} {picture}: {explanation.summary}")

@@ -34,7 +34,8 @@ def main():
             rounds = [[seconds(words, *way) for way in WAYS.values()] for _ in range(3)]
             medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
             told = (
-                f"{way} {it:.1f} s ({it / medians[0]:.2f})" for way, it in zip(WAYS, medians, strict=True)
+                f"{way} {median:.1f} s ({median / medians[0]:.2f})"
+                for way, median in zip(WAYS, medians, strict=True)
             )
             print(words[0], *told, sep="   ")
 

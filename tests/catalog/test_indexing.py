@@ -267,8 +267,8 @@ def test_two_readers_of_one_file_give_what_one_does(library, children, tmp_path)
     path.write_text("".join(lines))
     snapshot, report = read(library, path)
     alone = list(discover([path]))
-    assert [entry.id for entry in snapshot] == [it.id for it in alone if not isinstance(it, LoadError)]
-    assert list(map(str, report.problems)) == [str(it) for it in alone if isinstance(it, LoadError)]
+    assert [entry.id for entry in snapshot] == [item.id for item in alone if not isinstance(item, LoadError)]
+    assert list(map(str, report.problems)) == [str(item) for item in alone if isinstance(item, LoadError)]
     assert len(report.problems) == 3
     assert snapshot.load(snapshot.by_id["T-777"]).id == "T-777"
     assert read(library, path)[1].read == 0

@@ -42,7 +42,7 @@ def test_added_fixtures_come_last_and_do_not_count():
 
 def test_the_smallest_fixture_that_broken_fails_comes_first():
     inputs = {"fine": 1, "attempt's": 2, "long": 33333, "short": 444}
-    broken = [check(label, it, it > 100) for label, it in inputs.items()]
-    attempt = [check(label, it, it in (2, 33333)) for label, it in inputs.items()]
+    broken = [check(label, value, value > 100) for label, value in inputs.items()]
+    attempt = [check(label, value, value in (2, 33333)) for label, value in inputs.items()]
     rows = build_rows([run(Stage.BROKEN, 1, *broken), run(Stage.ATTEMPT, 1, *attempt)])
     assert [row.label for row in telling_first(rows)] == ["short", "long", "attempt's", "fine"]

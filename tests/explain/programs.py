@@ -12,7 +12,7 @@ class Fault(NamedTuple):
 
     def side(self, index):
         pieces = [piece.split("»") for piece in self.code.lstrip("\n").split("«")]
-        return "".join(it[0].split("|")[index] + it[1] if it[1:] else it[0] for it in pieces)
+        return "".join(piece[0].split("|")[index] + piece[1] if piece[1:] else piece[0] for piece in pieces)
 
     @property
     def line(self):

@@ -116,7 +116,8 @@ GUARDED = """def solve(pairs):
 def test_activity_sees_through_indexing_and_guards(runner):
     found = explained(runner, GUARDED.format(">"), GUARDED.format(">="), [[9, 1], [7, 7], [1, 2]])
     visits = {
-        stage: [(*m.parts, m.held, m.acted) for m in it.moments] for stage, it in found.activities.items()
+        stage: [(*m.parts, m.held, m.acted) for m in activity.moments]
+        for stage, activity in found.activities.items()
     }
     assert visits == {
         Stage.BROKEN: [((0, 0), False, False), ((0, 1), True, True), ((0, 2), True, False)],
@@ -131,7 +132,10 @@ def test_a_visit_says_whether_the_condition_held_and_of_which_cell(runner):
     found = explained(runner, code.format(">"), code.format("!="), [[0, 3], [4, 0]])
     activity = found.activities[Stage.BROKEN]
     assert activity.expression == "m[i][1 - i] > m[1 - i][i]"
-    assert [(it.about, it.held) for it in activity.moments] == [((0, 0, 1), False), ((0, 1, 0), True)]
+    assert [(moment.about, moment.held) for moment in activity.moments] == [
+        ((0, 0, 1), False),
+        ((0, 1, 0), True),
+    ]
 
 
 def test_stages_that_do_the_same_never_diverge(runner):

@@ -66,7 +66,10 @@ def test_an_input_marked_as_outside_the_contract_rules_out_its_kind():
 
 def test_an_input_that_breaks_two_things_rules_out_only_the_two_together():
     pool = pool_of(*SORTED, excluded=[Call(([5, -1], 0))])
-    seen = {("not sorted" in it, "`args[0][i]` is negative" in it) for it in map(pool.departure, pool.calls)}
+    seen = {
+        ("not sorted" in departure, "`args[0][i]` is negative" in departure)
+        for departure in map(pool.departure, pool.calls)
+    }
     assert seen == {(False, False), (True, False), (False, True)}
 
 

@@ -31,7 +31,7 @@ SAMPLES = {}
 def sample(name, picture, contract, code, right, wrong, *inputs):
     code = textwrap.dedent(code).strip() + "\n"
     assert right in code, name
-    arguments = tuple(it if isinstance(it, tuple) else (it,) for it in inputs)
+    arguments = tuple(given if isinstance(given, tuple) else (given,) for given in inputs)
     SAMPLES[name] = Sample(picture, contract, code, code.replace(right, wrong), arguments)
 
 

@@ -57,8 +57,8 @@ def lane(overlay, title):
     marks = [mark for mark in overlay.marks[0] if isinstance(mark, Text)]
     [head] = (mark for mark in marks if mark.text == title)
     axis = 1 if head.anchor == 1 else 0
-    inline = (it for it in marks if it is not head and abs(it.at[axis] - head.at[axis]) < 0.01)
-    return [it.text for it in sorted(inline, key=lambda it: (it.at[0], -it.at[1]))]
+    inline = (mark for mark in marks if mark is not head and abs(mark.at[axis] - head.at[axis]) < 0.01)
+    return [mark.text for mark in sorted(inline, key=lambda mark: (mark.at[0], -mark.at[1]))]
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -67,7 +67,7 @@ def test_each_sample_gets_its_picture(name):
     assert picture_name(SAMPLES[name].case(), checks[0], checks) == SAMPLES[name].picture
 
 
-@pytest.mark.parametrize("name", [name for name, it in SAMPLES.items() if it.picture != "values"])
+@pytest.mark.parametrize("name", [name for name, sample in SAMPLES.items() if sample.picture != "values"])
 def test_a_sample_is_still_drawn_where_its_code_cannot_be_read(name):
     case = make_case("def solve(x): t'{", None, None, contract=SAMPLES[name].contract)
     checks = checks_of(SAMPLES[name])
@@ -119,18 +119,18 @@ def test_a_samples_wrong_answer_never_looks_right(name):
         *([expected * 2] if isinstance(expected, list) else []),
     ]
     row = [
-        Check(name, 1, call, expected, it, Outcome.PASSED if it is expected else Outcome.FAILED)
-        for it in answers
+        Check(name, 1, call, expected, answer, Outcome.PASSED if answer is expected else Outcome.FAILED)
+        for answer in answers
     ]
     assert wrong != expected
     assert_only_wrong_answers_are_red(sample.case(), checks, [row])
 
 
-@pytest.mark.parametrize("folder", sorted((ROOT / "cases").iterdir()), ids=lambda it: it.name)
+@pytest.mark.parametrize("folder", sorted((ROOT / "cases").iterdir()), ids=lambda sample: sample.name)
 def test_a_bundled_cases_wrong_answer_never_looks_right(runner, folder):
     [case] = discover([folder])
     run = verify_case(runner, case)
-    checks = [check for it in run.runs for check in it.checks]
+    checks = [check for stage_run in run.runs for check in stage_run.checks]
     assert_only_wrong_answers_are_red(
         case, checks, [list(row.checks.values()) for row in build_rows(run.runs)]
     )
@@ -169,9 +169,9 @@ def test_a_value_for_each_node_follows_the_index_and_not_the_outline():
 
 
 def test_wrong_spans_lie_on_the_axis_of_the_input():
-    [given] = (it for it in drawn("busy").scenes[0].marks if it.name == "3 to 5")
-    spans = {it.name: it for it in broken("busy").marks[0] if isinstance(it, Line) and it.name}
-    assert {name: (it.ink, it.dashed) for name, it in spans.items()} == {
+    [given] = (mark for mark in drawn("busy").scenes[0].marks if mark.name == "3 to 5")
+    spans = {mark.name: mark for mark in broken("busy").marks[0] if isinstance(mark, Line) and mark.name}
+    assert {name: (span.ink, span.dashed) for name, span in spans.items()} == {
         "1 to 3": (Role.BAD, False),
         "3 to 5": (Role.BAD, False),
         "8 to 10": (Role.GOOD, False),
@@ -231,7 +231,7 @@ def traced(runner, name):
 
 def test_events_show_the_state_after_each_and_light_the_divergence(runner):
     overlay = traced(runner, "ledger")
-    [lit] = (it for it in overlay.marks[0] if isinstance(it, Area) and it.ink is Role.ACTIVE)
+    [lit] = (mark for mark in overlay.marks[0] if isinstance(mark, Area) and mark.ink is Role.ACTIVE)
     assert lane(overlay, "balance") == ["50", "50", "55"]
     assert lane(overlay, "if") == ["F"]
     assert len(lane(overlay, "used")) == 2
@@ -243,7 +243,7 @@ def test_a_sequence_shows_the_indices_at_the_divergence(runner):
 
 
 def mark_named(picture, start):
-    return next(it for it in picture.scenes[0].marks if it.name.startswith(start))
+    return next(mark for mark in picture.scenes[0].marks if mark.name.startswith(start))
 
 
 def test_items_are_edited_in_their_own_form():
@@ -254,7 +254,7 @@ def test_items_are_edited_in_their_own_form():
     end, further = mark_named(spans, "5\n"), mark_named(spans, "8\n")
     assert spans.dragged(end, further.at, None).args[0][2] == [3, 8]
     letter = mark_named(text, "'b'")
-    assert [it.call.args[0] for it in text.edits(letter, letter.rings[0][2])] == ["aaabb  cc", "aaa  cc"]
+    assert [edit.call.args[0] for edit in text.edits(letter, letter.rings[0][2])] == ["aaabb  cc", "aaa  cc"]
 
 
 @pytest.mark.parametrize(

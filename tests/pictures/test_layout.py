@@ -16,8 +16,8 @@ def crossings(components):
     """Pairs of segments that properly cross, by a sweep over all the curves."""
     rows = [
         (*min(a, b), *max(a, b))
-        for it in components
-        for curve in it.curves.values()
+        for component in components
+        for curve in component.curves.values()
         for a, b in pairwise(curve)
     ]
     table = np.array(sorted(rows)).reshape(-1, 4)
@@ -52,11 +52,11 @@ def planar_graph(seed, count):
 
 def assert_drawn_in_the_plane(count, arcs):
     components = lay_out(count, arcs)
-    faces = [face for it in components for face in it.faces]
+    faces = [face for component in components for face in component.faces]
     assert crossings(components) == 0
     assert len(faces) == len(arcs) - count + len(components)
     assert all(signed_area(face) > 0 for face in faces)
-    assert len({at for it in components for at in it.nodes.values()}) == count
+    assert len({at for component in components for at in component.nodes.values()}) == count
 
 
 @pytest.mark.parametrize(("seed", "count"), [*((seed, 4 + seed) for seed in range(24)), (1, 90), (2, 500)])
@@ -90,7 +90,8 @@ def test_a_square_is_an_upright_square(diagonal):
 
 def test_components_keep_apart_in_a_squarish_field():
     boxes = [
-        it.bounds for it in lay_out(43, ((0, 1), (1, 2), (2, 0), *((node, node) for node in range(3, 20))))
+        component.bounds
+        for component in lay_out(43, ((0, 1), (1, 2), (2, 0), *((node, node) for node in range(3, 20))))
     ]
     assert not any(
         a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3] for a, b in combinations(boxes, 2)

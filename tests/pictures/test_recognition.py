@@ -21,7 +21,7 @@ def title(it, usual="values"):
 
 
 def checks(*inputs):
-    return [Check("one", 1, subject(it).call, None, None, Outcome.PASSED) for it in inputs]
+    return [Check("one", 1, subject(given).call, None, None, Outcome.PASSED) for given in inputs]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def checks(*inputs):
 def test_the_cases_words_settle_a_doubtful_shape(hint, view):
     doubtful = subject([[0, 1], [4, 0]], hint=hint)
     assert title(doubtful) == view
-    assert {it.title for it in views_of(doubtful)} >= {"Head to head", "Shapes", "Matrix"}
+    assert {view.title for view in views_of(doubtful)} >= {"Head to head", "Shapes", "Matrix"}
 
 
 @pytest.mark.parametrize(

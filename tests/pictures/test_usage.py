@@ -82,4 +82,6 @@ def test_loops_nested_past_all_reason_are_given_up_on():
     ],
 )
 def test_a_bundle_of_arguments_is_opened(value, body, names):
-    assert [it.name for it in subject(value, code=f"def solve(x):\n    {body}").arguments] == names
+    assert [
+        argument.name for argument in subject(value, code=f"def solve(x):\n    {body}").arguments
+    ] == names

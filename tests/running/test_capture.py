@@ -242,6 +242,6 @@ def test_a_long_value_comes_back_as_exactly_as_a_short_one(runner, last):
     given = f"[*range(30_000), {ascii(last).replace('inf', '1e999')}]"
     [check] = run(runner, "def solve(xs):\n    return xs", f"check('a', solve({given}), {given})").checks
     assert check.outcome is Outcome.PASSED
-    assert {identity(it) for it in (check.call.args[0], check.actual, check.expected)} == {
+    assert {identity(value) for value in (check.call.args[0], check.actual, check.expected)} == {
         identity([*range(30_000), last])
     }

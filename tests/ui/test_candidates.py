@@ -78,7 +78,7 @@ def test_an_answer_drops_the_wrong_candidates_and_undo_brings_them_back(qtbot, w
 
     wait(qtbot, lambda: codes(window) != before and state.result and not state.searching)
     assert codes(window) == [
-        code for code, it in zip(before, question.answers, strict=True) if it.value == right
+        code for code, answer in zip(before, question.answers, strict=True) if answer.value == right
     ]
     assert state.case.candidate.code in codes(window)
     assert [(each.call, each.expected) for each in window.proposals.fixtures] == [(question.call, right)]

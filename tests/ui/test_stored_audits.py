@@ -40,7 +40,9 @@ def test_the_open_cases_audit_reaches_its_row(qtbot, window, tmp_path):
         ),
     )
     [marks] = window.cases.listing.tally
-    assert {code for _, code in marks.findings} == {it.code for it in window.context.state.audit.findings}
+    assert {code for _, code in marks.findings} == {
+        finding.code for finding in window.context.state.audit.findings
+    }
 
 
 def test_an_audited_case_opens_with_its_findings_and_candidates(qtbot, window, tmp_path, monkeypatch):

@@ -73,7 +73,9 @@ class DisagreementMap(QObject):
         calls = [probe.call for probe in probes]
         steps = _STEPS + _STEPS_A_CHARACTER * len(calls[0].key)
         call = partial(self._context.runner.call, comparison=case.comparison, steps=steps)
-        answers = {it: call(case.lineup[it].text, case.entry, calls, task.token) for it in case.runnable}
+        answers = {
+            stage: call(case.lineup[stage].text, case.entry, calls, task.token) for stage in case.runnable
+        }
         return {stage: _overlay(case, stage, probes, answers) for stage in answers}
 
 

@@ -53,7 +53,9 @@ class WatchedClass:
     def __init__(self, cls: Any, recorder: CallRecorder) -> None:
         self._cls, self._recorder = cls, recorder
         self._stateless = _only_method(cls)
-        self._codes = {id(it.__code__) for it in vars(cls).values() if isinstance(it, FunctionType)}
+        self._codes = {
+            id(member.__code__) for member in vars(cls).values() if isinstance(member, FunctionType)
+        }
         # By id: the instance, which keeps its id taken, and its packed history. None where that is lost.
         self._histories: dict[int, tuple[object, Any]] = {}
         names = [f"__{name}__" for name in _OPERATORS.split()]

@@ -40,7 +40,9 @@ class InputParts:
             keys = value if type(value) is dict else range(len(value))
             self._paths[id(value)] = value, (path,)
             if len(value) <= _LONGEST:
-                items: Items = [(_token(it), ((*path, key),)) for key, it in zip(keys, value, strict=True)]
+                items: Items = [
+                    (_token(item), ((*path, key),)) for key, item in zip(keys, value, strict=True)
+                ]
                 self._items[id(value)] = value, items
             if type(value) is not str:
                 waiting += [((*path, key), value[key]) for key in keys]
@@ -53,7 +55,9 @@ class InputParts:
         if id(value) in self._paths:
             return self._paths[id(value)][1]
         if type(value) is tuple and len(value) <= 16:
-            return tuple(path for it in value if id(it) in self._paths for path in self._paths[id(it)][1])
+            return tuple(
+                path for item in value if id(item) in self._paths for path in self._paths[id(item)][1]
+            )
         return ()
 
     def items(self, container: Any) -> Items:
@@ -70,7 +74,7 @@ class InputParts:
             return self.of(value)
         if type(container) is dict:
             return ((*self.of(container)[0], key),) if type(key) in _SCALARS else ()
-        if type(key) is slice and all(type(it) in _SCALARS for it in (key.start, key.stop, key.step)):
+        if type(key) is slice and all(type(bound) in _SCALARS for bound in (key.start, key.stop, key.step)):
             items = self._follow(value, self.items(container)[key])
             return tuple(path for _, parts in items for path in parts)
         if type(key) is not int:

@@ -192,14 +192,19 @@ class Rewriter:
             if isinstance(child, ast.expr) and field not in _NOT_CODE:
                 setattr(node, field, self._expression(child, step))
             elif isinstance(child, list):
-                child[:] = [self._expression(it, step) if isinstance(it, ast.expr) else it for it in child]
+                child[:] = [
+                    self._expression(item, step) if isinstance(item, ast.expr) else item for item in child
+                ]
 
     def _call(self, node: ast.Call, step: int) -> None:
         if isinstance(node.func, ast.Attribute):
             self.calls[self._numbers[node]] = node.func.attr, [self._numbers[node.func.value]]
             node.func.value = self._expression(node.func.value, step)
         elif isinstance(node.func, ast.Name):
-            self.calls[self._numbers[node]] = node.func.id, [self._numbers[it] for it in node.args]
+            self.calls[self._numbers[node]] = (
+                node.func.id,
+                [self._numbers[argument] for argument in node.args],
+            )
         node.args = [self._expression(argument, step) for argument in node.args]
         for keyword in node.keywords:
             keyword.value = self._expression(keyword.value, step)
@@ -210,7 +215,10 @@ class Rewriter:
             site = self._mark("turn", clause)
             clause.iter = _hook("each", clause.iter, site, self._step("iterable", clause.iter))
             self._loop = site
-            clause.ifs = [_hook("turn", clause.target, site), *(self._step("test", it) for it in clause.ifs)]
+            clause.ifs = [
+                _hook("turn", clause.target, site),
+                *(self._step("test", test) for test in clause.ifs),
+            ]
         if isinstance(node, ast.DictComp):
             node.key, node.value = self._step("element", node.key), self._step("element", node.value)
         else:
@@ -254,7 +262,7 @@ def _short_circuits(node: ast.expr) -> bool:
 
 def _is_no_value(node: ast.expr) -> bool:
     """Such syntax cannot be the argument of a call."""
-    is_slices = isinstance(node, ast.Tuple) and any(isinstance(it, ast.Slice) for it in node.elts)
+    is_slices = isinstance(node, ast.Tuple) and any(isinstance(item, ast.Slice) for item in node.elts)
     return is_slices or isinstance(node, (ast.Slice, ast.Starred))
 
 
@@ -295,4 +303,6 @@ def _reachable(tree: ast.Module, entries: tuple[str, ...]) -> set[ast.stmt]:
 
 
 def _names(node: ast.AST, context: type[ast.expr_context]) -> set[str]:
-    return {it.id for it in ast.walk(node) if isinstance(it, ast.Name) and isinstance(it.ctx, context)}
+    return {
+        name.id for name in ast.walk(node) if isinstance(name, ast.Name) and isinstance(name.ctx, context)
+    }

@@ -196,7 +196,7 @@ def strip_figure(count, **options):
 def test_the_stages_of_a_wide_scene_are_stacked(count, stacked):
     figure = strip_figure(count)
     cards = arrange(figure, figure.cards, QRectF(0, 0, 700, 300), 3, 1).cards
-    assert (len({it.whole.left() for it in cards}) == 1) == stacked
+    assert (len({card.whole.left() for card in cards}) == 1) == stacked
     assert FigurePage(figure).svg().count(">é<") == 3 * count
 
 

@@ -43,7 +43,7 @@ class _Node(QTreeWidgetItem):
 
     @property
     def holds_wrong(self) -> bool:
-        return any(it[: len(self.path)] == self.path and it != self.path for it in self.wrong)
+        return any(path[: len(self.path)] == self.path and path != self.path for path in self.wrong)
 
 
 class _AnswerPainter(QStyledItemDelegate):
@@ -83,7 +83,9 @@ class ValueTree(QTreeWidget):
         """What the user opened stays open where the same input is shown again."""
         fixture, call = figure.fixture, figure.fixture.row.call
         same, scroll = call is self._shown_call, self.verticalScrollBar().value()
-        self._reopen = {(it.path, it.start) for it in self._nodes() if it.isExpanded()} if same else set()
+        self._reopen = (
+            {(node.path, node.start) for node in self._nodes() if node.isExpanded()} if same else set()
+        )
         self._colours, self._shown_call = colours, call
         self.clear()
         # The summary above has the input and the expected value, but no names, and no room for a long one.
@@ -102,7 +104,7 @@ class ValueTree(QTreeWidget):
 
     def _add_answer(self, card: StageCard) -> None:
         check, colours = card.check, self._colours
-        wrong = {(card.title, *it.path): it.message for it in card.wrong}
+        wrong = {(card.title, *mismatch.path): mismatch.message for mismatch in card.wrong}
         node = self._node((card.title,), card.heading, check and check.actual, wrong)
         node.setText(1, card.answer.text)
         node.setData(1, Qt.ItemDataRole.UserRole, card.answer)
