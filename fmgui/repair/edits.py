@@ -20,6 +20,7 @@ _log = logging.getLogger(__name__)
 
 _MOST_EXAMPLES = 30  # of those that `broken` fails, and again of those that it passes
 _LONGEST_CODE = 20_000  # characters
+_LONGEST_MODULE = 60_000  # of a project, where only what is edited is compiled
 _TIMEOUTS = 40  # the search has a budget of its own, which a short timeout must not cut
 
 
@@ -79,7 +80,11 @@ def try_edits(
         "donors": code_by_owner(siblings, Stage.FIXED, Stage.BROKEN, Stage.ATTEMPT),
         "fixtures": [(packed(call), pack(expected), passed) for call, expected, passed in examples],
     }
-    result = runner.run_job("repair", request, token, turns=_TIMEOUTS)
+    if case.project:
+        own = [check for broken in run.of(Stage.BROKEN) for check in broken.checks]
+        result = runner.screen(case, case.sources[Stage.BROKEN].text, own, request, token)
+    else:
+        result = runner.run_job("repair", request, token, turns=_TIMEOUTS)
     for message in result.messages:
         match message:
             case ["found", float(cost) | int(cost), str(code), (str() | None) as sibling, str(why)] if (
@@ -127,6 +132,7 @@ def code_by_owner(cases: Sequence[Case], *stages: Stage) -> dict[str, str]:
 def _examples(run: CaseRun, added: Sequence[Fixture]) -> list[_Example]:
     """The smallest distinct fixtures."""
     rows = build_rows(broken for broken in run.of(Stage.BROKEN) if broken.variant is not None)
+    rows = [] if run.case.project else rows  # there the examples are whole tests
     distinct = {row.call.key: _Example(row.call, row.expected, not row.missed_by) for row in rows if row.call}
     ordered = [distinct[key] for key in sorted(distinct, key=lambda key: (len(key), key))]
     failing = [example for example in ordered if not example.passed][:_MOST_EXAMPLES]
@@ -141,8 +147,12 @@ def _obstacle(run: CaseRun, examples: Sequence[_Example]) -> str:
         return "The broken stage passes every fixture, so nothing shows what to repair."
     if not any(broken.checks for broken in runs):
         return "The broken stage reports no check, so there is nothing to test an edit on."
-    if all(example.passed is not False for example in examples):
+    if run.case.project and runs[0].fault:
+        return f"The tests do not run, so there is nothing to test an edit on: {runs[0].fault.describe()}"
+    if not run.case.project and all(example.passed is not False for example in examples):
         return "The input of no failing fixture could be captured, so there is nothing to test an edit on."
-    if len(code_of(run.case, Stage.BROKEN)) > _LONGEST_CODE:
-        return f"The code is longer than the {_LONGEST_CODE:,} characters that the search takes on."
+    if len(code_of(run.case, Stage.BROKEN)) > (
+        longest := _LONGEST_MODULE if run.case.project else _LONGEST_CODE
+    ):
+        return f"The code is longer than the {longest:,} characters that the search takes on."
     return ""

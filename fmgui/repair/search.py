@@ -9,7 +9,7 @@ from fmgui.casefiles import with_repair
 from fmgui.model.candidates import Candidate, CandidateSearch
 from fmgui.model.case import Case, Repair, Stage
 from fmgui.model.fixture import Fixture
-from fmgui.model.run import CaseRun, Outcome
+from fmgui.model.run import CaseRun, Outcome, outcomes_of
 from fmgui.repair.behaviours import Behaviours
 from fmgui.repair.describe import as_candidate
 from fmgui.repair.edits import TriedEdits, code_by_owner, try_edits
@@ -71,9 +71,12 @@ def find_candidates(
     others = (other for other in run.runs if other.stage is not Stage.BROKEN)
     run = replace(run, runs=(*run_broken(runner, case, token, run.of(Stage.BROKEN)), *others))
 
+    outcomes = outcomes_of(check for broken in run.of(Stage.BROKEN) for check in broken.checks)
+    tests = [test for test, outcome in outcomes.items() if outcome is not Outcome.NOT_RUN]
+
     @cache
     def passes(code: str) -> bool:
-        return _passes(runner, case, code, decided, token)
+        return _passes(runner, case, code, decided, tests, token)
 
     edits = try_edits(runner, run, decided, siblings, token)
     published = code_by_owner(siblings, Stage.FIXED)
@@ -136,12 +139,28 @@ def _why_rejected(
 
 
 def _passes(
-    runner: Runner, case: Case, code: str, decided: Sequence[Fixture], token: CancelToken | None
+    runner: Runner,
+    case: Case,
+    code: str,
+    decided: Sequence[Fixture],
+    tests: Sequence[str],
+    token: CancelToken | None,
 ) -> bool:
-    """In the case's real harness, on every variant."""
+    """In the case's real harness, on every variant; or under pytest, with all of a project's `tests`."""
     if not _passes_decided(runner, case, code, decided, token):
         return False
     case = with_repair(case, code)
+    if case.project:
+        # It must not get past a test by having it skipped.
+        mended = runner.run_tests(
+            case.project, case.lineup[case.repair_stage].text, case.entry, token, go_on=False
+        )
+        outcomes = mended.outcomes
+        return (
+            not mended.fault
+            and Outcome.FAILED not in outcomes.values()
+            and all(outcomes.get(test) is Outcome.PASSED for test in tests)
+        )
     runs = (
         runner.run_stage(case, case.repair_stage, variant, token)
         for variant in sorted({case.variant, *case.variants})

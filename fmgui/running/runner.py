@@ -14,13 +14,13 @@ A case made from a project has pytest in the place of a harness: see `project/su
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from typing import Any, Self
 
 from fmgui.model.case import CASE_STAGES, Case, Stage
 from fmgui.model.fixture import Call, Comparison, Fixture
 from fmgui.model.project import Project
-from fmgui.model.run import Answer, Check, Fault, Outcome, StageRun
+from fmgui.model.run import Answer, Check, Fault, Outcome, StageRun, outcomes_of
 from fmgui.model.values import Value
 from fmgui.running.cancel import CancelToken
 from fmgui.running.direct import call_all, matches
@@ -35,6 +35,7 @@ from fmgui.running.replay import replayed
 
 # A stage that dies is run again at most this often, so that its time stays in proportion to its checks.
 _MAX_RERUNS = 100
+_SCREENING_TIMEOUTS = 60
 _DEFAULTS = RunSettings()
 _EQUALITY = Comparison()
 
@@ -126,6 +127,25 @@ class Runner:
     ) -> suite.SuiteResult:
         """Runs a project's tests with `text` as its module. `go_on` takes each past its first failure."""
         return suite.run_suite(self._pool, project, text, entry, token, go_on=go_on)
+
+    def screen(
+        self,
+        case: Case,
+        text: str,
+        checks: Sequence[Check],
+        request: Mapping[str, Any],
+        token: CancelToken | None,
+    ) -> ChildResult:
+        """Runs `fmgui.worker.project.screening` on versions of the module `text`, whose run gave `checks`."""
+        outcomes = outcomes_of(checks).items()
+        tests = {
+            test: outcome is Outcome.PASSED for test, outcome in outcomes if outcome is not Outcome.NOT_RUN
+        }
+        more: dict[str, Any] = {"text": text, "entry": case.entry, "comparison": astuple(case.comparison)}
+        more |= {"tests": tests, "timeout": self.settings.timeout}
+        return self.run_job(
+            "screening", {**request, **more}, token, turns=_SCREENING_TIMEOUTS, project=case.project
+        )
 
     def run_fixtures(
         self, case: Case, stage: Stage, fixtures: Sequence[Fixture], token: CancelToken | None = None

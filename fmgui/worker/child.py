@@ -25,6 +25,7 @@ JOBS = {
     "repair": "fmgui.worker.repair.search",
     "compare": "fmgui.worker.repair.compare",
     "suite": "fmgui.worker.project.suite",
+    "screening": "fmgui.worker.project.screening",
     "project_direct": "fmgui.worker.project.direct",
     "hints": "fmgui.worker.hints",
 }

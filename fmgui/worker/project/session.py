@@ -29,12 +29,26 @@ _OPTIONS: dict[str, Any] = {
 _ARGUMENTS = ("--assert=plain", "--continue-on-collection-errors", "--tb=short", "--color=no", "--no-header")
 
 
+def import_plugins() -> None:
+    """For the server: pytest's plugins, built-in and installed, so that no child has to import them."""
+    if "_pytest.doctest" not in sys.modules:
+        from importlib.metadata import entry_points
+
+        from _pytest.config import default_plugins
+
+        for name in (*(f"_pytest.{plugin}" for plugin in default_plugins), "doctest", "unittest.mock"):
+            with suppress(ImportError):
+                __import__(name)
+        for plugin in entry_points(group="pytest11"):
+            with suppress(Exception):  # each child will meet it again, and report it
+                plugin.load()
+
+
 class Session:
     """A plugin that every job on a project builds on. `run_tests` takes the place of pytest's own loop."""
 
     def __init__(self, copy: ProjectCopy, request: Mapping[str, Any]) -> None:
         self.copy, self.request = copy, request
-        self.status = 0  # of the job
 
     def start(self) -> int:
         """Gives pytest's exit status."""

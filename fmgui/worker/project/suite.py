@@ -10,9 +10,7 @@
 from __future__ import annotations
 
 import json
-import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -27,7 +25,7 @@ from fmgui.worker.project.doctests import watch_examples
 from fmgui.worker.project.expectations import AssertionWatcher
 from fmgui.worker.project.layout import ProjectCopy
 from fmgui.worker.project.obstacles import Obstacle, Obstacles
-from fmgui.worker.project.session import Session
+from fmgui.worker.project.session import Session, import_plugins
 from fmgui.worker.project.tracing import recorder_for
 
 _DOCTEST_FAILURES = ("DocTestFailure", "UnexpectedException", "MultipleDoctestFailures")
@@ -43,18 +41,7 @@ def run(request: Request, program: Program, channel: Channel) -> int:
 
 
 def rehearse(_channel: Channel) -> None:
-    """Has the server import pytest's plugins, built-in and installed, so that no child has to."""
-    if "_pytest.doctest" not in sys.modules:
-        from importlib.metadata import entry_points
-
-        from _pytest.config import default_plugins
-
-        for name in (*(f"_pytest.{plugin}" for plugin in default_plugins), "doctest", "unittest.mock"):
-            with suppress(ImportError):
-                __import__(name)
-        for plugin in entry_points(group="pytest11"):
-            with suppress(Exception):  # each child will meet it again, and report it
-                plugin.load()
+    import_plugins()
 
 
 class Suite(Session):

@@ -7,6 +7,7 @@ import gc
 import io
 import sys
 import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -26,7 +27,7 @@ NO_ANSWER = object()  # the call raised, or was stopped
 
 # Work is counted, and not timed, so that a search ends at the same point on every machine. A unit is
 # about a microsecond.
-_WORK_OF_A_CHARACTER = 0.45
+WORK_OF_A_CHARACTER = 0.45
 _WORK_OF_A_CALL = 8
 _WORK_OF_A_STEP = 0.3
 # For an edit that is slow inside one line, where no steps are counted.
@@ -47,28 +48,21 @@ class Example:
     steps: int  # the most lines that one call may run
 
 
-class Trials:
-    """Loads and calls versions of the code under study, each in a copy of the case's namespace."""
+class Trials(ABC):
+    """Loads and calls versions of the code under study."""
 
-    def __init__(self, namespace: dict[str, Any], caller: EntryCaller, comparison: Comparison) -> None:
+    def __init__(self, namespace: dict[str, Any], comparison: Comparison) -> None:
         self.work = 0.0
         self.tried = 0
         self.steps_taken = 0  # by the last call
         self.namespace = namespace
-        self._caller = caller
+        self.cpu_seconds = _CPU_SECONDS  # for one call, besides what its steps allow
         self._comparison = comparison
         self._alarm = Alarm(_stop, cpu=True)
 
+    @abstractmethod
     def load(self, text: str, **names: Any) -> Callable[..., Any] | None:
         """The entry function of `text`, which also sees `names`. None if the text does not load."""
-        self.work += len(text) * _WORK_OF_A_CHARACTER
-        namespace = {**self.namespace, **names}
-        try:
-            compiled = compile(text, FILENAME, "exec", dont_inherit=True)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return None
-        loaded = self._limited(lambda: exec(compiled, namespace), 100_000, None)
-        return None if loaded is NO_ANSWER else self._caller.bind(namespace)
 
     def answer(self, entry: Callable[..., Any], example: Example, lines: set[int] | None = None) -> Value:
         """What `entry` returns, or NO_ANSWER. `lines` collects those that ran."""
@@ -102,7 +96,7 @@ class Trials:
         try:
             try:
                 # It repeats, since the code may catch the first exception.
-                self._alarm.repeat(_CPU_SECONDS + steps * 1e-6)
+                self._alarm.repeat(self.cpu_seconds + steps * 1e-6)
                 sys.settrace(
                     lambda frame, _event, _argument: count if frame.f_code.co_filename == FILENAME else None
                 )
@@ -119,15 +113,38 @@ class Trials:
             self.work += _WORK_OF_A_CALL + self.steps_taken * _WORK_OF_A_STEP
 
 
+class ProgramTrials(Trials):
+    """Runs each version in a copy of the case's namespace."""
+
+    def __init__(self, namespace: dict[str, Any], caller: EntryCaller, comparison: Comparison) -> None:
+        super().__init__(namespace, comparison)
+        self._caller = caller
+
+    def load(self, text: str, **names: Any) -> Callable[..., Any] | None:
+        self.work += len(text) * WORK_OF_A_CHARACTER
+        namespace = {**self.namespace, **names}
+        try:
+            compiled = compile(text, FILENAME, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+        loaded = self._limited(lambda: exec(compiled, namespace), 100_000, None)
+        return None if loaded is NO_ANSWER else self._caller.bind(namespace)
+
+
 def prepare_trials(request: Request, program: Program) -> Trials:
     """Runs the program's definitions, which the code under study may need, and silences its output."""
+    quieten()
+    load(program, request["entry"])
+    caller = EntryCaller(ast.parse(program.text), request["entry"])
+    return ProgramTrials(program.globals, caller, Comparison(*request["comparison"]))
+
+
+def quieten() -> None:
+    """Rids the process of output, warnings and long pauses."""
     warnings.simplefilter("ignore")
     # A full collection takes long enough to be mistaken for a slow edit.
     gc.set_threshold(2000, 10, 10**9)
     sys.stdout = sys.stderr = _Discard()
-    load(program, request["entry"])
-    caller = EntryCaller(ast.parse(program.text), request["entry"])
-    return Trials(program.globals, caller, Comparison(*request["comparison"]))
 
 
 class _Discard(io.TextIOBase):
