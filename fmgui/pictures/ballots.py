@@ -32,7 +32,7 @@ def views(subject: Subject) -> dict[str, float]:
     ballots = find_ballots(subject)
     if not ballots:
         return {}
-    first = next(choice for ballot in ballots for choice in ballot.choices)
+    first = next((choice for ballot in ballots for choice in ballot.choices), Choice((), "", 0))
     names = [subject.slot(ballots[0].part[:-1]).name, *map(str, first.part[len(ballots[0].part) :])]
     if any(has_word(name, BALLOT_NAMES) for name in names):
         return {"Ballots": 0.97}
@@ -80,7 +80,7 @@ class BallotPicture(Picture):
         ]
         if max(map(len, self._unranked)) > _MOST_UNRANKED:
             self._unranked = [[] for _ in self._rows]
-        self._width = max(len(brief(name, _LONGEST)) for name in self._inks) + 2
+        self._width = max((len(brief(name, _LONGEST)) for name in self._inks), default=1) + 2
         self._cells, self._first_rank = self._lay_out()
         caption = caption_block(subject.arguments_beside([ballots[0].part[:-1]]), self._cells.bounds)
         self.scenes = [text_scene([*self._table(), *caption.marks], caption.bounds)]
@@ -195,17 +195,12 @@ class BallotPicture(Picture):
         if result.answered and result.passed is False and is_stated(self.subject.expected):
             chosen, wanted = self._winners(result.answered.value), self._winners(self.subject.expected)
             if chosen and wanted and chosen != wanted:
-                marks += [frame(box, Role.BAD, 2) for name in chosen - wanted for box in self._boxes_of(name)]
+                extra = bool(chosen - wanted)
+                names, ink = (chosen - wanted, Role.BAD) if extra else (wanted - chosen, Role.GOOD)
                 marks += [
-                    frame(box, Role.GOOD, dashed=True)
-                    for name in wanted - chosen
-                    for box in self._boxes_of(name)
+                    frame(box, ink, 2, dashed=not extra) for name in names for box in self._boxes_of(name)
                 ]
-                keys = (
-                    ("red: wrongly returned", chosen - wanted),
-                    ("dashed: expected, not returned", wanted - chosen),
-                )
-                legend = "    ".join(key for key, names in keys if names)
+                legend = "red: wrongly returned" if extra else "dashed: expected, but not returned"
         answer = answer_block(self.subject, result, self._cells.bounds)
         return Overlay({0: marks + answer.marks}, bounds={0: answer.bounds}, legend=legend)
 

@@ -100,6 +100,8 @@ class ContestPicture(MatrixPicture):
     def __init__(self, subject: Subject, contests: Contests, view: str) -> None:
         self._contests, self._graph_only = contests, view == BEATS
         super().__init__(subject, contests.matrix)
+        # A condition on a listed row names no cell.
+        self.shows_condition = contests.matrix.parts is None
         self._answers_matrix = matrix_at((), subject.expected) is not None
         self.node_points = circle_points(contests.matrix.names)
         self.node_scene = 0 if self._graph_only else None if self._answers_matrix else 1

@@ -13,10 +13,6 @@ from fmgui.pictures.scene import Bounds, Grip, Ink, Mark, Point, Role, Scene
 from fmgui.pictures.subject import Subject
 
 
-class UnfitWkt(Exception):
-    """Typed WKT cannot be read, or has no place in the input. The message says which."""
-
-
 class Span(NamedTuple):
     """A run of words in one style."""
 
@@ -156,7 +152,3 @@ class Picture:
     def wkt(self) -> str:
         """The input as well-known text, which GIS tools read."""
         return ""
-
-    def with_wkt(self, text: str) -> Call:
-        """The input with the geometry of `text` in place of its own. Raises UnfitWkt."""
-        raise UnfitWkt("This input has no shapes for WKT to replace.")

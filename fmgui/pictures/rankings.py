@@ -78,6 +78,8 @@ def find_ballots(subject: Subject) -> list[Ballot]:
             first = next((choice for ballot in ballots for choice in ballot.choices), None)
             if first and (isinstance(first.name, str) or not holds_scores(subject, part)):
                 return ballots
+            if ballots and not first and slot.is_called(BALLOT_NAMES):
+                return ballots  # all are blank
     return []
 
 

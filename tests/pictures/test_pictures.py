@@ -68,7 +68,7 @@ def test_sound_input_has_no_problems():
     [
         (on_edges(0, 1, held=(2, 3)), "Counted 2 edges at (10, 5)", True),
         (on_edges(1, held=(2,)), "Counted 1 edge at (10, 5)", False),
-        (on_edges(), "Counted no edge", False),
+        (on_edges(held=(2,)), "Counted no edge", False),
     ],
 )
 def test_counted_edges_come_from_the_activity(result, note, doubled):
@@ -115,7 +115,7 @@ def test_a_distance_gets_no_ray():
 def test_a_shape_answer_is_laid_over_the_expected_one():
     picture = draw(subject(DIAMOND, expected=SQUARE))
     overlay = picture.overlay(Result(Answer([[0, 0], [4, 0], [4, 9], [0, 4], [0, 0]]), passed=False))
-    assert words(overlay) == ["Missing: (4, 4)", "Extra: (4, 9)"]
+    assert words(overlay) == ["(4, 9) in place of (4, 4)"]
     assert {it.name: it.dashed for it in overlay.marks[0] if isinstance(it, Line) and it.name} == {
         "the answer": False,
         "expected": True,

@@ -94,7 +94,8 @@ class GraphAnswer:
                     part=claim.part,
                 )
             if claim.status in (Agreement.WRONG, Agreement.EXTRA) or (claim.text and not missing):
-                at = between(curve[(len(curve) - 1) // 2], curve[len(curve) // 2])
+                # Off the middle, where the arc has its weight.
+                at = curve[len(curve) // 4] if curve[2:] else between(curve[0], curve[1], 0.27)
                 yield Label(at, claim_text(claim).removesuffix(" extra"), size=9, badge=True, rank=6, ink=ink)
 
     def _node_marks(self, reading: Reading, judgement: Judgement, result: Result) -> Iterator[Mark]:

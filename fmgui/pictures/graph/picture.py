@@ -83,7 +83,8 @@ class GraphPicture(Picture):
         ]
         self._has_counts = isinstance(subject.expected, SEQUENCES) and list(subject.expected) == facts
         about_faces = self._has_counts or subject.mentions(r"faces?\b|planar")
-        has_faces = planar and about_faces
+        # Arcs with more fields may name their own faces, which our layout knows nothing of.
+        has_faces = planar and about_faces and not any(listing.extras for listing in graph.listings)
         nouns = ["node", "arc", "component", *(["bounded face"] if has_faces else [])]
         counts = zip(_COUNTS, facts, nouns, strict=False) if self._has_counts else ()
         self.legend = "    ".join(f"{letter}: {counted(fact, noun)}" for letter, fact, noun in counts)
@@ -123,7 +124,7 @@ class GraphPicture(Picture):
                 (left - PADDING, bottom - PADDING, right + PADDING, top + PADDING),
                 message="" if index_of else "The graph is empty: no nodes and no arcs.",
                 margin=5,
-                largest=130,
+                largest=160,
             )
         ]
 

@@ -170,11 +170,11 @@ def _listings(part: Part, rows: Value, columns: Columns) -> list[ListedArc] | No
 def _rows(part: Part, rows: Value, subject: Subject) -> Graph | None:
     # An empty list holds what the other fixtures have there.
     like = next(iter(subject.slot(part).field(EACH).values), None)
-    if isinstance(rows, dict) or not (like is None or _is_row(like)):
+    if isinstance(rows, dict) or ((rows or like is not None) and not _is_row(like)):
         return None
     if subject.usage and subject.slot(part).is_record:
         return None
-    if rows and not isinstance(rows[0], dict) and any(_width(row) != len(rows[0]) for row in rows):
+    if rows and not isinstance(rows[0], dict) and any(_width(row) != _width(like) for row in rows):
         return None
     readings = [
         (columns, listings)
@@ -306,7 +306,7 @@ def _possible_columns(part: Part, first: Value, subject: Subject) -> list[Column
     namings = (_named_columns(names, end_names) for names in (_column_names(part, first, subject), *listed))
     named = next((columns for columns in namings if columns), None)
     if isinstance(first, dict) or len(first) > 3:
-        if named and named.id is None and says_ids and named.tail == 1:
+        if named and named.id is None and named.tail == 1 and named.weight != 0:
             named = named._replace(id=0)
         return [named] if named else [with_id] if says_ids and _width(first) else []
     if named and (named.id, named.weight) != (None, None):

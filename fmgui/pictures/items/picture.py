@@ -107,7 +107,13 @@ class ItemPicture(Picture):
     def overlay(self, result: Result) -> Overlay:
         reading, activity = self.reading, ItemActivity(self.items, result.activity)
         judgement = judge(reading, self.items, result, self.subject) if reading else Judgement({}, False)
-        answer_lanes = list(_answer_lanes(judgement, result)) if reading else []
+        if result.passed is False and all(
+            claim.status is Agreement.RIGHT for claim in judgement.claims.values()
+        ):
+            judgement = Judgement({}, complete=False)  # the fault is elsewhere, and these would look right
+        answer_lanes = (
+            list(_answer_lanes(judgement, result)) if judgement.claims or judgement.complete else []
+        )
         states = self._state_lanes(activity, result)
         shown = self.lanes_that_fit([*self._trace_lanes(activity, result), *states, *answer_lanes])
         lanes = self.lanes_block(shown)

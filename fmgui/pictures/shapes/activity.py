@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
+from fmgui.model.activity import Activity
 from fmgui.model.prose import counted
-from fmgui.pictures.parts import listed
+from fmgui.pictures.parts import listed, with_containers
 from fmgui.pictures.picture import Note, Result, Span
 from fmgui.pictures.scene import Bounds, Dot, Label, Line, Mark, Point, Role, Symbol, between
 from fmgui.pictures.shapes.geometry import Form, Storage, coordinates
@@ -75,7 +77,9 @@ class EdgeActivity:
         if activity and activity.stepping:
             at = listed((f"e{edge.number}" for edge in sorted(self.held)), 4)
             return [[Span(f"At edge {at}", Role.ACTIVE, bold=True)]] if at else []
-        if not (activity and activity.conditional) or (not edges and (self._lone or not origin)):
+        if not (activity and activity.conditional) or not (
+            edges or (origin and self._asked_of_edges(activity))
+        ):
             return []
         crossings = self._crossings(origin) if origin else {}
         on_ray = origin is not None and sum(map(len, crossings.values())) == len(edges)
@@ -87,6 +91,16 @@ class EdgeActivity:
             detail = f" at {coordinates(corner.exact)}" if corner else detail
         detail += ", so far" if activity.cut else ""
         return [[Span(lead, Role.ACTIVE, bold=True), Span(detail)]]
+
+    def _asked_of_edges(self, activity: Activity) -> bool:
+        """Whether the condition was about edges at all. If not, it says nothing of how many were counted."""
+        edges = [edge for outline in self._outlines for edge in outline.edges]
+        asked = (with_containers(moment.parts) for moment in activity.moments)
+        return not self._lone and any(
+            edge.start.part in parts and edge.end.part in parts
+            for parts in islice(asked, 3)
+            for edge in edges
+        )
 
     def _crossings(self, origin: Vertex) -> dict[Point, list[Edge]]:
         found: dict[Point, list[Edge]] = {}

@@ -94,6 +94,10 @@ class ShapeAnswer:
                 )
 
     def notes(self) -> Iterator[Note]:
+        if len(self.extra) == len(self.missing) == 1:
+            got, right = (coordinates(vertex.exact) for vertex in (*self.extra, *self.missing))
+            yield [Span(got, Role.BAD, bold=True), Span(f" in place of {right}")]
+            return
         for lead, vertices in (("Missing: ", self.missing), ("Extra: ", self.extra)):
             if vertices:
                 yield [
@@ -111,11 +115,11 @@ class ShapeAnswer:
         ours, theirs = self._edges(self._actual), self._edges(self._wanted)
         if got == right:
             return ""
-        if len(got) != len(right):
-            more, fewer = (got, right) if len(got) > len(right) else (right, got)
-            point = next(iter(Counter(more) - Counter(fewer)))
+        rotated = bool(ours) and ours == theirs and len(got) == len(right)
+        if not rotated and (uneven := Counter(got) - Counter(right) or Counter(right) - Counter(got)):
+            point = next(iter(uneven))
             return f"but {coordinates(point)} is there {got.count(point)}×, not {right.count(point)}×"
-        if ours and ours == theirs:
+        if rotated:
             return (
                 f"starting at {coordinates(got[0])}, not {coordinates(right[0])}"
                 if got[0] != right[0]

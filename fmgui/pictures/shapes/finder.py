@@ -101,7 +101,7 @@ class ShapeFinder:
         elif len(points) == 1:
             chain = Chain(part, points, title, corners.axes[0], [part], extras=[_extras(row, corners, name)])
             return replace(shape, chains=(chain,))
-        elif not self._is_box(corners, slot):
+        elif not self._is_box(corners, f"{slot.name} {title.text}"):
             numbers = [((*part, x), (*part, y)) for x, y in corners.axes]
             chain = Chain(part, points, title, parts=[x for x, _ in numbers], numbers=numbers)
             return replace(shape, form=Form.LINE, chains=(chain,), storage=Storage.NUMBERS)
@@ -109,12 +109,12 @@ class ShapeFinder:
         chain = Chain(part, ring, title, parts=[part] * len(ring))
         return replace(shape, form=Form.BOX, chains=(chain,), storage=Storage.NUMBERS)
 
-    def _is_box(self, corners: Corners, slot: Slot) -> bool:
+    def _is_box(self, corners: Corners, called: str) -> bool:
         if any(word in name.lower() for name in corners.names for word in ("min", "west", "left")):
             return True
         says_box = self._subject.mentions(r"b?box|rectangle|envelope|extent")
-        return slot.is_called(_BOX_NAMES) or (
-            says_box and not (slot.is_called(LINE_NAMES) or self._subject.mentions("segment"))
+        return has_word(called, _BOX_NAMES) or (
+            says_box and not (has_word(called, LINE_NAMES) or self._subject.mentions("segment"))
         )
 
     def _run(self, run: Value, part: Part, slot: Slot, title: Title, holder: str = "") -> PlaneShape | None:

@@ -19,6 +19,9 @@ _SEPARATE_NAMES = (
 )
 _RING_WORDS = r"polygons?\b|rings?\b|triangle"
 _LINE_WORDS = r"polyline|linestring|line string|an arc\b|path\b|route|track|trajector"
+_LOOSE_WORDS = (
+    r"sorted|set of|intersections|crossings|dangl|nodes|distinct|centroids|inside|within|end ?points"
+)
 _SET_WORDS = r"hull|point set|set of points|point cloud|closest pair|nearest|cluster"
 
 # The usual ways in which code joins the last vertex to the first.
@@ -68,14 +71,14 @@ def given_form(run: Value, slot: Slot, name: str, subject: Subject) -> Form:
 
 def answered_form(run: Value, slot: Slot, given: Collection[Form], subject: Subject) -> Form:
     """For a run in an answer. Where in doubt it is loose points, which claim the least."""
+    if not usually_closed(slot) and subject.returns(_LOOSE_WORDS) and not subject.returns("hull|clip"):
+        return Form.POINTS
     if slot.is_called(LINE_NAMES) or subject.returns(r"lines?\b|polyline|linestring|arcs?\b|path|segment"):
         return Form.LINE
     if usually_closed(slot):
         return Form.POLYGON if is_closed(run) and set(given) != {Form.LINE} else Form.LINE
     if slot.is_called(RING_NAMES) or subject.returns("hull"):
         return Form.POLYGON
-    if subject.returns(r"sorted|set of|intersections|crossings|dangl|nodes|distinct|centroids|inside|within"):
-        return Form.POINTS
     if Form.POINTS in given or Form.POINT in given:
         return Form.POINTS
     return Form.LINE if Form.LINE in given else Form.POLYGON if Form.POLYGON in given else Form.POINTS

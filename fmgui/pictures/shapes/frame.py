@@ -92,7 +92,7 @@ def frame_for(shapes: Sequence[PlaneShape], subject: Subject) -> tuple[Frame, Fr
     extent = max(highs[0] - lows[0], highs[1] - lows[1])
     # A round origin stays put while a vertex is dragged.
     step = Fraction(10) ** (magnitude(extent) + 2)
-    x, y = (low // step * step if abs(low) > (extent or 1) * _ROOMY / 1000 else Fraction(0) for low in lows)
+    x, y = (low // step * step if abs(low) > (extent or 1) * _ROOMY / 10 else Fraction(0) for low in lows)
     power = 0 if not extent or Fraction(1, 10**5) < extent < _ROOMY else magnitude(extent)
     return replace(frame, origin=(x, y), power=power), extent
 

@@ -28,7 +28,8 @@ from fmgui.pictures.shapes.outline import Edge, Outline, Vertex
 FILLED = (Form.POLYGON, Form.BOX)
 # How long an edge must be on screen to earn a number, and its ends their coordinates.
 _NUMBER_PIXELS, _COORDINATE_PIXELS = 26, 150
-_FEW_VERTICES, _MOST_NUMBERED, _MOST_ARROWS, _MOST_TITLES = 8, 400, 150, 200
+_FEW_VERTICES, _MOST_NUMBERED, _MOST_ARROWS, _MOST_TITLES = 12, 400, 150, 200
+_INKS = 3
 
 
 def input_marks(outlines: Sequence[Outline], *, numbers_edges: bool) -> Iterator[Mark]:
@@ -37,6 +38,7 @@ def input_marks(outlines: Sequence[Outline], *, numbers_edges: bool) -> Iterator
     count = sum(len(outline.corners) for outline in outlines)
     extended = [outline for outline in outlines if outline.shape.form is not Form.POINT]
     several_points = len(outlines) - len(extended) > 1
+    owners = sum(outline.shape.storage is not Storage.INDICES for outline in extended)
     ink = 0
     for group in shapes:
         shape = group[0].shape
@@ -55,9 +57,7 @@ def input_marks(outlines: Sequence[Outline], *, numbers_edges: bool) -> Iterator
                 numbered = (
                     not numbers_edges and count <= _MOST_NUMBERED and shape.storage is not Storage.NUMBERS
                 )
-                yield from _vertices(
-                    outline, ink, numbered=numbered, few=count <= _FEW_VERTICES and not numbers_edges
-                )
+                yield from _vertices(outline, ink, numbered=numbered, alone=numbers_edges or owners == 1)
             if 1 < len(extended) <= _MOST_TITLES and outline.edges and outline.chain.title.text:
                 at, toward = title_place(outline, extended)
                 yield Label(
@@ -70,29 +70,23 @@ def input_marks(outlines: Sequence[Outline], *, numbers_edges: bool) -> Iterator
                     ink=ink,
                     part=outline.chain.part,
                 )
-        ink += 1
+        # The later colours are too like those of right and wrong. Edges on shared points are one figure.
+        ink = (ink + 1) % _INKS if shape.storage is not Storage.INDICES or shape.form in FILLED else ink
 
 
 def title_place(outline: Outline, others: Sequence[Outline]) -> tuple[Point, Point]:
-    """Where a shape's name goes, and to which side: in a ring, clear of inner ones, or by a line."""
+    """Where a shape's name goes, and to which side: in a ring, above inner ones, or by a line."""
     if not outline.edges:
         return outline.points[0], (0, -1)
     if outline.shape.form in FILLED:
-        left, bottom, right, top = box = bounds_of(outline.points)
-        y = bottom + (top - bottom) * 0.4501
-        boxes = ((bounds_of(other.points), other) for other in others if other.shape.form in FILLED)
+        left, bottom, right, top = bounds_of(outline.points)
+        boxes = (bounds_of(other.points) for other in others if other.shape.form in FILLED)
         inner = [
-            other.points
-            for own, other in boxes
-            if own != box and left < own[0] and own[2] < right and bottom < own[1] and own[3] < top
+            own[3] for own in boxes if left < own[0] and own[2] < right and bottom < own[1] and own[3] < top
         ]
-        cuts = sorted(x for ring in inner for stretch in stretches(ring, y) for x in stretch)
-        free = [
-            (start, min([end, *(x for x in cuts if x > start)]))
-            for start, end in stretches(outline.points, y)
-        ]
-        if free:
-            return (sum(max(free, key=lambda stretch: stretch[1] - stretch[0])) / 2, y), (0, 1)
+        y = max(inner, default=bottom) * 0.5499 + top * 0.4501
+        if across := stretches(outline.points, y):
+            return (sum(max(across, key=lambda stretch: stretch[1] - stretch[0])) / 2, y), (0, 1)
     edge = max(outline.edges, key=lambda edge: math.dist(edge.start.at, edge.end.at))
     (ax, ay), (bx, by) = edge.start.at, edge.end.at
     return between(edge.start.at, edge.end.at, 0.36), (ay - by, bx - ax) if (ax, ay) != (bx, by) else (0, 1)
@@ -100,9 +94,9 @@ def title_place(outline: Outline, others: Sequence[Outline]) -> tuple[Point, Poi
 
 def arrow_marks(edges: Sequence[Edge], ink: Ink) -> Iterator[Mark]:
     """An arrowhead past the middle of each edge, so that two which run against each other both show."""
-    share = 0.62 + 0.09 * (ink % 3 if isinstance(ink, int) else 3)
+    share = 0.62 + 0.09 * (ink if isinstance(ink, int) else _INKS)
     for edge in edges:
-        yield Line([edge.start.at, between(edge.start.at, edge.end.at, share)], 1, 0, arrow=0, ink=ink)
+        yield Line([edge.start.at, between(edge.start.at, edge.end.at, share)], 2.5, 0, arrow=0, ink=ink)
 
 
 def _lone_point(outline: Outline, *, titled: bool, bold: bool) -> Iterator[Mark]:
@@ -152,10 +146,10 @@ def _edges(outline: Outline, ink: Ink, *, numbered: bool) -> Iterator[Mark]:
             yield label
 
 
-def _vertices(outline: Outline, ink: Ink, *, numbered: bool, few: bool) -> Iterator[Mark]:
+def _vertices(outline: Outline, ink: Ink, *, numbered: bool, alone: bool) -> Iterator[Mark]:
     vertices = outline.corners
     loose = outline.shape.form is Form.POINTS
-    grip = _grip(outline)
+    grip, few = _grip(outline), len(vertices) <= _FEW_VERTICES
     for index, vertex in enumerate(vertices):
         before, after = vertices[index - 1].at, vertices[(index + 1) % len(vertices)].at
         reach = max(math.dist(before, vertex.at), math.dist(after, vertex.at)) or math.inf
@@ -167,16 +161,19 @@ def _vertices(outline: Outline, ink: Ink, *, numbered: bool, few: bool) -> Itera
         middle = between(before, after)
         away = (vertex.at[0] - middle[0], vertex.at[1] - middle[1])
         toward = away if any(away) else (0, 1)
-        full = _COORDINATE_PIXELS / (3 if few else 1) / reach
-        text = _vertex_text(outline, vertex)
-        if numbered:
-            number = str(vertex.position)
+        text, full = _vertex_text(outline, vertex), _COORDINATE_PIXELS / reach
+        if numbered and alone:
+            # With few vertices there is room on some side, and an important label looks for it.
+            number, rank = str(vertex.position), 4 if few else 1
             yield Label(
-                vertex.at, f"{number}: {text}", toward, 6, rank=1, zoom=(full, math.inf), ink=Role.MUTED
+                vertex.at, f"{number}: {text}", toward, 7, rank=rank, zoom=(full, math.inf), ink=Role.MUTED
             )
-            yield Label(vertex.at, number, toward, 5, size=9, zoom=(_NUMBER_PIXELS / reach, full), ink=ink)
+            yield Label(vertex.at, number, toward, 6, rank=rank, zoom=(_NUMBER_PIXELS / reach, full), ink=ink)
         else:
-            yield Label(vertex.at, text, toward, 5, zoom=(full, math.inf), ink=Role.MUTED)
+            # Where shapes meet, a number would not say whose it is.
+            yield Label(
+                vertex.at, text, toward, 5, zoom=(full * (1 if alone else 2), math.inf), ink=Role.MUTED
+            )
 
 
 def _vertex_text(outline: Outline, vertex: Vertex) -> str:

@@ -11,7 +11,7 @@ from fmgui.model.values import Value
 from fmgui.pictures.parts import listed, name_of
 from fmgui.pictures.scene import Point
 from fmgui.pictures.shapes.frame import Frame
-from fmgui.pictures.shapes.geometry import Chain, Exact, Form, PlaneShape
+from fmgui.pictures.shapes.geometry import Chain, Exact, Form, PlaneShape, Storage
 
 
 class Vertex(NamedTuple):
@@ -69,7 +69,9 @@ def outlines_of(shapes: Sequence[PlaneShape], frame: Frame) -> list[Outline]:
             joined = [] if shape.form in (Form.POINT, Form.POINTS) else pairwise(vertices)
             edges = [Edge(count + index, start, end) for index, (start, end) in enumerate(joined)]
             if shape.form is Form.POLYGON and len(vertices) > 2 and vertices[0].exact != vertices[-1].exact:
-                edges.append(Edge(count + len(edges), vertices[-1], vertices[0], implied=True))
+                edges.append(
+                    Edge(count + len(edges), vertices[-1], vertices[0], shape.storage is not Storage.INDICES)
+                )
             count += len(edges)
             outlines.append(Outline(shape, chain, vertices, edges))
     return outlines

@@ -13,7 +13,7 @@ from fmgui.pictures.scene import Bounds, Dot, Label, Line, Mark, Point, Role, Sc
 from fmgui.pictures.shapes.activity import EdgeActivity
 from fmgui.pictures.shapes.answer import ShapeAnswer, ShapeClaims
 from fmgui.pictures.shapes.contacts import Contacts
-from fmgui.pictures.shapes.edits import Lattice, inserted, moved, removed, twins, with_wkt
+from fmgui.pictures.shapes.edits import Lattice, inserted, moved, removed, twins
 from fmgui.pictures.shapes.frame import frame_for, spans_antimeridian
 from fmgui.pictures.shapes.geometry import Exact, Form, Storage, coordinates, points_of
 from fmgui.pictures.shapes.marks import input_marks
@@ -55,6 +55,10 @@ class ShapePicture(Picture):
             and outline.shape.storage not in (Storage.WKT, Storage.INDICES)
             for vertex in outline.vertices
         }
+        self._given = set(points_of(shapes))
+        self._has_links = any(
+            shape.storage is Storage.INDICES and shape.chains[0].title.member for shape in shapes
+        )
         self._query = self._query_point()
         self._bounds = left, bottom, right, top = self._find_bounds()
         self._claims = None if self._wanted or self._query else ShapeClaims(subject, outlines)
@@ -208,7 +212,10 @@ class ShapePicture(Picture):
             yield Label(circle[_CIRCLE_STEPS * 3 // 8], text, (-1, 1), 3, size=9, rank=4, ink=Role.MUTED)
 
     def point_of(self, value: Value) -> Point | None:
-        return self._frame.point(point_in(value))
+        point = point_in(value)
+        if self._has_links and point and set(map(type, point)) == {int} and point not in self._given:
+            return None  # likelier a pair of indices
+        return self._frame.point(point)
 
     def close_up(self, at: Point) -> Bounds | None:
         points = {point for outline in (*self._outlines, *self._wanted) for point in outline.points}
@@ -282,6 +289,3 @@ class ShapePicture(Picture):
 
     def wkt(self) -> str:
         return to_wkt(self._shapes, self.subject.call)
-
-    def with_wkt(self, text: str) -> Call:
-        return with_wkt(self.subject.call, self._shapes, text)

@@ -30,10 +30,10 @@ _NO_COORDINATE = re.compile(
 )
 _NO_POINT = r"scale|translate|transform|(delta|offset|step|move|size|range|dim|tile|cell|id|pair|link)s?"
 _NO_POINT += r"|shape|resolution|spacing|index|indices|refs|counts|weights|areas|lengths"
-_INDICES = r"ind(ex|ices)|\[i, ?j|ids\b|pairs\b|counts\b|row, ?col"
+_INDICES = r"ind(ex|ices)|[iu], ?[jv]\]|ids\b|pairs\b|counts\b|row, ?col"
 _DELTAS = r"deltas?\b|offsets\b|dx, ?dy"
 _MEASURES = r"area|length|perimeter|width|count|number of|numerator"
-_POSITIONS = r"centroid|cent(er|re)|points?\b|midpoint|intersection|position|location|vertex|\[x, ?y\]"
+_POSITIONS = r"centroid|cent(er|re)|points?\b|midpoint|intersection|position|location|vertex|x, ?y[\])]"
 _BOX_ORDER = r"x_?min, ?y_?min|min_?x, ?min_?y|left, bottom|west, south|x0, ?y0, ?x1"
 _MOST_FIELDS = 12
 
@@ -148,7 +148,7 @@ def _may_be_answered_point(slot: Slot, subject: Subject) -> bool:
     whole = all(type(number) is int for row in rows for number in row)
     if subject.returns(_DELTAS) and not subject.returns("decod|absolute"):
         return False
-    if whole and subject.returns(_INDICES) and not subject.returns(r"\[x, ?y\]|coordinates"):
+    if whole and subject.returns(_INDICES) and not subject.returns(r"x, ?y[\])]|coordinates"):
         return False
     if slot.pattern[-1] is EACH:
         return True

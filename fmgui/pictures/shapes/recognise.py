@@ -63,6 +63,9 @@ def input_shapes(subject: Subject) -> list[PlaneShape]:
 
 def answer_shapes(subject: Subject, answer: Value, given: Sequence[PlaneShape]) -> list[PlaneShape]:
     """Every stage's answer is read as the expected values are. `given` are the input's shapes."""
+    linked = any(shape.storage is Storage.INDICES and shape.chains[0].title.member for shape in given)
+    if linked and not subject.returns("point|coordinates|centroid|position"):
+        return []  # where the input has pairs of indices, so has the answer
     finder = ShapeFinder(subject, {shape.form for shape in given})
     return list(finder.find(answer, EXPECTED, subject.slot(EXPECTED), Title()))
 

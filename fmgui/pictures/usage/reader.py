@@ -215,6 +215,8 @@ class _Reader:
         origins = self._read(container, scope)
         if isinstance(key, ast.Constant):
             return self._member(origins, key.value)
+        if isinstance(key, ast.UnaryOp):  # only a sequence has a last member
+            self._note("iterated", origins)
         for use in self._uses_of(origins):
             use.indices += _index_names(key)
         position = self._read(key, scope)

@@ -16,7 +16,7 @@ from fmgui.ui.plots.style import colour, font, pen
 from fmgui.ui.theme import Colours
 
 _LEAST_ZOOM = 0.05  # of the fitted scale
-_NARROWEST = 1e-12  # a view, as a share of its coordinates: floats run out of digits past this
+_NARROWEST = 1e-13  # a view, as a share of its coordinates: floats run out of digits past this
 _LONGEST_TICK = 100  # pixels
 
 

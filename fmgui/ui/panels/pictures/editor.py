@@ -116,12 +116,14 @@ class PictureEditor(QObject):
             self.menu.addAction(edit.text.replace("&", "&&")).setData(index)
         if hit.mark and hit.mark.grip in (Grip.TYPE, Grip.MOVE):
             self.menu.addAction("Type its value").setData(len(self._offered))
+        if self._picture and hit.scene_index == 0 and (close_up := self._picture.close_up(hit.at)):
+            self.menu.addAction("Zoom to the nearest point", lambda: self._view.zoom_to(0, close_up))
         self.menu.addSeparator()
         self.menu.addActions(self._shared_actions)
         self.menu.popup(self._view.mapToGlobal(hit.pixel))
 
     def _picked(self, action: QAction) -> None:
-        if action in self._shared_actions or not self._hit:
+        if action.data() is None or action in self._shared_actions or not self._hit:
             return
         if action.data() < len(self._offered):
             self._make(self._offered[action.data()])
