@@ -9,6 +9,7 @@ from fmgui.model.case import Integrity, Origin, Source, Stage
 from fmgui.model.fixture import Comparison
 from fmgui.model.run import CaseRun, Check, Fault, Outcome, Replay, StageRun
 from fmgui.model.values import encode, is_stated
+from fmgui.running.verdict import missing_variants
 
 _HASHES = {
     Integrity.EXACT: "hash matches",
@@ -141,6 +142,8 @@ def _standing(result: CaseRun, stage: Stage, source: Source) -> str:
 
 def _notes(result: CaseRun) -> Iterator[str]:
     """What the counts leave unsaid: faults, and the checks that a repair misses."""
+    if missing := missing_variants(result.case, result.runs):
+        yield f"The programs have no variant {', '.join(map(str, missing))}, so those errors do not count."
     yield from dict.fromkeys(note for run in result.runs if not run.fault for note in run.notes)
     for stage, source in result.case.lineup.items():
         name, runs = result.case.stage_name(stage), result.of(stage)

@@ -1,10 +1,13 @@
 """Whether a case holds. The window and every command ask here."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 from fmgui.model.case import Case, Integrity, Origin, Source, Stage
 from fmgui.model.run import Outcome, Replay, StageRun, Verdict, outcomes_of
 from fmgui.running.replay import is_recorded_crash
+
+_LOOKUP = re.compile(r"\[ *N *(?:- *1 *)?\]")
 
 
 def judge(case: Case, runs: Iterable[StageRun]) -> Verdict:
@@ -14,6 +17,7 @@ def judge(case: Case, runs: Iterable[StageRun]) -> Verdict:
     """
     published = {stage: source for stage, source in case.sources.items() if source.origin is Origin.PUBLISHED}
     own = [run for run in runs if run.variant is not None]
+    missing = missing_variants(case, own)
     recorded = any(_has_results(source) for source in published.values())
     reasons = [] if Stage.BROKEN in published else ["The case has no broken stage."]
     for stage, source in published.items():
@@ -24,7 +28,7 @@ def judge(case: Case, runs: Iterable[StageRun]) -> Verdict:
             reasons.append(f"The {stage} stage was not run.")
         faults_count = not recorded or bool(source.recording and is_recorded_crash(source.recording))
         variants: dict[str, list[str]] = {}
-        for run in stage_runs:
+        for run in (run for run in stage_runs if run.variant not in missing):
             if run.replay is Replay.DIFFERS:
                 reasons.append(f"The {stage} stage does not replay as recorded. {run.replay_note}")
             if objection := _objection(run, faults_count):
@@ -36,6 +40,22 @@ def judge(case: Case, runs: Iterable[StageRun]) -> Verdict:
     reasons += _unmended_tests(own) if Stage.FIXED in published else []
     judged = sorted({run.variant for run in own if run.variant is not None})
     return Verdict(not reasons, tuple(reasons), tuple(judged))
+
+
+def missing_variants(case: Case, runs: Sequence[StageRun]) -> list[int]:
+    """Those that every stage fails to find in its table. The size of a computed table is only a guess."""
+
+    def fails_to_find(run: StageRun) -> bool:
+        if run.checks or not (run.fault and run.fault.line):
+            return False
+        line = case.sources[run.stage].text.split("\n")[run.fault.line - 1 : run.fault.line]
+        return run.fault.message.startswith(("IndexError", "KeyError")) and bool(
+            _LOOKUP.search("".join(line))
+        )
+
+    published = [run for run in runs if case.lineup[run.stage].origin is Origin.PUBLISHED]
+    others = {run.variant for run in published if run.variant is not None} - {case.variant}
+    return sorted(others - {run.variant for run in published if not fails_to_find(run)})
 
 
 def _unmended_tests(runs: list[StageRun]) -> list[str]:

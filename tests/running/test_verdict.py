@@ -161,3 +161,13 @@ def test_a_page_replays_by_its_text(runner, value, cell, same):
     case = make_case(f"def solve(n):\n    return {value}\n", checks="check('a', solve(1), 7)\n")
     case = recorded(case, Observation("a", cell, "7", False), rendered=True)
     assert (runner.run_stage(case, Stage.BROKEN, 1).replay is Replay.SAME) == same
+
+
+def test_a_variant_that_the_programs_turn_out_not_to_have_does_not_count(runner):
+    checks = "rows = [-n for n in (1, 2, 3) if n]\nrow = rows[N - 1]\ncheck('down', solve(row), -row)\n"
+    assert verify_case(runner, make_case(attempt=None, checks=checks), all_variants=True).verdict.holds
+    wrong_later = "def solve(n):\n    return [1, 2][-n - 1]\n"
+    case = make_case(attempt=None, fixed=wrong_later, checks=checks)
+    assert (
+        verify_case(runner, case, all_variants=True).verdict.reasons[0].startswith("In variant 3, the fixed")
+    )
