@@ -146,6 +146,7 @@ def _ours(case: Case) -> Record:
         "exceptions": list(case.comparison.exceptions),
         "variants": (case.variants != usual_variants or is_own_unmarked) and list(case.variants),
         PROJECT: case.project and project_record(case.project),
+        "requires": list(case.requirements.sources),
         "notices": [notice for notice in case.notices if notice != CLASH],
     }
     settings = {name: value for name, value in unusual.items() if value}

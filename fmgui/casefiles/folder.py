@@ -5,7 +5,7 @@ import difflib
 import json
 import re
 import tomllib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,6 +30,7 @@ from fmgui.casefiles.text import (
 )
 from fmgui.casefiles.variants import own_variant, variants_of
 from fmgui.model.case import CASE_STAGES, Case, Location, Origin, Requirements, Source, Stage
+from fmgui.model.fixture import Fixture
 from fmgui.model.prose import first_few
 from fmgui.model.values import show
 
@@ -149,8 +150,10 @@ def case_from_folder(names: Collection[str], read: Callable[[str], bytes], locat
         )
         raise (NotACase if lone else Unreadable)(cause)
     fixtures = parsed(fixture_files[0], parse_fixtures)
-    entry = entry or find_entry(list(codes.values()), _folder_name(location))
+    entry = entry or find_entry(list(codes.values()), _folder_name(location), fixtures.distinct)
     _check_entry(codes, entry, location)
+    if others := sorted(_named_functions(list(codes.values()), fixtures.distinct) - {entry}):
+        notices.append(f"The fixtures that name {first_few(others)} call {entry}: a case has one entry.")
     comparison = read_comparison(settings, sequences_alike=fixtures.from_json)
     if doubted := [fixture.label for fixture in fixtures.distinct if not fixture.confirmed]:
         notices.append(f"Nobody has confirmed the expected value of {first_few(doubted)}.")
@@ -216,8 +219,10 @@ def _with_harness(file: Source, harness: str) -> Source:
     return replace(file, text=terminated(text), harness=harness, note="" if text == file.text else note)
 
 
-def find_entry(codes: list[str], folder_name: str) -> str:
-    """`solve`, or the function named like the folder, or the only one that no other function calls."""
+def find_entry(codes: list[str], folder_name: str, fixtures: Sequence[Fixture] = ()) -> str:
+    """The one function that the fixtures name; else `solve`, the folder's namesake, or one none calls."""
+    if len(named := _named_functions(codes, fixtures)) == 1:
+        return named.pop()
     bodies = [body for code in codes if (body := statements(code))]
     functions = [[node for node in body if isinstance(node, ast.FunctionDef)] for body in bodies]
     if not functions or any("solve" in bound_names(body) for body in bodies):
@@ -237,6 +242,13 @@ def find_entry(codes: list[str], folder_name: str) -> str:
         raise Unreadable("the stages have no top-level function in common")
     choices = ", ".join(sorted(shared)[:8])
     raise Unreadable(f"name the function to check ({choices}) as entry in {SETTINGS_FILE}")
+
+
+def _named_functions(codes: list[str], fixtures: Sequence[Fixture]) -> set[str]:
+    """Those that the fixtures name and every stage defines. Any other name stands for the entry."""
+    bodies = [body for code in codes if (body := statements(code))]
+    defined = ({node.name for node in body if isinstance(node, ast.FunctionDef)} for body in bodies)
+    return {fixture.callee for fixture in fixtures if bodies}.intersection(*defined)
 
 
 def _check_entry(codes: Mapping[Stage, str], entry: str, location: Location) -> None:

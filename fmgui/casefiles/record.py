@@ -13,7 +13,17 @@ from fmgui.casefiles.project import PROJECT, has_project, project_from_record
 from fmgui.casefiles.sources import ReceivedSource, confirm
 from fmgui.casefiles.text import storable
 from fmgui.casefiles.variants import own_variant, variants_of
-from fmgui.model.case import CASE_STAGES, Case, Location, Observation, Origin, Recording, Source, Stage
+from fmgui.model.case import (
+    CASE_STAGES,
+    Case,
+    Location,
+    Observation,
+    Origin,
+    Recording,
+    Requirements,
+    Source,
+    Stage,
+)
 from fmgui.model.fixture import Comparison
 from fmgui.model.values import Value, show
 
@@ -145,6 +155,7 @@ def case_from_record(record: Record, location: Location | None, fallback_id: str
         project=project,
         **entry_fields(read_entry(ours) or ("solve" if project else None), published.values()),
         comparison=read_comparison(ours, sequences_alike=False),
+        requirements=Requirements(tuple(map(str, _list(ours, "requires")))),
         notices=tuple(dict.fromkeys(notices)),
         extra=_unknown(record, {TEXTS[name] for name, text in texts.items() if text}, variant),
         **texts,

@@ -8,7 +8,14 @@ from pathlib import Path
 
 from fmgui.casefiles.errors import Unreadable, errors_named
 from fmgui.casefiles.fixtures import parse_fixtures
-from fmgui.casefiles.folder import CASE_FILES, SETTINGS_FILE, STAGE_FILES, case_from_folder, find_entry
+from fmgui.casefiles.folder import (
+    CASE_FILES,
+    FIXTURE_FILES,
+    SETTINGS_FILE,
+    STAGE_FILES,
+    case_from_folder,
+    find_entry,
+)
 from fmgui.casefiles.record import FORMAT
 from fmgui.casefiles.syntax import statements
 from fmgui.casefiles.text import decode_code, read_bytes
@@ -66,7 +73,15 @@ def start_case(
         files |= _copy_of_fixtures(fixtures)
     with errors_named(folder):
         codes = [decode_code(files[file]) for file in STAGE_FILES.values() if file in files]
-        entry = entry or find_entry(codes, stages[Stage.BROKEN].stem if stages else folder.resolve().name)
+        named = [
+            fixture
+            for file in FIXTURE_FILES
+            if file in files
+            for fixture in parse_fixtures(files[file]).distinct
+        ]
+        entry = entry or find_entry(
+            codes, stages[Stage.BROKEN].stem if stages else folder.resolve().name, named
+        )
     texts = {"title": f"A bug in {entry}()", "contract": contract_in(codes[0], entry), "root_cause": ""}
     rules = _FIXTURE_RULES.format(entry=entry, tolerance=tolerance or 0.0)
     write_case(folder, files, texts if stages else _EXAMPLE_TEXTS, rules, uuid.uuid4().hex)

@@ -209,3 +209,23 @@ def test_a_misspelt_setting_is_pointed_out(tmp_path):
 def test_a_damaged_folder_names_the_file_and_the_cause(tmp_path, files, file, cause):
     error = only_error(folder(tmp_path, **files).parent)
     assert (Path(error.path).name, cause in error.cause) == (file, True), error
+
+
+@pytest.mark.parametrize(
+    ("names", "entry", "notices"), [("half", "half", 0), ("f", "solve", 0), ("solve half", "solve", 1)]
+)
+def test_the_function_that_the_checks_name_is_the_one_that_is_called(tmp_path, names, entry, notices):
+    (tmp_path / "broken.py").write_text(
+        "def half(n):\n    return n // 2\ndef solve(n):\n    return half(n) + 1\n"
+    )
+    (tmp_path / "fixtures.py").write_text(
+        "".join(f"check('{name}', {name}(4), 2)\n" for name in names.split())
+    )
+    case = only_case(tmp_path)
+    assert (case.entry, len(case.notices)) == (entry, notices)
+
+
+def test_an_export_keeps_what_the_folder_requires(tmp_path):
+    code = "def requires(n):\n    return n != 0\n"
+    [exported] = from_text(json.dumps(to_record(only_case(folder(tmp_path, requires_py=code)))), "export")
+    assert exported.requirements.sources == (code,)

@@ -97,7 +97,7 @@ def _from_content(review: Review) -> Case:
     }
     harness = write_harness(variants, name, case.comparison, [source.text for source in published.values()])
     sources = {**case.sources, **{stage: replace(code, harness=harness) for stage, code in published.items()}}
-    return replace(case, sources=sources, fixtures=fixtures, variants=tuple(numbers), entry=name)
+    return replace(case, sources=sources, fixtures=fixtures, variants=tuple(numbers), is_own=True, entry=name)
 
 
 def _source(review: Review, stage: Stage) -> Source:
