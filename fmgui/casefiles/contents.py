@@ -17,11 +17,13 @@ from fmgui.casefiles.archives import Opener, UnpackLimit, unpacked
 from fmgui.casefiles.errors import READ_FAULTS, LoadError, NotACase, Unreadable, cause_of
 from fmgui.casefiles.folder import CASE_FILES, case_from_folder, holds_project, is_case_folder
 from fmgui.casefiles.json_records import read_json, read_line
+from fmgui.casefiles.page import case_from_page, split_pages, text_of_html
 from fmgui.casefiles.project import PROJECT, check_size, is_never_copied
 from fmgui.casefiles.reviewed.export_file import is_export
 from fmgui.casefiles.reviewed.signed_case import signed_cases
 from fmgui.casefiles.summary import Contents, FoundCase, fallback_id
-from fmgui.casefiles.text import decode, read_whole, unix_lines
+from fmgui.casefiles.text import decode, encoding_notices, read_whole, unix_lines
+from fmgui.log import notify
 from fmgui.model.case import Case, Location
 
 _HEAD = 2**16
@@ -116,27 +118,31 @@ def _read_text(stream: IO[bytes], location: Location, unpacking: Unpacking) -> C
         return read_json(stream, head, location)
     data = stream.read(limits.RECORD_BYTES + 1)
     try:
-        return _read_document(unix_lines(decode(read_whole(io.BytesIO(data)))), location)
+        return _read_document(
+            unix_lines(decode(read_whole(io.BytesIO(data)))),
+            location,
+            encoding_notices(location.path.name, data),
+        )
     except Unreadable as fault:
         if re.search(rb"(?i)case contract|1 / the failure", data):
             raise
         raise NotACase(str(fault)) from fault
 
 
-def _read_document(text: str, location: Location) -> Contents:
+def _read_document(text: str, location: Location, notices: list[str]) -> Contents:
     """Pages, saved as text, Markdown or HTML; or a record with no more than a few lines around it."""
-    from fmgui.casefiles.page import case_from_page, split_pages, text_of_html
-
     text = text_of_html(text) if _HTML.match(text) else text
     pages = split_pages(text)
     for number, page in enumerate(pages, 1):
         item = replace(location, item=number) if len(pages) > 1 else location
-        yield FoundCase(item, case_from_page(page, item, fallback_id(item)))
+        case = case_from_page(page, item, fallback_id(item))
+        yield FoundCase(item, replace(case, notices=(*case.notices, *notices)))
     if not pages:
         start = _RECORD_START.search(text) if '"implementations"' in text else None
         end = max(text.rfind("}"), text.rfind("]")) + 1
         if not start or len((text[: start.start()] + text[end:]).split()) >= 40:
             raise NotACase("this is not a case: neither a JSON record nor the text of a case's page")
+        notify(*notices)
         yield from read_json(io.BytesIO(text[start.start() : end].encode("utf-8", "replace")), b"", location)
 
 

@@ -16,6 +16,7 @@ from fmgui.model.case import Case
 from fmgui.running import Runner, RunnerError, RunSettings
 from fmgui.workflows.outputs import NeedsForce, Output, check_output
 
+# Imported only where they are used: with the audit, they would add half to the start of `fmgui verify`.
 if TYPE_CHECKING:
     from fmgui.catalog.siblings import Siblings
     from fmgui.workflows.audits import StoredAudits

@@ -60,7 +60,8 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_every_ordinary_form_gives_the_same_case(tmp_path, form):
     case = only_case(saved(tmp_path, FORMS[form], "download.bin"))
-    assert (case.id, case.category, case.notices) == ("XY-7", "Number theory", ())
+    assert (case.id, case.category) == ("XY-7", "Number theory")
+    assert ["read as Windows-1252" in notice for notice in case.notices] == [True] * (form == "Windows-1252")
     assert {name: getattr(case, name) for name in TEXTS} == TEXTS
     assert (case.recorded_python, case.digest, case.variants) == ("3.12.1", "ab" * 32, (1, 2, 3, 4, 5))
     for stage, source in case.sources.items():
