@@ -17,7 +17,7 @@ from fmgui.files import FileError
 from fmgui.log import CallingHandler, logging_on, notices_shown
 
 COMMANDS = {
-    "verify": "run cases and say whether they hold",
+    "verify": "run cases and say whether they reproduce",
     "audit": "look for what a green grid hides",
     "suggest": "search for a repair",
     "explain": "say where and why a case goes wrong",
@@ -27,7 +27,7 @@ COMMANDS = {
     "new": "start a case of your own",
     "sign": "sign a case off",
     "dismiss": "dismiss a finding, or set a verdict aside",
-    "adopt": "see, run or take what a reviewer handed back",
+    "adopt": "see, run or use what a reviewer attached",
     "reviews": "show, export or import sign-offs",
     "report": "write an HTML, Markdown or CSV report",
 }

@@ -44,7 +44,7 @@ def run(args: Namespace) -> Status:
                 write_file(args.output, as_suggestion(search.candidates[0].repair.code).encode())
                 say(f"wrote {args.output} ({UNPROVEN})")
             elif args.output:
-                say(f"{args.output} was not written: there is no candidate")
+                say(f"{args.output} was not written: there is no suggested repair")
             status = max(status, Status.OK if search.candidates else Status.NOT_OK)
             advance(case.id)
     return max(inputs.status, status)
@@ -79,9 +79,10 @@ def _as_json(case: Case, search: CandidateSearch) -> dict[str, Any]:
 
 def _as_lines(case: Case, search: CandidateSearch) -> Iterator[str]:
     if not search.candidates:
-        yield f"{case.id}: no candidate. {search.why_none}"
+        yield f"{case.id}: no suggested repair. {search.why_none}"
         return
-    yield f"{case.id}: {counted(len(search.candidates), 'candidate')} among {counted(search.tried, 'edit')}"
+    found = counted(len(search.candidates), "suggested repair")
+    yield f"{case.id}: {found} among {counted(search.tried, 'edit')}"
     for number, candidate in enumerate(search.candidates, 1):
         yield f"  {number}. line {candidate.line}: {candidate.edit} ({UNPROVEN})"
         if number == 1:

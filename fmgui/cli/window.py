@@ -14,9 +14,7 @@ from fmgui.ui.preflight import MissingLibrary, check_display
 def configure(parser: ArgumentParser) -> None:
     add_paths(parser)
     add_repair(parser)
-    parser.add_argument(
-        "--fixtures", metavar="FILE", type=Path, help="add these to the first case as proposed"
-    )
+    parser.add_argument("--fixtures", metavar="FILE", type=Path, help="add these fixtures to the first case")
     add_running(parser)
 
 

@@ -29,7 +29,7 @@ def test_no_candidate_exits_1_and_writes_nothing(tmp_path):
     record = write_record(tmp_path / "case.json", fixed=None, checks="check('up', solve(N), N)\n")
     done = fmgui("suggest", record, "-o", tmp_path / "repair.py")
     assert done.returncode == 1
-    assert "no candidate. The broken stage passes every fixture" in done.stdout
+    assert "no suggested repair. The broken stage passes every fixture" in done.stdout
     assert not (tmp_path / "repair.py").exists()
 
 
