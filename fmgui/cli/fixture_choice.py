@@ -12,6 +12,7 @@ from fmgui.model.fixture import Fixture
 from fmgui.model.run import CaseRun
 from fmgui.repair import with_candidate
 from fmgui.running import Runner, verify_case
+from fmgui.workflows.explaining import with_nearby_repair
 
 
 def add_fixture_choice(parser: ArgumentParser) -> None:
@@ -30,6 +31,7 @@ def run_and_choose(
         )
     result = verify_case(runner, case, all_variants=True, fixtures=added)
     result = with_candidate(runner, result, seed=args.seed, siblings=inputs.siblings_of(case))
+    result = with_nearby_repair(runner, result, inputs.siblings_of, seed=args.seed)
     return result, _choose(result, args.fixture, args.variant)
 
 

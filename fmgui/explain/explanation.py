@@ -21,7 +21,7 @@ from fmgui.model.trace import Scope, Site, Trace
 from fmgui.model.values import Value, identity, is_stated
 from fmgui.running import CancelToken, Runner
 
-# What a stage that misses is compared with: the first of these that passes.
+# What a stage that misses is compared with: the first of these that passes and is an edit of it.
 _REFERENCES = (Stage.FIXED, Stage.REPAIR, Stage.ATTEMPT, Stage.BROKEN)
 
 
@@ -98,7 +98,7 @@ def explain(
                     traces[stage] = trace
                     break
                 traces.setdefault(stage, trace)
-    return _Explainer(case, row, traces, alone).explanation(first)
+    return _Explainer(case, row, traces, alone, first).explanation()
 
 
 def _traces_in_harness(
@@ -113,7 +113,12 @@ def _traces_in_harness(
 
 class _Explainer:
     def __init__(
-        self, case: Case, row: Row, traces: Mapping[Stage, Trace], alone: Mapping[Stage, Trace]
+        self,
+        case: Case,
+        row: Row,
+        traces: Mapping[Stage, Trace],
+        alone: Mapping[Stage, Trace],
+        first: Stage | None,
     ) -> None:
         """`alone` has a trace of the call on its own, for the stages that were traced after earlier calls."""
         self._case, self._row, self._traces, self._alone = case, row, traces, alone
@@ -121,21 +126,18 @@ class _Explainer:
         self._matching = cache(lambda one, other: Matching(traces[one], traces[other]))
         self._divergences: dict[Stage, Divergence | None] = {}
         self._faithful = [stage for stage, trace in traces.items() if _is_faithful(trace, row.checks[stage])]
-        self._against = next(
-            (it for it in _REFERENCES if it in self._faithful and it not in row.missed_by), None
-        )
+        missing = [stage for stage in row.missed_by if row.checks[stage].outcome is not Outcome.NOT_RUN]
+        self._missing = sorted(missing, key=lambda stage: stage is not first)
+        self._against = self._reference()
 
-    def explanation(self, first: Stage | None) -> Explanation:
-        missing = [
-            stage for stage in self._row.missed_by if self._row.checks[stage].outcome is not Outcome.NOT_RUN
-        ]
-        missing.sort(key=lambda stage: stage is not first)
+    def explanation(self) -> Explanation:
+        missing = self._missing
         walkthroughs = tuple(
             self._walkthrough(stage, stage in missing) for stage in missing or list(self._traces)[:1]
         )
-        divergences = [it.divergence for it in walkthroughs if it.divergence]
+        divergences = [walk.divergence for walk in walkthroughs if walk.divergence]
         activities = {
-            it: self._activity(it, divergences) for it, trace in self._traces.items() if trace.steps
+            stage: self._activity(stage, divergences) for stage, trace in self._traces.items() if trace.steps
         }
         cautions = tuple(
             f"The trace of {self._case.stage_name(stage)} is cut at {len(trace.steps):,} steps."
@@ -145,6 +147,14 @@ class _Explainer:
             if trace.cut or stage not in self._faithful
         )
         return Explanation(self._runs, activities, self._against, walkthroughs, cautions)
+
+    def _reference(self) -> Stage | None:
+        passing = [
+            stage for stage in _REFERENCES if stage in self._faithful and stage not in self._row.missed_by
+        ]
+        explained = [stage for stage in self._missing[:1] if stage in self._traces]
+        related = (other for other in passing for stage in explained if self._matching(stage, other).related)
+        return next(related, next(iter(passing), None))
 
     def _rivals(self, stage: Stage) -> list[Stage]:
         """The other stages, the most telling first: the reference for a faulty one, else the faulty one."""
@@ -172,7 +182,8 @@ class _Explainer:
         stages = stage, *self._rivals(stage)[:1]
         matching = self._matching(*stages) if stages[1:] else None
         tables = loop_tables(
-            {it: self._runs[it] for it in stages}, matching if matching and matching.related else None
+            {shown: self._runs[shown] for shown in stages},
+            matching if matching and matching.related else None,
         )
         timeline = self._timeline(stage)
         owner, step = self._opening_step(stage, divergence)
@@ -203,8 +214,11 @@ class _Explainer:
         if self._against is None:
             return "no stage passes this fixture, so there is none to compare it with"
         name = summary.reference_name(self._case, self._against)
-        if self._matching(stage, self._against).related:
+        matching = self._matching(stage, self._against)
+        if matching.related:
             return f"the traces do not show where it leaves {name}"
+        if statement := matching.only_edited_statement:
+            return f"the two differ only on line {statement.line}, which {name} rewrites whole"
         return f"{name} is another program, so no one place can be named"
 
     def _opening_step(self, stage: Stage, divergence: Divergence | None) -> tuple[Stage, int | None]:
@@ -227,7 +241,7 @@ class _Explainer:
 
     def _activity(self, stage: Stage, divergences: list[Divergence]) -> Activity:
         trace, loops, rivals = self._traces[stage], self._runs[stage], self._rivals(stage)
-        found = next((it for it in divergences if stage in it.stages), None)
+        found = next((found for found in divergences if stage in found.stages), None)
         if found:
             activity = self._at_divergence(found, found.stages.index(stage))
         else:
@@ -238,9 +252,9 @@ class _Explainer:
         against = self._against
         if loop and against and stage in self._row.missed_by and self._matching(stage, against).related:
             twins, theirs = self._matching(stage, against).twin_scopes, self._runs[against]
-            reference = {it: theirs.at_end(twins[it]) for it in loops.turns[loop] if it in twins}
+            reference = {scope: theirs.at_end(twins[scope]) for scope in loops.turns[loop] if scope in twins}
         turns = loops.as_turns(loop, reference) if loop else ()
-        watched = frozenset(name for it in divergences[:1] for site in it.code for name in site.reads)
+        watched = frozenset(name for first in divergences[:1] for site in first.code for name in site.reads)
         return replace(activity, turns=turns, visited=visited(trace), watched=watched)
 
     def _at_divergence(self, found: Divergence, side: int) -> Activity:
@@ -263,7 +277,7 @@ class _Explainer:
     def _main_loop(self, stage: Stage, divergences: list[Divergence]) -> Site | None:
         """Stages that are edits of each other show the same loop."""
         first = next(iter(self._traces))
-        around = next((it.steps[0] for it in divergences if it.stages[0] is first), None)
+        around = next((found.steps[0] for found in divergences if found.stages[0] is first), None)
         loop = self._runs[first].main_loop(
             None if around is None else self._traces[first].steps[around].scope
         )

@@ -32,6 +32,15 @@ class Matching:
         moved = sum(len(site.head) for site in one.sites if site in self.moved)
         self.related = bool(one.sites) and (kept + moved >= _RELATED * len(one.sites) or self._is_one_edit())
 
+    @property
+    def only_edited_statement(self) -> Site | None:
+        """The first program's statement, where the two have the same ones but for an edit to that."""
+        mine, theirs = self._statements
+        if len(mine) != len(theirs) or not all(site in self.twins for site in mine):
+            return None
+        edited = list(filter(self.is_edited, mine))
+        return edited[0] if len(edited) == 1 else None
+
     def is_edited(self, site: Site) -> bool:
         """Whether `site` has a twin whose code, leaving nested statements aside, is not the same."""
         return site in self.twins and self._key(site) != self._key(self.twins[site])
@@ -111,15 +120,12 @@ class Matching:
 
     def _is_one_edit(self) -> bool:
         """Whether the other only edits one statement, or only drops some. In short code, that is much."""
-        mine, theirs = self._statements
-        if not theirs or not all(site in self.twins for site in theirs):
-            return False
-        edited = list(filter(self.is_edited, theirs))
-        if len(edited) == 1 and len(mine) == len(theirs):
-            # The turns of two unlike comprehensions differ from the first on, whatever the fault is.
-            loops = [list(map(self._key, _loops_in(site))) for site in (edited[0], self.twins[edited[0]])]
+        if edited := self.only_edited_statement:
+            # The iterations of two unlike comprehensions differ from the first on, whatever the fault is.
+            loops = [list(map(self._key, _loops_in(site))) for site in (edited, self.twins[edited])]
             return not all(loops) or loops[0] == loops[1]
-        return not edited
+        theirs = self._statements[1]
+        return bool(theirs) and all(site in self.twins and not self.is_edited(site) for site in theirs)
 
     def _label(self, site: Site) -> tuple[str, str]:
         is_unshared = site.syntax in ("Name", "Target", "arg") and site.detail in self.unshared

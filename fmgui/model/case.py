@@ -21,7 +21,7 @@ class Stage(StrEnum):
     BROKEN = "broken"
     ATTEMPT = "attempt"
     FIXED = "fixed"
-    REPAIR = "repair"  # a local repair shown beside a published `fixed`
+    REPAIR = "repair"  # a repair of ours, shown beside the one in `fixed`
 
 
 CASE_STAGES = (Stage.BROKEN, Stage.ATTEMPT, Stage.FIXED)
@@ -180,6 +180,8 @@ class Case:
     requirements: Requirements = field(default_factory=Requirements)
     local_repair: Repair | None = None
     candidate: Repair | None = None  # counts only where there is no published or local repair
+    # A candidate to explain `broken` against, beside one published or local repair that is another program.
+    nearby_repair: Repair | None = None
     history: tuple[str, ...] = ()  # its lines in the review export that it was read from
 
     @property
@@ -197,10 +199,18 @@ class Case:
         return Stage.REPAIR if self.sources[Stage.FIXED].present else Stage.FIXED
 
     @property
+    def stages_for_our_repairs(self) -> set[Stage]:
+        """Where a local repair or a candidate may stand."""
+        return {self.repair_stage, Stage.REPAIR}
+
+    @property
     def lineup(self) -> Mapping[Stage, Source]:
         """The stages as they are run and shown, a local or candidate repair included."""
         repair = self.local_repair or (None if self.sources[Stage.FIXED].present else self.candidate)
-        return {**self.sources, self.repair_stage: repair.source} if repair else self.sources
+        stages = {**self.sources, self.repair_stage: repair.source} if repair else {**self.sources}
+        if self.nearby_repair and stages[Stage.FIXED].origin in (Origin.PUBLISHED, Origin.LOCAL):
+            stages.setdefault(Stage.REPAIR, self.nearby_repair.source)
+        return stages
 
     @property
     def reference_stage(self) -> Stage | None:

@@ -1,7 +1,7 @@
 """What really happened when a case's stages ran."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -130,3 +130,8 @@ class CaseRun:
 
     def of(self, stage: Stage) -> tuple[StageRun, ...]:
         return tuple(run for run in self.runs if run.stage is stage)
+
+    def without_nearby_repair(self) -> "CaseRun":
+        """That is only for explaining: an audit or a search must come out the same with it and without."""
+        case = replace(self.case, nearby_repair=None)
+        return replace(self, case=case, runs=tuple(run for run in self.runs if run.stage in case.runnable))

@@ -19,6 +19,7 @@ from fmgui.reviews.evidence import evidence_of
 from fmgui.reviews.store import Store
 from fmgui.running import CancelToken, Runner, verify_many
 from fmgui.workflows.audits import StoredAudits
+from fmgui.workflows.explaining import with_nearby_repair
 from fmgui.workflows.outputs import spare_case
 
 log = logging.getLogger(__name__)
@@ -73,17 +74,22 @@ class ReportWriter:
         for number, run in enumerate(chain(first, runs), 1):
             spare_case(path, run.case)
             self.progress(number, run.case)
-            run, audit = self._audited(run, known)
+            run, audit = self._audited(run.without_nearby_repair(), known)
             standing = self.store.standing(run.case)
             detailed = number <= DETAILED_CASES
-            failing = _failing_rows(run)
+            shown = (
+                with_nearby_repair(self.runner, run, self.audits.siblings_of, self.token)
+                if detailed and self.audits
+                else run
+            )
+            failing = _failing_rows(shown)
             pictures = []
             for row in failing[:most] if draws and detailed else ():
-                if budget > 0 and (svg := self.draw(run, row)):
+                if budget > 0 and (svg := self.draw(shown, row)):
                     pictures.append(ReportPicture(row.label, svg))
                     budget -= len(svg)
             evidence = evidence_of(run.case, run, audit, standing)
-            explanation = self._explain(run, failing[0]) if detailed and failing else ""
+            explanation = self._explain(shown, failing[0]) if detailed and failing else ""
             yield CaseReport(
                 run.case, evidence, standing, detailed, tuple(pictures), len(failing), explanation
             )

@@ -89,12 +89,12 @@ class State(QObject):
     @property
     def constrained_case(self) -> Case | None:
         """`case` with today's `requirements`, for whatever generates inputs."""
-        return self.case and replace(self.case, requirements=self.requirements)
+        return self.case and replace(self.case, requirements=self.requirements, nearby_repair=None)
 
     @property
     def constrained_result(self) -> CaseRun | None:
         """`result`, likewise."""
-        result = self.result
+        result = self.result and self.result.without_nearby_repair()
         return result and replace(result, case=replace(result.case, requirements=self.requirements))
 
     @property
@@ -136,11 +136,11 @@ class State(QObject):
 
     def set_repair(self, case: Case) -> None:
         """`case` is the open one with another repair of ours, whose old results no longer count."""
-        before, self.case = self.row, case
+        before, self.case, ours = self.row, case, case.stages_for_our_repairs
         if row := self._scratch_row:
-            checks = {stage: check for stage, check in row.checks.items() if stage is not case.repair_stage}
+            checks = {stage: check for stage, check in row.checks.items() if stage not in ours}
             self._scratch_row = replace(row, checks=checks)
-        self.set_runs([run for run in self.runs if run.stage is not case.repair_stage], running=self.running)
+        self.set_runs([run for run in self.runs if run.stage not in ours], running=self.running)
         if self._scratch_row:
             self._announce_row(before)
         self.repair_changed.emit()

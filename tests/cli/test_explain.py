@@ -43,3 +43,22 @@ def test_a_fixture_that_passes_has_no_divergence_and_an_unknown_one_is_refused(t
     assert (found["divergence"], found["smallest"]) == (None, None)
     done = fmgui("explain", path, "--fixture", "thre")
     assert (done.returncode, "The nearest: 'three'" in done.stderr) == (2, True)
+
+
+REWRITE = """def solve(spans):
+    starts = sorted({a for a, _ in spans if not any(c < a <= d for c, d in spans)})
+    ends = sorted({b for _, b in spans if not any(c <= b < d for c, d in spans)})
+    return list(map(list, zip(starts, ends)))
+"""
+
+
+def test_a_repair_that_is_another_program_does_not_make_the_explanation_worse(tmp_path):
+    (alone,) = json_lines(fmgui("explain", record(tmp_path, None), "--json"))
+    (tmp_path / "mine.py").write_text(REWRITE)
+    (local,) = json_lines(
+        fmgui("explain", record(tmp_path, None), "--repair", tmp_path / "mine.py", "--json")
+    )
+    (published,) = json_lines(fmgui("explain", record(tmp_path, REWRITE), "--json"))
+    for found in (local, published):
+        assert (found["against"], found["divergence"]["line"]) == ("candidate", FAULT.line)
+        assert found["summary"] == alone["summary"]

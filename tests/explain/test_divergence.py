@@ -92,6 +92,14 @@ def test_another_program_has_no_divergence(runner):
     assert found.summary.endswith("not -2.\nThe repair is another program, so no one place can be named.")
 
 
+def test_a_statement_that_the_repair_rewrites_whole_is_named(runner):
+    code = "def solve(rows):\n    return {}\n".format
+    broken = code("max(range(len(rows)), key=lambda i: sum(v > 0 for v in rows[i]))")
+    fixed = code("next((n for n, row in enumerate(rows) if all(row)), None)")
+    found = explained(runner, broken, fixed, [[1, 0], [0, 0]])
+    assert found.summary.endswith("The two differ only on line 5, which the repair rewrites whole.")
+
+
 @pytest.mark.parametrize(
     ("body", "start"),
     [

@@ -90,10 +90,11 @@ class RunController(QObject):
 
     def _forget_repair(self) -> None:
         assert self._state.case
-        stage = self._state.case.repair_stage
-        self._own[stage].cancel()
-        self._added[stage].cancel()
-        self._runs = {key: run for key, run in self._runs.items() if run.stage is not stage}
+        ours = self._state.case.stages_for_our_repairs
+        for stage in ours:
+            self._own[stage].cancel()
+            self._added[stage].cancel()
+        self._runs = {key: run for key, run in self._runs.items() if run.stage not in ours}
 
     async def _run_variants(self, case: Case, stage: Stage, variants: list[int]) -> None:
         def work(task: Task) -> None:

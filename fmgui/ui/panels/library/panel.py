@@ -80,7 +80,7 @@ class LibraryPanel(Panel):
                 yield show(f"List the cases with {code}", partial(cases.show_only, CaseFilter(finding=code)))
         yield close("Close", partial(self._open_case.close, entry))
         if path := cases.files.path_of(entry):
-            yield close(f"Close all from {path.name}", partial(cases.close_path, path))
+            yield close(f"Close all from “{path.name}”", partial(cases.close_path, path))
         yield close("Close all", cases.close_all)
 
     def _lay_out(self) -> None:

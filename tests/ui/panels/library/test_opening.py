@@ -42,7 +42,7 @@ def test_a_file_is_forgotten_with_its_last_case_or_closed_whole(ui, folder):
     ui.open(lines, folder / "a1.json", folder / "b1.json")
     ui.choose("A-1", "Close")
     assert ui.cases.files.paths == (lines, folder / "b1.json")
-    ui.choose("T-2", "Close all from many.jsonl")
+    ui.choose("T-2", "Close all from “many.jsonl”")
     assert ui.ids == ["B-1"]
     ui.choose("B-1", "Close all")
     assert (ui.ids, ui.panel.nothing.text()[:18]) == ([], "No cases are open.")
