@@ -107,9 +107,14 @@ class _Search:
         suspect = cleared = None
         before = -1, -1
         for i, j in self._aligned.items():
+            if i <= before[0]:
+                continue
             suspect = suspect or self._between(before, (i, j)) or self._at_edit(i, j)
             before = i, j
             if not self._agree(i, j):
+                if not suspect and (opener := self._harmless_caller(i)) is not None:
+                    before = opener - 1, self._aligned[opener] - 1
+                    continue
                 # State that no variable shows, such as a global's, can make a suspect look cleared.
                 suspect = suspect or self._at_call(i) or cleared
                 if not suspect:
@@ -196,6 +201,14 @@ class _Search:
         if self._mine[i].site.kind == "call" and opener in self._aligned:
             return self._at_edit(opener, self._aligned[opener])
         return None
+
+    def _harmless_caller(self, i: int) -> int | None:
+        """For a call that begins with other arguments: the edited step that made it, if that ends alike."""
+        step, opener = self._mine[i], self._mine[i].scope.opener
+        if step.site.kind != "call" or opener not in self._aligned:
+            return None
+        is_harmless = self._agree(opener, self._aligned[opener]) and not self._at_call(i)
+        return opener if is_harmless and self._matching.is_edited(self._mine[opener].site) else None
 
     def _shown_later(self, i: int, j: int) -> Divergence | None:
         """For runs that part at unedited code. Where a single edit has run so far, it must be the cause."""

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.explain.watched import PATHS
 from tests.support import ROOT, fmgui, write_record
 
 NO_DISPLAY = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -73,3 +74,21 @@ def test_a_program_that_does_not_compile_has_nothing_to_draw(tmp_path):
     done = draw(record, "-o", tmp_path / "out.png")
     assert done.returncode == 2
     assert "no fixture to show: broken:" in done.stderr
+
+
+def test_a_named_variable_is_drawn_in_place_of_those_picked(tmp_path):
+    checks = f"check('a', solve({PATHS.args[0]}), 5)\n"
+    path = write_record(
+        tmp_path / "a.json", broken=PATHS.side(0), fixed=PATHS.side(1), attempt=None, checks=checks
+    )
+    draw(path, "-o", tmp_path / "picked.svg")
+    draw(path, "--variable", "k", "-o", tmp_path / "named.svg")
+    assert "best in broken" in text_of(tmp_path / "picked.svg")
+    assert "k, after each iteration" in text_of(tmp_path / "named.svg")
+    assert "best in broken" not in text_of(tmp_path / "named.svg")
+    drawn = json.loads(fmgui("explain", path, "--json").stdout)["drawn"]
+    assert drawn[0] == {"variable": "best", "view": "matrix"}
+    assert {"variable": "k", "view": "mark"} in drawn
+    done = draw(path, "--variable", "bets", "-o", tmp_path / "none.svg")
+    assert (done.returncode, (tmp_path / "none.svg").exists()) == (2, False)
+    assert "no variable 'bets' on 'a': it has best, " in done.stderr

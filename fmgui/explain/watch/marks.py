@@ -25,6 +25,7 @@ from fmgui.model.watch import Named, Thing, Tone, tone_of
 
 _MOST_NAMES, _MOST_MEMBERS, _MOST_VISITS = 16, 24, 12
 _MOST_LINKS, _MOST_SEARCHED = 2, 3000
+_LINKS = ([int, int], [str, str])  # pairs that may be of two nodes
 _STEPS_BACK, _STEPS_AHEAD = 300, 30
 
 
@@ -76,6 +77,12 @@ class MarkReader:
         holder = self._indexed_by_members(frame, name)
         names = self._roles.members.get(name, ())
         is_ids = isinstance(value, dict | set) or not self._roles.keys.isdisjoint(names)
+        pairs = [
+            member for member in value if isinstance(member, tuple) and list(map(type, member)) in _LINKS
+        ]
+        ends = frozenset(end for pair in pairs for end in pair)
+        for tail, head in pairs if not holder else ():
+            marks.append(Named(name, Thing(tail, ids=ends), end=Thing(head, ids=ends), is_member=True))
         for member in value:
             if holder and isinstance(member, tuple | list) and len(member) == 2:
                 start, end = (self._item(frame, holder, index) for index in member)
@@ -303,13 +310,15 @@ def _link(name: str, matrix: Value, keys: Part) -> Named:
 def differing_marks(readers: Sequence[MarkReader], frames: Frames, name: str) -> list[Named]:
     """A variable on both sides. What only one side has gets that side's tone."""
     sides = [readers[frame.side].of_variable(frame, name) for frame in frames]
-    written = [
-        {repr(mark._replace(thing=mark.thing._replace(ids=frozenset()))): mark for mark in marks}
-        for marks in sides
-    ]
+    written = [{_gist(mark): mark for mark in marks} for marks in sides]
     return [
         mark if text in written[-1 - side] else mark._replace(tone=tone_of(side))
         for side, marks in enumerate(written)
         for text, mark in marks.items()
         if not side or text not in written[0]
     ]
+
+
+def _gist(mark: Named) -> str:
+    """What it is a mark of, without what only helps to find that."""
+    return repr([(thing.value, thing.position) for thing in (mark.thing, mark.end) if thing])

@@ -45,7 +45,14 @@ def names_on(picture: Picture, watched: Watched) -> Names:
             names, ink = _names(together), _INKS.get(tone, Role.ACTIVE)
             placed |= dict.fromkeys(name.removeprefix("in ") for name in names)
             text = cut(" · ".join(names), _LONGEST_LABEL)
-            if spot.is_box and not _is_row(spot, scene):
+            if (
+                tone is Tone.PLAIN
+                and is_index
+                and len(spot.points) > 1
+                and not (spot.is_box or spot.is_arrow or scene.axes)
+            ):
+                text = ""  # an arc has its own label
+            elif spot.is_box and not _is_row(spot, scene):
                 value = together[0].thing.value if len(names) == 1 else None
                 key = text + (f" = {plain_text(value, _LONGEST_LABEL)}" if isinstance(value, str) else "")
                 keys |= {key: [Span(f"▭ {key}", ink, bold=True)]} if text else {}

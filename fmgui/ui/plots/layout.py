@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 
 from PySide6.QtCore import QLineF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
@@ -123,7 +123,12 @@ def packed(figure: Figure, size: QSizeF, side: float) -> Box:
 
 def _with_one_picture(figure: Figure, room: QRectF, legend: QRectF, side: float) -> FigureRects:
     """The cards are only their headings, in a row above the panes."""
-    edges = [round(room.width() * index / len(figure.cards)) for index in range(len(figure.cards) + 1)]
+    # Each is only as wide as its words, or it would pass for the heading of the pane under it.
+    widths = [
+        width_of(card.heading + card.answer.text, _HEADING_SIZES[0], True) + 5 * PAD for card in figure.cards
+    ]
+    most = _fair_share(widths, room.width())
+    edges = [0, *accumulate(round(min(width, most)) for width in widths)]
     headings = [QRectF(left, room.top(), right - left, HEADING_HEIGHT) for left, right in pairwise(edges)]
     cards = [
         CardRects(card, heading, heading, QRectF(), QRectF(), [])
@@ -134,6 +139,15 @@ def _with_one_picture(figure: Figure, room: QRectF, legend: QRectF, side: float)
         plot = whole.adjusted(2, CAPTION_HEIGHT if pane.caption else 2, -2, 0)
         panes.append(PaneRects(pane, _within_axes(pane.scene, plot), whole))
     return FigureRects(cards, legend, panes)
+
+
+def _fair_share(widths: Sequence[float], room: float) -> float:
+    """The most that one may have, if the narrow ones get all that they ask for."""
+    for index, width in enumerate(sorted(widths)):
+        if width * (len(widths) - index) > room:
+            return room / (len(widths) - index)
+        room -= width
+    return math.inf
 
 
 def _by_card(figure: Figure, cards: list[CardRects], legend: QRectF) -> FigureRects:
@@ -282,6 +296,9 @@ def paint_frame(painter: QPainter, rects: FigureRects, legend: Note, colours: Co
         _paint_notes(painter, [caption], line, colours)
     _paint_notes(painter, [legend], rects.legend.adjusted(PAD, PAD / 2, -PAD, 0), colours)
     painter.setPen(pen(colour(colours, Role.BORDER)))
+    if framed:
+        rule = QLineF(0, 0.5, rects.legend.right(), 0.5)
+        painter.drawLines([rule, rule.translated(0, HEADING_HEIGHT)])
     for box in (
         *(each.whole for each in rects.cards),
         *(whole for caption, whole in framed if caption),

@@ -9,11 +9,13 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+from fmgui.model.activity import Activity
 from fmgui.model.case import Stage
 from fmgui.model.fixture import Call
 from fmgui.model.run import Answer
 from fmgui.pictures.scene import Symbol
 from fmgui.ui.panels.pictures.scratch import InputDialog, KeepDialog
+from fmgui.ui.plots.compose import compose
 from fmgui.ui.plots.layout import arrange
 from fmgui.ui.plots.view import middle_of
 from fmgui.ui.state import Scratch
@@ -358,15 +360,11 @@ def test_the_real_records_tell_their_cause(driver, name, label, texts):
     driver.settle().until_shown(*texts)
 
 
-def test_a_condition_that_the_run_never_came_to_is_not_called_false(driver, tmp_path):
-    driver.open(
-        write_record(
-            tmp_path / "a.json",
-            **SHAPES | {"checks": "check('a', solve([2, 5], []), False)\n" + SHAPES["checks"]},
-        )
-    )
-    driver.state.select(driver.state.rows[0].key)
-    driver.until_shown("not reached: (p[1] <= y) != (q[1] <= y)")
+def test_a_condition_that_the_run_never_came_to_is_not_called_false(shapes):
+    activity = Activity(conditional=True, reached=False, expression="n > 5")
+    figure = shapes.view.figure
+    fixture = replace(figure.fixture, watch=None, activities={Stage.BROKEN: activity})
+    assert "not reached: n > 5" in compose(fixture, figure.drawing).describe()
 
 
 def test_the_middle_stage_gives_up_its_picture_where_text_would_be_too_small(qtbot, window, tmp_path):
@@ -378,7 +376,8 @@ def test_the_middle_stage_gives_up_its_picture_where_text_would_be_too_small(qtb
     path = write_record(tmp_path / "a.json", broken=code(1), attempt=code(2), fixed=code(0), checks=checks)
     ui = Driver(qtbot, window).open(path)
     wait(qtbot, lambda: ui.state.activities)
-    figure = replace(ui.settle().view.figure, sole_card=None, details=())
+    shown = ui.settle().view.figure
+    figure = replace(compose(replace(shown.fixture, watch=None), shown.drawing), sole_card=None)
 
     def pictures(height):
         rects = arrange(figure, figure.cards, QRectF(0, 0, 650, height), 4, 1, may_fold=True)
