@@ -2,7 +2,7 @@
 
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from fmgui.compare.alignment import first_unequal
@@ -71,7 +71,8 @@ def explain_row(case: Case, row: Row) -> str:
 
 def written_call(call: Call, entry: str = "", limit: int = 200) -> str:
     """`call` as Python cut to `limit` characters, or without `entry` only its arguments."""
-    text = Call(pruned(call.args, limit), pruned(dict(call.kwargs), limit)).written(entry, limit)
+    cut = replace(call, args=pruned(call.args, limit), kwargs=pruned(dict(call.kwargs), limit))
+    text = cut.written(entry, limit)
     return MarkedText(text if entry else text[1:-1]).cut(limit).text
 
 

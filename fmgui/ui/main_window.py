@@ -54,7 +54,7 @@ _MESSAGE_MS = 8000
 _SIZE = QSize(1440, 860)
 _FRAME = QSize(16, 60)  # room for a title bar and borders, whose size is unknown until the window shows
 _GRID_WIDTHS = 420, 520  # the least and the most that it starts with
-_GRID_SHARE = 0.75  # of its column, at most; the contract has the rest
+_TEXT_SHARE = 0.25  # of the grid's column, which a long grid leaves to the contract
 _HEIGHTS = (5700, 4300)  # of the pictures and the tabs, in proportion
 
 
@@ -140,7 +140,6 @@ class MainWindow(QMainWindow):
         self._left.setStretchFactor(1, 1)
         self._case_page = QWidget()
         self._case_page.setLayout(stack(self.header, self.summary, columns, grow=columns))
-        self._case_page.setFocusProxy(self.grid)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.library)
         self._pages.addWidget(self._case_page)
@@ -148,7 +147,7 @@ class MainWindow(QMainWindow):
         whole = QWidget()
         whole.setLayout(stack(self.banner, self._pages, grow=self._pages))
         self.setCentralWidget(whole)
-        self.statusBar().addPermanentWidget(self.header.evidence)
+        self.statusBar().addWidget(self.header.evidence)  # a message takes its place for a moment
         self.statusBar().addPermanentWidget(self.run_status)
         self.statusBar().setSizeGripEnabled(False)
 
@@ -163,6 +162,7 @@ class MainWindow(QMainWindow):
         self.header.facts.clicked.connect(self.show_topic)
         self.header.evidence.clicked.connect(self.show_topic)
         self.grid.rows_changed.connect(self._fit_grid)
+        self.details.written.connect(self._fit_grid)
         self.header.run_button.clicked.connect(self._run_or_stop)
         self.header.sign_button.clicked.connect(self.commands.find("Sign off…").trigger)
         # Once, after every listener has caught up with the change.
@@ -300,7 +300,9 @@ class MainWindow(QMainWindow):
     def _fit_grid(self) -> None:
         """The grid takes the height of its rows, so that what it does not need goes to the contract."""
         room = self._left.height()
-        height = min(self.grid.wanted_height, round(room * _GRID_SHARE))
+        height = min(
+            self.grid.wanted_height, room - min(self.details.wanted_height, round(room * _TEXT_SHARE))
+        )
         self._left.setSizes([height, room - height - self._left.handleWidth()])
 
     def _say(self, message: str) -> None:
@@ -313,7 +315,7 @@ class MainWindow(QMainWindow):
         page = self._case_page if case else self.library
         if not page.isVisible():
             self._pages.setCurrentWidget(page)
-            page.setFocus()
+            (self.grid if case else self.library).setFocus()
 
     def _case_chosen(self, column: Column) -> None:
         tabs = {Column.FINDINGS: self.findings, Column.REVIEW: self.reviews}

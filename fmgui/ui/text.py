@@ -67,8 +67,8 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
 
 
 def short_stage_name(case: Case, stage: Stage) -> str:
-    """A stage's name where the whole of a candidate's mark has no room."""
-    return "candidate, unproven" if case.lineup[stage].origin is Origin.CANDIDATE else case.stage_name(stage)
+    """A stage's name where the whole of a suggested repair's mark has no room."""
+    return "suggested, unproven" if case.lineup[stage].origin is Origin.CANDIDATE else case.stage_name(stage)
 
 
 def in_quotes(name: str) -> str:

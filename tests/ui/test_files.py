@@ -58,20 +58,20 @@ def test_a_new_case_runs_again_when_a_file_is_saved(qtbot, window, tmp_path):
 
 def test_new_case_takes_tests_and_stays_open_on_a_refusal(qtbot, window, tmp_path):
     (tmp_path / "twice.py").write_text("def twice(n):\n    return n + 2\n")
-    (tests := tmp_path / "test_twice.py").write_text("assert twice(0) < 1\n")
+    (tests := tmp_path / "test_twice.py").write_text("import nobodys_package\n")
     press(window, "Ctrl+N")
     dialog = window.findChild(NewCaseDialog)
     dialog.broken.setText(str(tmp_path / "twice.py"))
-    dialog.checks.setText(str(tests))
+    wait(qtbot, lambda: dialog.checks.text() == str(tests))
     qtbot.keyClick(dialog, Qt.Key.Key_Return)
-    wait(qtbot, lambda: "no test of twice()" in dialog.problem.toPlainText())
+    wait(qtbot, lambda: "package nobodys_package" in dialog.problem.toPlainText())
     tests.write_text("assert twice(0) < 1\nassert twice(2) == 4\nassert twice(3) == 6\n")
     qtbot.keyClick(dialog, Qt.Key.Key_Return)
     state = window.context.state
     wait(qtbot, lambda: state.result)
     assert state.case.location.path == tmp_path / "twice-case"
-    assert [check.outcome.value for check in state.result.runs[0].checks] == ["passed", "failed"]
-    assert window.findChild(TextDialog).text.toPlainText().startswith("line 1: it checks a part")
+    assert [check.outcome.value for check in state.result.runs[0].checks] == ["failed", "passed", "failed"]
+    assert window.findChild(TextDialog).text.toPlainText() == "test_twice.py\ntwice.py"
 
 
 def test_export_writes_a_record_that_loads(qtbot, window, tmp_path):

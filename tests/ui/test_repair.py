@@ -1,11 +1,14 @@
 import os
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 
+from fmgui.casefiles.suggestions import is_suggestion
 from fmgui.model.case import Origin, Stage
 from fmgui.model.fixture import Call, Fixture
 from fmgui.reviews.store import Store
 from fmgui.ui.state import Scratch
+from fmgui.ui.theme import LIGHT
 from tests.support import FIXED, write_record
 from tests.ui.driving import cells, code_lines, facts, open_case, press, titles, wait
 
@@ -40,6 +43,51 @@ def test_a_fault_has_one_line_number_in_the_editor_and_the_program(qtbot, window
     )
     assert window.repair.status.text().startswith(f"⚠ Line {line}: NameError")
     assert editor.fault_line == editor.number_of(2) == line > 3
+
+
+def test_every_line_has_its_number_in_the_program_though_the_harness_parts_them(qtbot, window, tmp_path):
+    code = "import math\ndef half(n):\n    return n / 2\ndef solve(n):\n    return math.fabs(2 * half(n))\n"
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    editor = window.repair.editor
+    editor.replace_text(code)
+    wait(qtbot, lambda: repaired(state, "fabs"))
+    program = state.case.local_repair.source.text.split("\n")
+    assert [program[editor.number_of(index) - 1] for index in range(5)] == code.splitlines()
+
+
+def test_the_tab_starts_from_the_suggested_repair_which_is_unproven_until_it_is_edited(
+    qtbot, window, tmp_path
+):
+    broken = "def solve(n):\n    return n if n > 0 else n\n"
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json", broken=broken, fixed=None))
+    editor = window.repair.editor
+    wait(qtbot, lambda: state.case.candidate and state.result)
+    assert (editor.code(), state.case.local_repair) == (state.case.candidate.code, None)
+    assert "suggested repair, unproven" in window.repair.status.text()
+    editor.appendPlainText("# only a comment")
+    wait(qtbot, lambda: repaired(state, "only a comment"))
+    assert is_suggestion(state.case.local_repair.code)
+    editor.appendPlainText("LIMIT = 1")
+    wait(qtbot, lambda: repaired(state, "LIMIT"))
+    assert "fmgui suggested" not in state.case.local_repair.code
+    window.repairs.discard()
+    assert editor.code() == state.case.candidate.code
+
+
+def test_an_invisible_character_is_shown_and_survives_an_edit(qtbot, window, tmp_path):
+    state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
+    press(window, "Ctrl+4")
+    editor = window.repair.editor
+
+    def has_red():
+        image = editor.viewport().grab().toImage()
+        return any(image.pixelColor(x, 10) == QColor(LIGHT.bad) for x in range(image.width()))
+
+    editor.replace_text("SPACE = ' '\n")
+    assert not has_red()
+    editor.replace_text("SPACE = '\xa0'\n")
+    assert has_red()
+    wait(qtbot, lambda: repaired(state, "'\xa0'"))
 
 
 def test_a_repair_survives_leaving_at_once_and_closing_at_once(qtbot, window, tmp_path):

@@ -202,7 +202,7 @@ def test_a_candidate_is_marked_wherever_it_shows(qtbot, window, opened):
     assert window.grid.model.headerData(5, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole) == UNPROVEN
     wait(qtbot, lambda: len(window.pictures.pictures.figure.cards) == 3)
     figure = window.pictures.pictures.figure
-    assert figure.cards[-1].heading == "✓ candidate, unproven"
+    assert figure.cards[-1].heading == "✓ suggested, unproven"
     assert UNPROVEN in FigurePage(figure).svg()
 
 

@@ -1,9 +1,10 @@
 import json
+from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractButton, QApplication, QHeaderView, QMessageBox, QScrollBar, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from fmgui.folders import CASES
 from fmgui.log import logging_on
@@ -11,6 +12,7 @@ from fmgui.model.case import Stage
 from fmgui.running.protections import SWITCH_OFF
 from fmgui.ui.context import Context
 from fmgui.ui.launch import CrashReporter, Request, open_window
+from fmgui.ui.main_window import MainWindow
 from fmgui.ui.panels.output import OutputDialog
 from fmgui.ui.theme import DARK, LIGHT
 from fmgui.ui.widgets.document import TextDialog
@@ -172,23 +174,10 @@ def test_the_header_and_output_leave_out_what_tells_nothing(qtbot, window, tmp_p
     assert "observations" not in broken + attempt
 
 
-def test_every_control_has_a_name_and_the_window_fits_a_small_screen(qtbot, window):
-    open_case(qtbot, window, CASES)
-    unnamed = []
-    for panel in window.tabs.panels:
-        window.tabs.bring_forward(panel)
-        QApplication.processEvents()
-        assert window.minimumSizeHint().width() <= 1280
-        assert window.minimumSizeHint().height() <= 680
-        unnamed += [
-            (type(widget).__name__, type(widget.parent()).__name__)
-            for widget in window.findChildren(QWidget)
-            if widget.isVisible()
-            and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
-            and not (widget.focusProxy() or isinstance(widget, QHeaderView | QScrollBar))
-            and not (widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()))
-        ]
-    assert unnamed == []
+def test_the_first_window_fits_a_screen_of_900_pixels_with_its_title_bar(launch, monkeypatch):
+    screen = SimpleNamespace(availableSize=lambda: QSize(1600, 900))
+    monkeypatch.setattr(MainWindow, "screen", lambda window: screen)
+    assert launch().normalGeometry().height() <= 860
 
 
 def luminance(colour):

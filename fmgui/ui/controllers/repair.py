@@ -12,7 +12,7 @@ from fmgui.casefiles import (
     read_code,
     with_repair,
 )
-from fmgui.casefiles.suggestions import as_suggestion, is_suggestion
+from fmgui.casefiles.suggestions import as_suggestion, code_digest, is_suggestion, without_mark
 from fmgui.model.case import Case, Origin, Stage
 from fmgui.reviews.work import REPAIRS
 from fmgui.ui.context import Context
@@ -24,7 +24,10 @@ _PAUSE_MS = 250
 
 
 class RepairController(QObject):
-    """Holds the code that the Repair tab edits."""
+    """Holds the code that the Repair tab edits.
+
+    The editor never shows the comment that marks a suggested repair. Code that is one gets it as it is saved.
+    """
 
     opened = Signal(str)  # the code to start from: of another case, the same one reloaded, or a suggestion
     replaced = Signal(str)  # other code for the same case, which the editor can undo
@@ -40,6 +43,7 @@ class RepairController(QObject):
         self._case: Case | None = None
         self._code: str | None = None  # this window's version, as it was last saved or opened
         self._typed: str | None = None  # waiting for a pause in the typing
+        self._suggestions: set[str] = set()  # digests of the suggested repairs that the editor has shown
         self._applying, self._reading = LatestTask(context.tasks), LatestTask(context.tasks)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._watcher = Watcher(self)
@@ -56,7 +60,7 @@ class RepairController(QObject):
     def save_typed(self) -> None:
         """Without waiting for the pause: the case or the window is closing."""
         if self._typed is not None:
-            self._save(self._typed)
+            self._save(self._marked(self._typed))
 
     def adopt(self, code: str) -> None:
         """Make `code` the local repair. What the reviewer had written is kept, as another version."""
@@ -126,14 +130,22 @@ class RepairController(QObject):
             self._code = None
 
     def _replace(self, code: str) -> None:
-        self.replaced.emit(code)
+        self.replaced.emit(self._unmarked(code))
         self._typed = code
         self._apply_typed()
 
     def _apply_typed(self) -> None:
-        if self._case and (code := self._typed) is not None:
-            self._save(code)
+        if self._case and self._typed is not None:
+            self._save(code := self._marked(self._typed))
             self._applying.spawn(self._run(self._case, code))
+
+    def _unmarked(self, code: str) -> str:
+        if is_suggestion(code):
+            self._suggestions.add(code_digest(code))
+        return without_mark(code)
+
+    def _marked(self, code: str) -> str:
+        return as_suggestion(code) if self._suggestions and code_digest(code) in self._suggestions else code
 
     def _save(self, code: str | None) -> None:
         old, self._code, self._typed = self._code, code, None
@@ -146,10 +158,11 @@ class RepairController(QObject):
         reloaded = before and case and before.key == case.key
         mine = self._code if reloaded and (typed is not None or self._code in self._saved.items) else None
         if not reloaded:
+            self._suggestions = set()
             self.link(None)
         self._case = case
         self._code = case.local_repair.code if case and case.local_repair else None
-        self.opened.emit(_starting_code(case) if case else "")
+        self.opened.emit(self._unmarked(_starting_code(case)) if case else "")
         # The reload was read before the last keystrokes, or took another window's version.
         if mine is not None and mine != self._code:
             self._code = mine
@@ -160,7 +173,7 @@ class RepairController(QObject):
         """Never over what the user has begun to type."""
         case = self._state.case
         if case and not case.local_repair and self._code is None and self._typed is None:
-            self.opened.emit(_starting_code(case))
+            self.opened.emit(self._unmarked(_starting_code(case)))
 
     def _find_other_versions(self) -> None:
         others = [code for code in self._saved.items if code != self._code]

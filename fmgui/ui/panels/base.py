@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from fmgui.ui.actions import Command
@@ -26,6 +27,13 @@ class Panel(QWidget):
         # For a panel in a tab: small controls, shown in the tab bar while it is in front.
         self.tools = QWidget(self)
         self.tools.hide()
+        # What takes the focus that the panel is given. As Qt's focus proxy, it would make Tab skip
+        # every control that comes before it.
+        self.focus_target: QWidget | None = None
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.focus_target and self.focus_target.isVisible():
+            self.focus_target.setFocus()
 
     def commands(self) -> list[Command]:
         return []

@@ -50,7 +50,7 @@ class CodePanel(Panel):
         self.next_change = button("Next change", self._go_to_next_change, "Go to the next change")
         self.tools.setLayout(tools(candidates, self.next_change, self.chooser))
         self.setLayout(stack(self.table))
-        self.setFocusProxy(self.table)
+        self.focus_target = self.table
         self.choices.triggered.connect(lambda action: sources.choose(action.data()))
         self.table.fold_opened.connect(self._open_fold)
         self.table.selectionModel().currentChanged.connect(self._note_cursor)
@@ -88,8 +88,15 @@ class CodePanel(Panel):
         """Boxes the code at which the stages first differ, or that the trace is at, and scrolls to it."""
         highlights = self._tracing.highlights
         self._numbered = next(iter(highlights), None)
-        if rows := self._show_marks((stage, site.line) for stage, site in highlights.items()):
+        lines = [(stage, site.line) for stage, site in highlights.items()] or self._first_line_run()
+        if rows := self._show_marks(lines):
             self.table.centre_on(self._shown.index([rows[0]]))
+
+    def _first_line_run(self) -> list[tuple[Stage, int]]:
+        """Where no change says where to look: the function that the selected fixture calls."""
+        explanation = self._tracing.explanation
+        traces = explanation.traces.items() if explanation and not self._aligned.changes else ()
+        return [(stage, trace.steps[0].site.line) for stage, trace in traces if trace.steps]
 
     def _mark_notes(self) -> None:
         on_lines = ((stage, self._notes.on_lines(stage)) for stage in self._aligned.stages)

@@ -1,5 +1,6 @@
 """What the case says of itself, under the grid, and a dialog on where it comes from."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from fmgui.model.case import Case, Integrity, Origin, Source
@@ -20,6 +21,8 @@ _INTEGRITY = {
 class DetailsPanel(Panel):
     """What stands against the case, then its contract and the rest of its prose."""
 
+    written = Signal()  # and so `wanted_height` may have changed
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.prose = Document(context.theme, "The case's contract and text")
@@ -32,6 +35,10 @@ class DetailsPanel(Panel):
 
     def commands(self) -> list[Command]:
         return [Command("View", "Hashes and provenance", self.show_origin, "", self._has_case, section=7)]
+
+    @property
+    def wanted_height(self) -> int:
+        return round(self.prose.document().size().height())
 
     def show_origin(self) -> None:
         if self.state.case:
@@ -69,6 +76,7 @@ class DetailsPanel(Panel):
                 ("Limitations", case.limitations),
             ):
                 self.prose.section(heading, text)
+        self.written.emit()
 
 
 class OriginDialog(DocumentDialog):

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 from PySide6.QtWidgets import QMenu, QToolButton
 
-from fmgui.casefiles.suggestions import as_suggestion
+from fmgui.casefiles.suggestions import as_suggestion, without_mark
 from fmgui.compare.grid import build_rows, totals
 from fmgui.compare.sources import split_lines
 from fmgui.model.case import Stage
@@ -44,7 +44,7 @@ class RepairPanel(Panel):
         self.tools.setLayout(tools(start, self._export, self._discard))
         top = bar(self.status, self.switch_button, grow=self.status)
         self.setLayout(stack(top, self.editor, grow=self.editor))
-        self.setFocusProxy(self.editor)
+        self.focus_target = self.editor
         self.switch_button.hide()
         self.editor.textChanged.connect(self._edited)
         repairs.opened.connect(self._show_case)
@@ -111,7 +111,9 @@ class RepairPanel(Panel):
                 f"This is {start}. Edit it, and it runs as you type, as your local repair.", "muted"
             )
             return
-        self.editor.set_numbers(_numbers_in(case.local_repair.source.text, case.local_repair.code))
+        self.editor.set_numbers(
+            _numbers_in(case.local_repair.source.text, without_mark(case.local_repair.code))
+        )
         runs = [run for run in self.state.runs if run.stage is case.repair_stage]
         faults = [
             fault for run in runs for fault in (*(check.fault for check in run.checks), run.fault) if fault

@@ -57,7 +57,7 @@ class TracePanel(Panel):
             )
         )
         self.setLayout(stack(self.notice, self._splitter, grow=self._splitter))
-        self.setFocusProxy(self.variables)
+        self.focus_target = self.variables
         self.slider.valueChanged.connect(controller.move_to)
         self.table.row_picked.connect(controller.pick_row)
         self.chooser.activated.connect(self._choose)

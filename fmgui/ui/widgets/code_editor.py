@@ -60,7 +60,7 @@ class CodeEditor(QPlainTextEdit):
         """The number that is shown beside a line, which counts from 0 here."""
         if index < len(self._numbers):
             return self._numbers[index]
-        return (self._numbers[-1] or 0 if self._numbers else 0) + index - len(self._numbers) + 1
+        return max(filter(None, self._numbers), default=0) + index - len(self._numbers) + 1
 
     def set_numbers(self, numbers: Sequence[int | None]) -> None:
         """Each line's number in the whole program, or None where it is left out of that."""
@@ -163,7 +163,12 @@ class CodeEditor(QPlainTextEdit):
                 self.document().markContentsDirty(block.position(), block.length())
 
     def _fit_gutter(self) -> None:
-        width = self.fontMetrics().horizontalAdvance(f"!{self.number_of(self.blockCount()):03}") + GAP
+        width = (
+            self.fontMetrics().horizontalAdvance(
+                f"!{self.number_of(max(self.blockCount(), len(self._numbers))):03}"
+            )
+            + GAP
+        )
         self._gutter.setFixedWidth(width)
         self.setViewportMargins(width, 0, 0, 0)
 

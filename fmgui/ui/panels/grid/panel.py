@@ -54,7 +54,7 @@ class GridPanel(Panel):
         layout = stack(self._filter_row, self.table, self.notice, grow=self.table)
         layout.setStretchFactor(self.notice, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.table)
+        self.focus_target = self.table
         self.variants.activated.connect(self._choose_variant)
         self.filter.currentIndexChanged.connect(self._filter_changed)
         self.table.selectionModel().currentChanged.connect(self._choose_cell)

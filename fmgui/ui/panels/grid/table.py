@@ -190,10 +190,9 @@ class _RowPainter(QStyledItemDelegate):
             paint_note_mark(painter, table.note_rect(row), colours, is_open=note.is_open)
             rect.setRight(table.note_rect(row).left())
         fixture = table.grid.rows[row]
-        # In the middle, as labels often start alike.
-        label = metrics.elidedText(
-            table.grid.entry(row, LABEL).text, Qt.TextElideMode.ElideMiddle, rect.width()
-        )
+        # Labels often start alike, while a call starts with its function.
+        cut = Qt.TextElideMode.ElideRight if table.grid.labels_are_calls else Qt.TextElideMode.ElideMiddle
+        label = metrics.elidedText(table.grid.entry(row, LABEL).text, cut, rect.width())
         painter.setPen(QColor(colours.text if fixture.variants else colours.local))
         painter.drawText(rect, Qt.AlignmentFlag.AlignVCenter, label)
         rect.setLeft(rect.left() + metrics.horizontalAdvance(label) + WIDE)
