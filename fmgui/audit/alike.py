@@ -22,7 +22,14 @@ def alike_stages(context: AuditContext) -> Iterator[Finding]:
     if _never_differ(context.rows, Stage.BROKEN, Stage.ATTEMPT):
         difference = find_difference(context, Stage.BROKEN, Stage.ATTEMPT)
         message = f"`broken` and `attempt` never differ in {counted(len(context.rows), 'fixture')}."
-        yield Finding("stages-alike", Severity.WARNING, f"{message} {difference.message}", difference.witness)
+        witness = difference.witness
+        if witness and witness.departure:
+            said, witness = "They differ only on inputs that may be outside the contract.", None
+        else:
+            said = difference.message
+        programs = _programs(context, Stage.BROKEN, Stage.ATTEMPT)
+        message, line = f"{message} {said}", (Stage.ATTEMPT, _first_other_line(*programs))
+        yield Finding("stages-alike", Severity.WARNING, message, witness, line=line, programs=programs)
 
 
 def unexposed_bug(context: AuditContext, oracle: Solver | None) -> Iterator[Finding | str]:
@@ -35,7 +42,8 @@ def unexposed_bug(context: AuditContext, oracle: Solver | None) -> Iterator[Find
         if passes and (difference := find_difference(context, Stage.BROKEN, Stage.ATTEMPT)).witness:
             message = "No fixture shows the bug of `broken`. With no repair, it is compared with `attempt`."
             severity = difference.witness.severity(Severity.WARNING)
-            yield Finding("bug-unexposed", severity, f"{message} {difference.message}", difference.witness)
+            message, programs = f"{message} {difference.message}", _programs(context, Stage.BROKEN)
+            yield Finding("bug-unexposed", severity, message, difference.witness, programs=programs)
         return
     alike = (passes and not repair.missed) or _never_differ(rows, Stage.BROKEN, repair.stage)
     if not (alike and (broken := context.callable(Stage.BROKEN))):
@@ -57,7 +65,17 @@ def unexposed_bug(context: AuditContext, oracle: Solver | None) -> Iterator[Find
         f"No fixture tells `broken` from {repair.title}. On this input `broken` {describe(answer, right)} "
         f"and the repair {describe(right, answer)}.{witness.caveat}"
     )
-    yield Finding("bug-unexposed", witness.severity(Severity.WARNING), message, witness)
+    severity, programs = witness.severity(Severity.WARNING), _programs(context, Stage.BROKEN)
+    yield Finding("bug-unexposed", severity, message, witness, programs=programs)
+
+
+def _first_other_line(one: str, other: str) -> int:
+    pairs = enumerate(zip(one.split("\n"), other.split("\n"), strict=False), 1)
+    return next((number for number, (mine, theirs) in pairs if mine != theirs), 1)
+
+
+def _programs(context: AuditContext, *stages: Stage) -> tuple[str, ...]:
+    return tuple(context.case.lineup[stage].text for stage in stages)
 
 
 def _never_differ(rows: Sequence[Row], first: Stage, second: Stage) -> bool:

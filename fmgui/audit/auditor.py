@@ -7,15 +7,23 @@ from typing import Any
 
 from fmgui.audit import results
 from fmgui.audit.alike import alike_stages, unexposed_bug
+from fmgui.audit.catching import FixtureSet
 from fmgui.audit.context import AuditContext
+from fmgui.audit.labels import mislabelled, redundant_variants
 from fmgui.audit.oracle import check_expected, check_repair, choose_oracle
 from fmgui.audit.search import find_difference
+from fmgui.audit.siblings import SiblingFaults
 from fmgui.audit.solvers import AuditRunner, Oracle, Solver, SuppliedCode
 from fmgui.audit.stages import CallableStage, title_of
-from fmgui.audit.survivors import Suspect, SuspectTester, UncontradictedRepair, mutate, survivor_findings
+from fmgui.audit.suggestions import disagreement
+from fmgui.audit.survivors import by_witness, survivor_findings
+from fmgui.audit.trials import UncontradictedRepair, VersionTester
+from fmgui.audit.versions import WrongVersion, edits_of, found_by_search, rules_of
+from fmgui.casefiles.arguments import label_for
 from fmgui.compare.grid import Row, build_rows
-from fmgui.model.case import Stage
-from fmgui.model.findings import Audit, Difference, Finding, Severity
+from fmgui.model.candidates import CandidateSearch
+from fmgui.model.case import Case, Stage
+from fmgui.model.findings import Audit, Difference, Finding, Severity, VersionKind, Witness
 from fmgui.model.fixture import Fixture
 from fmgui.model.prose import counted
 from fmgui.model.run import CaseRun
@@ -32,10 +40,13 @@ def audit_case(
     seed: int = 0,
     oracle: SuppliedCode | bool = True,
     progress: Callable[[Audit], None] | None = None,
+    siblings: Sequence[Case] = (),
+    search: CandidateSearch | None = None,
 ) -> Audit:
     """Audits a case that has run on all its variants, and gives `progress` the audit so far after each step.
 
-    `oracle` is the reviewer's file, or whether a built-in one may be applied.
+    `oracle` is the reviewer's file, or whether a built-in one may be applied. `search` is the one that gave
+    the case its suggested repair, or found none.
     """
     audit_runner, run, rows = _prepare(runner, run, token)
     stage = run.case.reference_stage
@@ -46,7 +57,7 @@ def audit_case(
     found.add(*results.read_grid(run, rows))
     found.publish()
 
-    context = AuditContext(audit_runner, run, rows, seed)
+    context = AuditContext(audit_runner, run, rows, seed, search)
     if fault := context.contract.why_unusable(context.calls):
         found.add(f"Any new input: {fault}.", requires_fault=fault)
     elif excluded := run.case.requirements.excluded:
@@ -55,19 +66,23 @@ def audit_case(
     found.add(*alike_stages(context))
     found.publish()
 
-    found.add(*results.redundant_variants(context))
+    related = SiblingFaults(context, siblings)
+    found.add(sibling_faults=related.faults, unrelated=related.unrelated)
+    found.add(*mislabelled(context, related.faults), *redundant_variants(context))
     applied = _consult_oracle(found, context, oracle)
     refuted = _check_repairs(found, context, applied) if applied else set()
     found.publish()
 
-    found.add(*unexposed_bug(context, applied.solver if applied else None))
+    truth = applied.solver if applied else None
+    found.add(*disagreement(context, truth), *unexposed_bug(context, truth))
     found.publish()
 
     found.add(*results.unsteady_results(audit_runner, run))
     found.publish()
 
-    _try_suspects(found, context, applied, refuted)
-    log.info("audited %s with seed %d: %s", run.case.id, seed, [each.code for each in found.audit.findings])
+    _try_wrong_versions(found, context, truth, refuted, related.versions)
+    codes = [finding.code for finding in found.audit.findings]
+    log.info("audited %s with seed %d: %s", run.case.id, seed, codes)
     return replace(found.audit, complete=True)
 
 
@@ -88,7 +103,7 @@ def _prepare(
     runner: Runner, run: CaseRun, token: CancelToken | None
 ) -> tuple[AuditRunner, CaseRun, Sequence[Row]]:
     """The audit judges the case's own fixtures, so the runs of added ones are left out."""
-    own = replace(run, runs=tuple(each for each in run.runs if each.variant is not None))
+    own = replace(run, runs=tuple(done for done in run.runs if done.variant is not None))
     return AuditRunner(runner, token or CancelToken(), run.case.comparison), own, build_rows(own.runs)
 
 
@@ -101,9 +116,9 @@ class _AuditSoFar:
 
     def add(self, *items: Finding | str, **fields: Any) -> None:
         """A string says what was not checked. `fields` are set on the audit."""
-        findings = [*self.audit.findings, *(each for each in items if isinstance(each, Finding))]
-        findings.sort(key=lambda finding: list(Severity).index(finding.severity))
-        not_checked = *self.audit.not_checked, *(each for each in items if isinstance(each, str))
+        findings = [*self.audit.findings, *(item for item in items if isinstance(item, Finding))]
+        findings.sort(key=lambda finding: (list(Severity).index(finding.severity), not finding.sibling))
+        not_checked = *self.audit.not_checked, *(item for item in items if isinstance(item, str))
         self.audit = replace(self.audit, findings=tuple(findings), not_checked=not_checked, **fields)
 
     def publish(self) -> None:
@@ -142,66 +157,75 @@ def _check_repairs(found: _AuditSoFar, context: AuditContext, oracle: Oracle) ->
     return set(refuted)
 
 
-def _repair_to_mutate(found: _AuditSoFar, context: AuditContext) -> CallableStage | None:
+def _repair_to_edit(found: _AuditSoFar, context: AuditContext) -> CallableStage | None:
     """One that passes every fixture, and the reviewer's own for choice."""
     for stage in (Stage.REPAIR, Stage.FIXED):
         if repair := context.callable(stage):
             if not repair.missed:
                 return repair
-            found.add(f"Mutants of {repair.title}: it misses {counted(repair.missed, 'fixture')} itself.")
+            found.add(f"Edits of {repair.title}: it misses {counted(repair.missed, 'fixture')} itself.")
         elif stage in context.obstacles:
-            found.add(f"Mutants of {title_of(context.case, stage)}: {context.obstacles[stage]}.")
+            found.add(f"Edits of {title_of(context.case, stage)}: {context.obstacles[stage]}.")
         elif stage is Stage.FIXED:
-            found.add("Mutants, and the repair on new inputs: there is no repair. Supply a local one.")
+            found.add("Edits of the repair, and the repair on new inputs: there is no repair. Write one.")
     return None
 
 
-def _try_suspects(
-    found: _AuditSoFar, context: AuditContext, oracle: Oracle | None, refuted: set[Stage]
+def _try_wrong_versions(
+    found: _AuditSoFar,
+    context: AuditContext,
+    oracle: Solver | None,
+    refuted: set[Stage],
+    of_siblings: Sequence[WrongVersion],
 ) -> None:
-    """Finds the mutants and wrong rules that pass every fixture, and inputs on which they differ."""
-    repair = _repair_to_mutate(found, context)
+    """Finds the wrong versions that pass every fixture, and inputs on which they differ."""
+    repair = _repair_to_edit(found, context)
     basis = repair or context.basis
     if basis is None:
         return
     if untried := len(context.rows) - len(basis.fixtures):
-        found.add(f"Wrong solutions: {counted(untried, 'fixture')} cannot be run without the harness.")
+        found.add(f"Wrong versions: {counted(untried, 'fixture')} cannot be run without the harness.")
         return
 
-    rules = context.wrong_rules if repair or oracle else []
-    suspects = [Suspect(rule, rank) for rank, rule in enumerate(rules)]
-    if not rules:
+    versions, reference = list(of_siblings), oracle
+    if repair or oracle:
+        versions += [*found_by_search(context), *rules_of(context)]
+    if not any(version.kind is VersionKind.RULE for version in versions):
         found.add("Plausible wrong rules: none is known to apply to this case.")
-    reference: Solver
     if repair:
         found.add(reference=repair.origin)
-        mutants, left_out = mutate(context, repair)
-        suspects += mutants
+        edits, left_out = edits_of(context, repair)
+        versions += edits
         if left_out:
-            found.add(f"{counted(left_out, 'more mutant')}, past the budget of {len(mutants)}.")
-        elif not mutants:
-            found.add(f"Mutants of {repair.title}: no edit applies to its code.")
-        reference = (
-            UncontradictedRepair(context.runner, repair.solver, oracle.solver) if oracle else repair.solver
-        )
-    elif oracle:
-        reference = oracle.solver
-    else:
-        return
+            found.add(f"{counted(left_out, 'more edit')} of the repair, past the budget of {len(edits)}.")
+        elif not edits:
+            found.add(f"Edits of {repair.title}: none applies to its code.")
+        reference = UncontradictedRepair(context.runner, repair.solver, oracle) if oracle else repair.solver
 
-    calls = context.inputs.calls
+    calls = context.inputs.calls if reference else []
     # Only a repair that is right on large inputs can show others wrong on them.
     if oracle and basis.stage not in refuted:
         calls = [*calls, *context.inputs.large]
-    tester = SuspectTester(context, basis, reference, oracle.solver if oracle else None, calls)
-    trials = context.runner.in_parallel(tester.test, suspects)
-    survivors = [(each, trial.witness) for each, trial in zip(suspects, trials, strict=True) if trial.witness]
-    found.add(*survivor_findings(survivors, repair.title if repair else "the oracle", len(context.rows)))
-    exposing = [
-        Fixture("shows the bug", witness.call, witness.expected, confirmed=witness.confirmed)
-        for finding in found.audit.findings
-        if finding.code == "bug-unexposed" and (witness := finding.witness)
-        if witness.has_expected and not witness.departure
-    ]
-    proposals = {fixture.call.key: fixture for fixture in (*tester.proposals(survivors), *exposing)}
-    found.add(trials=tuple(trials), proposals=tuple(proposals.values()))
+    tester = VersionTester(context, FixtureSet(context, basis), reference, oracle, calls)
+    trials = context.runner.in_parallel(tester.test, versions)
+    groups = by_witness(tester.survivors(versions, trials))
+    # The disagreement of the suggested repairs says already what the search's programs would.
+    disagree = any(
+        finding.code == "candidates-disagree" and finding.is_open for finding in found.audit.findings
+    )
+    unsaid = [group for group in groups if not (disagree and group[0].version.kind is VersionKind.SEARCH)]
+    title = repair.title if repair else "the reference solution"
+    found.add(*survivor_findings(unsaid, title, len(context.rows)))
+    exposing = (finding.witness for finding in found.audit.findings if finding.code == "bug-unexposed")
+    witnesses = [*exposing, *(group[0].witness for group in groups)]
+    found.add(trials=tuple(trials), proposals=_as_fixtures(context.case, witnesses))
+
+
+def _as_fixtures(case: Case, witnesses: Sequence[Witness | None]) -> tuple[Fixture, ...]:
+    """One for each input that is like the fixtures, and has an answer."""
+    fixtures: dict[str, Fixture] = {}
+    for witness in witnesses:
+        if witness and witness.has_expected and not witness.departure:
+            call, label = witness.call, label_for(case, witness.call)
+            fixtures.setdefault(call.key, Fixture(label, call, witness.expected, confirmed=witness.confirmed))
+    return tuple(fixtures.values())

@@ -8,6 +8,7 @@ from fmgui.audit.solvers import AuditRunner, ProgramSolver, Solver, SuppliedCode
 from fmgui.audit.stages import BUDGETS, CallableStage, NotCallable
 from fmgui.compare.grid import Row
 from fmgui.inputs import ContractFilter, InputPool, distinct, input_pool
+from fmgui.model.candidates import CandidateSearch
 from fmgui.model.case import Origin, Stage
 from fmgui.model.run import CaseRun
 
@@ -15,9 +16,22 @@ from fmgui.model.run import CaseRun
 class AuditContext:
     """The stages that can be called, the known problem that the case poses, if any, and the inputs to try."""
 
-    def __init__(self, runner: AuditRunner, run: CaseRun, rows: Sequence[Row], seed: int) -> None:
+    def __init__(
+        self,
+        runner: AuditRunner,
+        run: CaseRun,
+        rows: Sequence[Row],
+        seed: int,
+        search: CandidateSearch | None = None,
+    ) -> None:
         self.runner, self.case, self.rows, self.seed = runner, run.case, rows, seed
         self.run = run
+        # The search counts only while one of its programs stands for the repair, or nothing does.
+        fixed = self.case.lineup[Stage.FIXED]
+        self.search = search if fixed.origin is Origin.CANDIDATE or not fixed.present else None
+        in_use = self.case.candidate and self.case.candidate.code
+        found = self.search.candidates if self.search else ()
+        self.candidate = next((candidate for candidate in found if candidate.repair.code == in_use), None)
         self.calls = list(distinct(row.call for row in rows if row.call))
 
         self.obstacles: dict[Stage, str] = {}  # why a stage cannot be called

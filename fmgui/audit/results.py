@@ -1,11 +1,9 @@
 """Findings in the stages' own results: those of the first run, and of running them again."""
 
-import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
-from fmgui.audit.context import AuditContext
 from fmgui.audit.solvers import AuditRunner
 from fmgui.audit.stages import title_of
 from fmgui.casefiles import study_lines
@@ -28,7 +26,6 @@ def read_grid(run: CaseRun, rows: Sequence[Row]) -> Iterator[Finding | str]:
     for stage in case.runnable:
         if not any(stage in row.checks for row in rows):
             yield f"Anything of {title_of(case, stage)}: it reports no check."
-    yield from _mislabelled(case, rows)
     yield from _differing_fixtures(run)
 
 
@@ -36,7 +33,7 @@ def _answer_of(check: Check) -> Answer:
     return Answer(check.actual, check.fault)
 
 
-def _witness_of(case: Case, checks: Iterable[tuple[Stage, Check]]) -> Witness | None:
+def witness_of(case: Case, checks: Iterable[tuple[Stage, Check]]) -> Witness | None:
     answers = {case.stage_name(stage): check for stage, check in checks}
     first = next((check for check in answers.values() if check.call), None)
     if first is None or first.call is None:
@@ -44,67 +41,12 @@ def _witness_of(case: Case, checks: Iterable[tuple[Stage, Check]]) -> Witness | 
     return Witness(first.call, first.expected, {name: _answer_of(check) for name, check in answers.items()})
 
 
-def _mislabelled(case: Case, rows: Sequence[Row]) -> Iterator[Finding]:
-    rows = [row for row in rows if Stage.BROKEN in row.checks]
-    regressions = [row for row in rows if re.match(r"\W*regression(?![a-z])", row.label, re.I)]
-    # "control characters are kept" names no control, unless the case sorts its labels in this way.
-    pattern = r"\W*control(?![a-z])" + ("" if regressions else r"(?! [a-z])")
-    controls = [row for row in rows if re.match(pattern, row.label, re.I)]
-
-    def having(among: list[Row], *outcomes: Outcome) -> list[Row]:
-        return [row for row in among if row.checks[Stage.BROKEN].outcome in outcomes]
-
-    if failing := having(controls, Outcome.FAILED, Outcome.ERROR, Outcome.TIMEOUT, Outcome.LIMIT):
-        message = (
-            f"`broken` fails {len(failing)} of {counted(len(controls), 'control')}, which the fault should "
-            f"leave alone: {_labels(failing)}."
-        )
-        yield Finding(
-            "control-fails", Severity.WARNING, message, _witness_of(case, failing[0].checks.items())
-        )
-    if passing := having(regressions, Outcome.PASSED):
-        message = (
-            f"`broken` passes {len(passing)} of {counted(len(regressions), 'regression fixture')}, which "
-            f"should show the fault: {_labels(passing)}."
-        )
-        yield Finding(
-            "regression-passes", Severity.NOTE, message, _witness_of(case, passing[0].checks.items())
-        )
-
-
-def _labels(rows: Sequence[Row]) -> str:
-    return first_few(list(dict.fromkeys(row.label for row in rows)), 8)
-
-
-def redundant_variants(context: AuditContext) -> Iterator[Finding]:
-    """Names the variants that add no new input."""
-    normal_form = context.normal_form
-    seen: set[Hashable] = set()
-    redundant = []
-    for each in sorted(context.run.of(Stage.BROKEN), key=lambda each: each.variant or 0):
-        forms = {
-            (normal_form.of(check.call), identity(check.expected)) for check in each.checks if check.call
-        }
-        if forms and forms <= seen and not each.fault and all(check.call for check in each.checks):
-            redundant.append(str(each.variant))
-        seen |= forms
-    if redundant:
-        which = (
-            f"Variant {redundant[0]} adds" if len(redundant) == 1 else f"Variants {', '.join(redundant)} add"
-        )
-        new = f"new {normal_form.name}".strip()
-        message = (
-            f"{which} no input that is {new}: all the variants together hold {len(seen)} different ones."
-        )
-        yield Finding("variants-redundant", Severity.NOTE, message)
-
-
 def _differing_fixtures(run: CaseRun) -> Iterator[Finding | str]:
     """At most one finding, or else a sentence on what could not be compared."""
     case = run.case
     published = [stage for stage in case.runnable if case.lineup[stage].origin is Origin.PUBLISHED]
     harness = {stage: _harness(case, stage) for stage in published}
-    runs = [each for each in run.runs if each.stage in harness]
+    runs = [done for done in run.runs if done.stage in harness]
     cut_short = False
     for one, other in combinations(runs, 2):
         # One harness gives different inputs or expected values only by deriving them from solve's answers.
@@ -145,19 +87,19 @@ def _unshared(case: Case, one: StageRun, other: StageRun) -> Finding | None:
         f"`{other.stage}` lacks, or has with another input or expected value: "
         f"{first_few([check.label for check in extra])}."
     )
-    return Finding("fixtures-differ", Severity.ERROR, message, _witness_of(case, [(one.stage, extra[0])]))
+    return Finding("fixtures-differ", Severity.ERROR, message, witness_of(case, [(one.stage, extra[0])]))
 
 
 def unsteady_results(runner: AuditRunner, run: CaseRun) -> Iterator[Finding | str]:
     """Runs the stages again, with the same hash seed and with others, to see whether results change."""
     case = run.case
-    runs = [each for each in run.runs if each.checks and _is_comparable(each)]
+    runs = [done for done in run.runs if done.checks and _is_comparable(done)]
     # A candidate is our own guess, so its faults are not the case's.
-    runs = [each for each in runs if case.lineup[each.stage].origin is not Origin.CANDIDATE]
+    runs = [done for done in runs if case.lineup[done.stage].origin is not Origin.CANDIDATE]
 
     def repeat(seed: int) -> list[StageRun]:
         # One seed a thread, since each needs a worker started for it.
-        stages = ((each.stage, each.variant or case.variant) for each in runs)
+        stages = ((done.stage, done.variant or case.variant) for done in runs)
         return [runner.runner.run_stage(case, *stage, runner.token, hash_seed=seed) for stage in stages]
 
     findings: dict[str, Finding] = {}
@@ -175,7 +117,7 @@ def unsteady_results(runner: AuditRunner, run: CaseRun) -> Iterator[Finding | st
         also = f" So do those of {' and '.join(list(findings)[1:])}." if others else ""
         yield Finding(lead.code, lead.severity, lead.message + also, lead.witness, tuple(others))
     if slow := list(
-        dict.fromkeys(title_of(case, each.stage) for each in run.runs if not _is_comparable(each))
+        dict.fromkeys(title_of(case, done.stage) for done in run.runs if not _is_comparable(done))
     ):
         yield f"Whether results repeat, where {' and '.join(slow)} ran out of time or memory."
 

@@ -18,6 +18,14 @@ _FIRST_BATCH = 100  # most differences show among the simplest inputs
 _FALSE_ALARMS = 8
 
 
+def differs(runner: AuditRunner, solver: Solver, answer: Answer, right: Value) -> bool:
+    """Whether the `answer` of `solver` is another one. Running out of time is no evidence."""
+    if answer.fault is None:
+        return not runner.same(answer.value, right)
+    outcome = answer.fault.outcome
+    return outcome is Outcome.ERROR or (outcome is Outcome.LIMIT and solver.overrun_counts)
+
+
 @dataclass(frozen=True)
 class WitnessSearch:
     """Compares `suspect` with `reference`, on the inputs that the reference answers."""
@@ -35,16 +43,12 @@ class WitnessSearch:
             found, number = self._first_difference(batch)
             compared += number
             if found:
-                smallest = self.inputs.shrink(found, lambda each: self._first_difference(each)[0])
+                smallest = self.inputs.shrink(found, lambda tried: self._first_difference(tried)[0])
                 return self._witness(smallest) or self._witness(found), compared
         return None, compared
 
-    def differs(self, answer: Answer, right: Value) -> bool:
-        """Whether the suspect's `answer` is another one. Running out of time is no evidence."""
-        if answer.fault is None:
-            return not self.runner.same(answer.value, right)
-        outcome = answer.fault.outcome
-        return outcome is Outcome.ERROR or (outcome is Outcome.LIMIT and self.suspect.overrun_counts)
+    def _differs(self, answer: Answer, right: Value) -> bool:
+        return differs(self.runner, self.suspect, answer, right)
 
     def _first_difference(self, calls: Sequence[Call]) -> tuple[Call | None, int]:
         self.runner.token.check()
@@ -55,7 +59,7 @@ class WitnessSearch:
             expected = [right for _, right in waiting] if alarms < _FALSE_ALARMS else None
             answers = self.suspect.answers([call for call, _ in waiting], expected)
             for (call, right), answer in zip(waiting, answers, strict=False):
-                if self.differs(answer, right):
+                if self._differs(answer, right):
                     return call, compared + 1
                 if answer.fault is None:
                     compared += 1
@@ -66,7 +70,11 @@ class WitnessSearch:
 
     def _witness(self, call: Call) -> Witness | None:
         right, answer = self.reference.answer_alone(call), self.suspect.answer_alone(call)
-        if right.fault or right != self.reference.answers([call])[0] or not self.differs(answer, right.value):
+        if (
+            right.fault
+            or right != self.reference.answers([call])[0]
+            or not self._differs(answer, right.value)
+        ):
             return None
         truth = self.oracle.answers([call])[0] if self.oracle else NO_OPINION
         return Witness(

@@ -122,7 +122,9 @@ class CachedSolver(Solver):
 def describe(answer: Answer, other: Answer = NO_OPINION) -> str:
     """Completes "it ...": "gives 3", "raises KeyError". A value is written to show where `other` differs."""
     if answer.fault is None:
-        text = show(answer.value, 60) if other.fault else contrast(answer.value, other.value, limit=60).text
+        text, rival = show(answer.value, 60), show(other.value, 60)
+        if not other.fault and ("…" in text + rival or "".join(text.split()) == "".join(rival.split())):
+            text = contrast(answer.value, other.value, limit=60).text
         return f"gives {text}"
     if answer.fault.outcome is Outcome.ERROR:
         return f"raises {answer.fault.message[:80]}"

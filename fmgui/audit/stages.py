@@ -101,13 +101,13 @@ class CallableStage:
         """Whether the code raised on purpose, which is its way to say that an input is not for it."""
         line = answer.fault.line if answer.fault else None
         text = self.program.text.split("\n")[line - 1 : line] if line else []
-        return any(re.search(r"\b(raise|assert)\b", each) for each in text)
+        return any(re.search(r"\b(raise|assert)\b", code) for code in text)
 
 
 def title_of(case: Case, stage: Stage) -> str:
     """A stage as the subject of a sentence."""
     if case.lineup[stage].is_ours:
-        return "the local repair" if case.lineup[stage].origin is Origin.LOCAL else "the candidate repair"
+        return "the local repair" if case.lineup[stage].origin is Origin.LOCAL else "the suggested repair"
     return "the published repair" if stage is Stage.FIXED else f"`{stage.value}`"
 
 
@@ -122,7 +122,7 @@ def _captured(rows: Sequence[Row], stage: Stage) -> list[_Captured]:
         check = row.checks.get(stage)
         if row.call and check and check.outcome in (Outcome.PASSED, Outcome.FAILED, Outcome.ERROR):
             captured.append((name if seen[name] == 1 else f"{name} [{seen[name]}]", row.call, check))
-    return sorted(captured, key=lambda each: len(each[1].key))
+    return sorted(captured, key=lambda fixture: len(fixture[1].key))
 
 
 def _answer_within_budget(

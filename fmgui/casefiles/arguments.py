@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from fmgui.casefiles.outline import top_statements
 from fmgui.model.case import Case, Stage
 from fmgui.model.fixture import Call
-from fmgui.model.values import Value
+from fmgui.model.values import Value, show
 
 _Named = list[tuple[str, Value]]
+
+_LONGEST_LABEL = 60
 
 
 def named_arguments(case: Case, call: Call) -> _Named:
@@ -24,6 +26,18 @@ def named_arguments(case: Case, call: Call) -> _Named:
     names += (f"argument {number + 1}" for number in range(len(names), len(call.args)))
     given = [*zip(names, call.args, strict=False), *call.kwargs.items()]
     return [part for name, value in given for part in _parts(name, value, body)]
+
+
+def label_for(case: Case, call: Call) -> str:
+    """Names a new fixture for its input, such as "seats=3, votes=[5, 5]"."""
+    named = [
+        ("" if name.startswith("argument ") else f"{name}=", value)
+        for name, value in named_arguments(case, call)
+    ]
+    room = max(_LONGEST_LABEL // max(len(named), 1), 12)
+    whole = ", ".join(f"{name}{show(value)}" for name, value in named)
+    cut = ", ".join(f"{name}{show(value, room)}" for name, value in named)
+    return (whole if len(whole) <= _LONGEST_LABEL else cut) or "no arguments"
 
 
 def _parts(name: str, value: Value, body: list[ast.stmt]) -> _Named:

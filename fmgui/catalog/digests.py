@@ -43,12 +43,13 @@ def basis_digest(case: Case) -> str:
 
 
 def additions_digest(case: Case) -> str:
-    """Of what an audit uses besides the case itself: a local repair, and requirements. Empty for neither."""
+    """Of what an audit uses besides the case itself: what the reviewer has added. Empty for nothing."""
     requirements = case.requirements
     parts = [
         case.local_repair and case.local_repair.code,
         requirements.sources,
         sorted(requirements.excluded),
+        sorted([*fixture.key[1:], fixture.confirmed] for fixture in case.added_fixtures),
     ]
     return digest(*parts) if any(parts) else ""
 

@@ -107,9 +107,8 @@ def result_of(
     result = result._replace(additions=additions_digest(case), variants=len(verdict.variants))
     if audit is None or audit.is_one_off:
         return result
-    found = sorted(
-        (f"{finding.severity}:{finding.code}", covering_keys(finding)) for finding in audit.findings
-    )
+    unanswered = (finding for finding in audit.findings if not finding.answered)
+    found = sorted((f"{finding.severity}:{finding.code}", covering_keys(finding)) for finding in unanswered)
     return result._replace(
         audited_with=setup or release_digest(),
         findings=" ".join(name for name, _ in found),

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fmgui.audit import SuppliedCode, compare_implementations
-from fmgui.casefiles import LoadError, read_code
+from fmgui.casefiles import LoadError, read_code, read_fixtures
 from fmgui.casefiles.summary import content_key
 from fmgui.catalog.connection import CatalogReset
 from fmgui.catalog.database import Catalog
@@ -33,19 +33,24 @@ def configure(parser: ArgumentParser) -> None:
     options.add_paths(parser)
     options.add_repair(parser)
     oracle = parser.add_mutually_exclusive_group()
-    oracle.add_argument("--oracle", metavar="FILE", type=Path, help="take this file's solve as the truth")
-    oracle.add_argument("--no-oracle", action="store_true", help="apply none of the built-in oracles")
+    oracle.add_argument(
+        "--oracle", metavar="FILE", type=Path, help="take this file's solve as the reference solution"
+    )
+    oracle.add_argument("--no-oracle", action="store_true", help="apply no built-in reference solution")
     parser.add_argument(
         "--requires",
         metavar="FILE",
         type=Path,
         help="this file's requires says which inputs are in the contract",
     )
+    parser.add_argument(
+        "--fixtures", metavar="FILE", type=Path, help="added fixtures: a finding that they answer is not open"
+    )
     options.add_seed(parser)
     parser.add_argument("--resume", action="store_true", help="take each stored audit that is still current")
     options.add_json(parser)
     parser.add_argument(
-        "--details", action="store_true", help="list every grouped finding, and what kills each mutant"
+        "--details", action="store_true", help="list every note, and what catches each wrong version"
     )
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument(
@@ -53,7 +58,7 @@ def configure(parser: ArgumentParser) -> None:
         dest="output",
         metavar="FILE",
         type=Path,
-        help="write new fixtures that tell one case's survivors from its repair",
+        help="write new fixtures that catch the wrong versions that pass one case",
     )
     instead.add_argument(
         "--between",
@@ -89,7 +94,11 @@ def _audit(args: Namespace, inputs: options.Inputs) -> Status:
     only = [inputs.only()] if args.output else []
     inputs.check_output(Output.EDITABLE, *only)
     status = Status.OK
-    cases = _with_requirements(only or inputs, args.requires)
+    added = read_fixtures(args.fixtures) if args.fixtures else []
+    cases = (
+        replace(case, added_fixtures=(*case.added_fixtures, *added))
+        for case in _with_requirements(only or inputs, args.requires)
+    )
     with options.open_runner(args) as runner, closing(Catalog()) as catalog:
         choices = AuditOptions(args.seed, oracle)
         audits = StoredAudits(catalog, runner, choices, inputs.siblings_of, reuse=args.resume)
@@ -112,7 +121,7 @@ def _audit(args: Namespace, inputs: options.Inputs) -> Status:
 
 def _has_own_settings(args: Namespace) -> bool:
     """Whether the audit is of the case as it is. Only then may it change what the list says of the case."""
-    one_off = args.repair or args.requires or args.oracle or args.no_oracle or args.seed
+    one_off = args.repair or args.requires or args.fixtures or args.oracle or args.no_oracle or args.seed
     return not one_off and options.run_settings(args) == RunSettings(jobs=args.jobs)
 
 
@@ -152,7 +161,7 @@ def _conclude(args: Namespace, case: Case, audit: Audit) -> Status:
 
 def _propose(path: Path, audit: Audit) -> None:
     if not audit.proposals:
-        say(f"{path} was not written: no survivor differs from the repair")
+        say(f"{path} was not written: no wrong version that still passes differs from the repair")
         return
     lines = (json.dumps(fixture, allow_nan=False) + "\n" for fixture in proposals_json(audit))
     write_file(path, "".join(lines).encode())

@@ -3,8 +3,17 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from fmgui.model.case import UNPROVEN, Case, Origin
-from fmgui.model.findings import Audit, Difference, Finding, Trial, Witness, summarise_trials
+from fmgui.model.case import Case, Origin
+from fmgui.model.findings import (
+    Audit,
+    Difference,
+    Finding,
+    Severity,
+    Trial,
+    Witness,
+    summarise_notes,
+    summarise_trials,
+)
 from fmgui.model.fixture import Call
 from fmgui.model.run import Verdict
 from fmgui.model.values import encode, show
@@ -53,12 +62,20 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
         "severity": finding.severity,
         "message": finding.message,
         "witness": _witness_json(finding.witness),
-        "alike": [_finding_json(each) for each in finding.alike],
+        "alike": [_finding_json(other) for other in finding.alike],
+        "from": finding.sibling or None,
+        "answered": finding.answered,
     }
 
 
 def _trial_json(trial: Trial) -> dict[str, Any]:
-    return {"name": trial.name, "line": trial.line, "fate": trial.fate, "killed_by": list(trial.killed_by)}
+    return {
+        "name": trial.name,
+        "kind": trial.kind,
+        "line": trial.line,
+        "fate": trial.fate,
+        "killed_by": list(trial.killed_by),
+    }
 
 
 def _call_json(call: Call) -> dict[str, Any]:
@@ -86,7 +103,7 @@ def _witness_json(witness: Witness | None) -> dict[str, Any] | None:
 
 
 class AuditPrinter:
-    """Prints each finding as soon as it is made, and the rest once the audit is complete."""
+    """Prints each error as soon as it is found, and the rest once their order is known."""
 
     def __init__(self, case: Case, verdict: Verdict, write: Callable[[str], None], *, details: bool) -> None:
         self._case, self._verdict = case, verdict
@@ -96,34 +113,37 @@ class AuditPrinter:
         write(f"{case.id}  {case.title}".rstrip())
 
     def __call__(self, audit: Audit) -> None:
-        lines = [line for each in audit.findings if each not in self._printed for line in self._finding(each)]
+        due = [finding for finding in audit.findings if audit.complete or finding.severity is Severity.ERROR]
+        notes = [finding for finding in due if finding.severity is Severity.NOTE and not self._details]
+        new = [finding for finding in due if finding not in (*self._printed, *notes)]
+        lines = [line for finding in new for line in self._finding(finding)]
         if audit.complete:
-            lines += [*self._ending(audit), ""]
+            lines += [*self._ending(audit, notes), ""]
         if lines:
             self._write("\n".join(lines))
 
     def _finding(self, finding: Finding) -> Iterator[str]:
         self._printed.append(finding)
-        yield f"  {finding.severity}: {finding.code}"
-        for each in (finding, *finding.alike) if self._details else (finding,):
-            yield f"    {each.message}"
-            yield from _witness_lines(self._case, each.witness)
+        yield f"  {'answered' if finding.answered else finding.severity}: {finding.code}"
+        for member in (finding, *finding.alike) if self._details else (finding,):
+            yield f"    {member.message}"
+            yield from _witness_lines(self._case, member.witness)
 
-    def _ending(self, audit: Audit) -> Iterator[str]:
-        if not audit.findings:
-            yield "  No findings."
+    def _ending(self, audit: Audit, notes: list[Finding]) -> Iterator[str]:
+        if not any(finding.is_open for finding in audit.findings):
+            yield "  No open findings." if audit.findings else "  No findings."
+        if notes:
+            yield f"  {summarise_notes([note.code for note in notes])} (--details shows more)."
         if not self._verdict.holds:
-            yield f"  The case does not hold. {' '.join(self._verdict.reasons)}"
+            yield f"  The case does not reproduce. {' '.join(self._verdict.reasons)}"
         if audit.reference is Origin.CANDIDATE:
-            yield f"  The reference is a {UNPROVEN}."
+            yield "  The case has no repair, so a suggested one stands in for it, unproven."
         if audit.oracle and audit.oracle.applied:
-            yield f"  Oracle: {audit.oracle.name}. Applied because {audit.oracle.reason}."
+            yield f"  Reference solution: {audit.oracle.name}. Applied because {audit.oracle.reason}."
         if audit.trials:
             yield f"  {summarise_trials(audit.trials)}"
         for trial in audit.trials if self._details else ():
-            where = "rule" if trial.line is None else f"line {trial.line}"
-            killers = f" by {', '.join(trial.killed_by)}" if trial.killed_by else ""
-            yield f"    {where}: {trial.name}: {trial.fate}{killers}"
+            yield f"    {trial.title}: {trial.result}"
         if audit.proposals:
             yield "  New fixtures that would close these gaps:"
         for fixture in audit.proposals:

@@ -8,9 +8,11 @@ from fmgui.casefiles import read_fixtures
 from fmgui.cli.options import Inputs, add_paths, add_repair, add_reviewer, add_running, open_audits
 from fmgui.cli.status import CommandError, Status, emit, say
 from fmgui.model.evidence import Evidence
+from fmgui.model.findings import Severity
 from fmgui.model.fixture import naming_functions
 from fmgui.model.prose import counted
 from fmgui.model.review import Decision
+from fmgui.reviews.evidence import with_notes_folded
 from fmgui.reviews.sign_off import SignOff, name_problem
 from fmgui.reviews.store import Store, StoreError, with_exclusions
 from fmgui.reviews.work import DRAFTS, WorkEdit
@@ -84,7 +86,8 @@ def run(args: Namespace) -> Status:
 def _show(evidence: Evidence) -> None:
     for item in evidence.checklist:
         emit(f"{item.mark.symbol} {item.topic:<13} {item.text}")
-    for finding in evidence.findings:
-        emit(f"  {finding.level} {finding.code}: {finding.message}")
+    for finding in with_notes_folded(evidence.findings):
+        lead = "" if finding.severity is Severity.NOTE else f"{finding.level} {finding.code}: "
+        emit(f"  {lead}{finding.message}")
     if evidence.not_checked:
         emit("\n  ".join(("Not checked:", *evidence.not_checked)))

@@ -9,7 +9,7 @@ from fmgui.inputs.inference import infer_arguments
 from fmgui.inputs.invariants import Invariant, by_shape, find_invariants, find_ranges
 from fmgui.inputs.paths import moved
 from fmgui.inputs.pool import ContractFilter, InputGenerator, InputPool, distinct, simplicity
-from fmgui.inputs.shapes import InputPart, NumberShape, TextShape, items_of, take_apart, typed_as
+from fmgui.inputs.shapes import InputPart, NumberShape, TextShape, base_type, items_of, take_apart, typed_as
 from fmgui.inputs.simplifying import simplifications
 from fmgui.model.fixture import Call
 from fmgui.model.run import CaseRun
@@ -207,7 +207,7 @@ def _related_text(parts: list[InputPart], rng: Random) -> str:
 def _cut(value: Value) -> Value:
     if isinstance(value, str):
         return value[: _CUT_TO**2]
-    if type(value) in (list, tuple, dict, set, frozenset):
+    if base_type(value) in (list, tuple, dict, set, frozenset):
         return type(value)(map(_cut, items_of(value)[:_CUT_TO]))
     return value
 

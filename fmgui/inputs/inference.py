@@ -18,11 +18,12 @@ from fmgui.inputs.shapes import (
     RecordShape,
     Shape,
     TextShape,
+    base_type,
     fields_of,
     is_number,
     items_of,
 )
-from fmgui.model.values import Value
+from fmgui.model.values import Typed, Value
 from fmgui.worker.uses import AT, ITEM
 
 _CONTAINERS = (list, tuple, dict, set, frozenset)
@@ -80,7 +81,7 @@ class _ShapeInference:
         values = values or role.declared or self._guessed_items()
         if None in role.declared:
             values = [*values, None]
-        key = _tag_key(values) if role.listed else None
+        key = "type" if all(map(_is_geometry, values)) else _tag_key(values) if role.listed else None
         tag_of = _type_of if key is None else partial(_tag_of, key)
         place = Place(role.name, values, tag_of)
         for tag, group in _grouped(values, tag_of).items():
@@ -109,7 +110,7 @@ class _ShapeInference:
             if is_election and (ranking := RankingShape.find(name, values, self._hints.strings)):
                 return self._collection(ranking, replace(role, declared=[]))
             return TextShape(name, values, self._hints)
-        if type(first) not in _CONTAINERS:
+        if base_type(first) not in _CONTAINERS:
             return Shape(name, [False, True] if type(first) is bool else values)
         if key is not None:
             return self._record(RecordShape(name, values), replace(role, declared=[]))
@@ -131,7 +132,7 @@ class _ShapeInference:
             [item for value in values for item in shape.items(value)]
             for values in (shape.seen, role.declared)
         )
-        if type(shape.seen[0]) is dict:
+        if base_type(shape.seen[0]) is dict:
             shape.item = self._pairs(role, items or examples or [("a", 0), ("b", 1)], examples)
             return shape
         index = next((letter for letter in "ij" if f"[{letter}]" not in role.name), "k")
@@ -144,7 +145,7 @@ class _ShapeInference:
     def _path(self, role: _Role, values: list[Value]) -> PathShape | None:
         """Pairs of numbers may as well be spans or links, so it takes a closed ring or a telling word."""
         points = [point for value in values for point in items_of(value)]
-        if type(values[0]) not in (list, tuple) or not points or not all(map(_is_point, points)):
+        if base_type(values[0]) not in (list, tuple) or not points or not all(map(_is_point, points)):
             return None
         shape = PathShape(role.name, values)
         closed = sum(len(value) > 3 and is_closed(value) for value in values)
@@ -216,7 +217,12 @@ class _ShapeInference:
 
 
 def _is_point(value: Value) -> bool:
-    return type(value) in (list, tuple) and len(value) in (2, 3) and all(map(is_number, value))
+    return base_type(value) in (list, tuple) and len(value) in (2, 3) and all(map(is_number, value))
+
+
+def _is_geometry(value: Value) -> bool:
+    """A project's shape, as its GeoJSON mapping."""
+    return isinstance(value, Typed) and isinstance(value, dict) and value.keys() == {"type", "coordinates"}
 
 
 def _type_of(value: Value) -> Value:
@@ -228,7 +234,7 @@ def _kind(values: Sequence[Value]) -> Value:
     shown = [value for value in values if value is not None]
     if not shown:
         return None
-    items = [item for value in shown if type(value) in (list, tuple) for item in value]
+    items = [item for value in shown if base_type(value) in (list, tuple) for item in value]
     return _type_of(shown[0]), _kind(items)
 
 

@@ -12,7 +12,7 @@ from random import Random
 
 from fmgui.inputs.hints import CodeHints, Use
 from fmgui.inputs.pool import without_each
-from fmgui.model.values import Value
+from fmgui.model.values import Typed, Value
 
 _TOKEN = re.compile(r"\d{1,18}|[^\W\d]+|.", re.DOTALL)
 _QUANTITIES = {
@@ -168,6 +168,13 @@ def is_number(value: Value) -> bool:
     return type(value) in (int, float) and -1e100 < value < 1e100
 
 
+def base_type(value: Value) -> type:
+    """For a project's value, such as an array or a Counter, the plain type that stands for it."""
+    if isinstance(value, Typed):
+        return list if isinstance(value, list) else dict
+    return type(value)
+
+
 def typed_as(like: Value, number: float) -> Value:
     """`number` with the type of `like`, and no rounding noise."""
     return round(float(number), 9) + 0.0 if type(like) is float else int(number)
@@ -320,7 +327,7 @@ class RecordShape(Shape):
         return [(self.fields[key], item) for key, item in fields_of(value)]
 
     def rebuilt(self, value: Value, parts: list[Value]) -> Value:
-        return dict(zip(value, parts, strict=True)) if isinstance(value, dict) else type(value)(parts)
+        return type(value)(zip(value, parts, strict=True) if isinstance(value, dict) else parts)
 
     def make(self, rng: Random, size: int) -> Value:
         like = rng.choice(self.seen)
@@ -335,7 +342,9 @@ class RecordShape(Shape):
         if not self.optional:
             return self.make(rng, 2)
         key = rng.choice(self.optional)
-        return _without(value, key) if key in value else {**value, key: self.fields[key].make(rng, 2)}
+        if key in value:
+            return _without(value, key)
+        return type(value)({**value, key: self.fields[key].make(rng, 2)})
 
     def simpler(self, value: Value) -> Iterator[Value]:
         return (_without(value, key) for key in self.optional if key in value)
@@ -346,7 +355,7 @@ def fields_of(record: Value) -> list[tuple[Value, Value]]:
 
 
 def _without(record: dict[Value, Value], key: Hashable) -> Value:
-    return {name: item for name, item in record.items() if name != key}
+    return type(record)((name, item) for name, item in record.items() if name != key)
 
 
 @dataclass(slots=True, weakref_slot=True, eq=False)

@@ -178,6 +178,7 @@ class Case:
     notices: tuple[str, ...] = ()  # what loading found missing or odd
     extra: Mapping[str, Value] = field(default_factory=dict)  # unknown fields, kept for export
     requirements: Requirements = field(default_factory=Requirements)
+    added_fixtures: tuple[Fixture, ...] = ()  # the reviewer's; they answer findings, and change no verdict
     local_repair: Repair | None = None
     candidate: Repair | None = None  # counts only where there is no published or local repair
     # A candidate to explain `broken` against, beside one published or local repair that is another program.

@@ -104,10 +104,11 @@ class FindingEntry:
     dismissed: str = ""  # by whom and why, where it is
     key: str = ""  # by which a dismissal names it
     of_local_repair: bool = False  # it quotes the local repair's code or answers
+    answered: bool = False  # by an added fixture
 
     @property
     def level(self) -> str:
-        return "dismissed" if self.dismissed else self.severity
+        return "dismissed" if self.dismissed else "answered" if self.answered else self.severity
 
     @property
     def tone(self) -> str:
@@ -143,7 +144,7 @@ class Evidence:
 
     @property
     def open_findings(self) -> list[FindingEntry]:
-        return [finding for finding in self.findings if not finding.dismissed]
+        return [finding for finding in self.findings if not (finding.dismissed or finding.answered)]
 
     @property
     def open_errors(self) -> list[str]:

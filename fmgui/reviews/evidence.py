@@ -17,7 +17,7 @@ from fmgui.model.evidence import (
     GridRow,
     StageEntry,
 )
-from fmgui.model.findings import WITHHELD, Audit, Finding, Severity, Witness
+from fmgui.model.findings import WITHHELD, Audit, Finding, Severity, Witness, summarise_notes
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.prose import counted, first_few
 from fmgui.model.review import Standing
@@ -76,7 +76,14 @@ def finding_counts(findings: Iterable[FindingEntry]) -> list[str]:
     """Such as "1 error", "2 notes" and "1 dismissed"."""
     levels = Counter(finding.level for finding in findings)
     counts = [counted(levels[severity], severity) for severity in Severity if levels[severity]]
-    return [*counts, f"{levels['dismissed']} dismissed"] if levels["dismissed"] else counts
+    return counts + [f"{levels[level]} {level}" for level in ("answered", "dismissed") if levels[level]]
+
+
+def with_notes_folded(findings: Sequence[FindingEntry]) -> list[FindingEntry]:
+    """One entry stands for all the notes."""
+    notes = [finding.code for finding in findings if finding.severity is Severity.NOTE]
+    folded = [FindingEntry("notes", Severity.NOTE, f"{summarise_notes(notes)}.", "")] if notes else []
+    return [*(finding for finding in findings if finding.severity is not Severity.NOTE), *folded]
 
 
 def _listed(items: Iterable[object]) -> str:
@@ -263,6 +270,7 @@ def _finding_entry(finding: Finding, audit: Audit, standing: Standing, rows: Seq
         dismissed=f"Dismissed by {dismissal.reviewer}: {dismissal.note.strip()}" if dismissal else "",
         key=finding_key(finding),
         of_local_repair=edits_local_repair or shows_local_repair(finding),
+        answered=finding.answered,
     )
 
 

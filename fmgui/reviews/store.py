@@ -177,9 +177,9 @@ class Store:
         return self.items(PROPOSED, case)
 
     def worked_on(self) -> set[str]:
-        """The ids under which there is a local repair or a marked input."""
+        """The ids under which there is a local repair, an added fixture or a marked input."""
         rows = self._database.rows(
-            "SELECT case_id FROM work WHERE kind IN (?, ?)", REPAIRS.name, OUTSIDE.name
+            "SELECT case_id FROM work WHERE kind IN (?, ?, ?)", REPAIRS.name, OUTSIDE.name, PROPOSED.name
         )
         return {self._database.parsed(from_column, case_id) for (case_id,) in rows}
 
@@ -256,9 +256,10 @@ def open_case(store: Store, location: Location | Case) -> Case:
 
 
 def with_exclusions(store: Store, case: Case) -> Case:
-    """`case` with the inputs that were marked as outside its contract, if the store can be read."""
+    """`case` with what the reviewer said of inputs: that they are outside the contract, or what they give."""
     with suppress(StoreError):
-        return replace(case, requirements=case.requirements.excluding(store.outside_contract(case)))
+        requirements = case.requirements.excluding(store.outside_contract(case))
+        return replace(case, requirements=requirements, added_fixtures=tuple(store.items(PROPOSED, case)))
     return case
 
 

@@ -98,7 +98,7 @@ class MainWindow(QMainWindow):
             context, SourceController(context, self), self.tracing, self.reviewing.notes, self.candidate_bar
         )
         self.findings = FindingsPanel(
-            context, self.flow, self.auditing, self.questions, self.proposals, self.reviewing
+            context, self.flow, self.auditing, self.questions, self.reviewing, self.open_case
         )
         self.repair = RepairPanel(context, self.repairs)
         self.details = DetailsPanel(context)

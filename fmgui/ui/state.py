@@ -9,8 +9,8 @@ from fmgui.compare.grid import Row, RowKey, build_rows, telling_first
 from fmgui.model.activity import Activity
 from fmgui.model.candidates import Undecided
 from fmgui.model.case import Case, Location, Requirements, Stage
-from fmgui.model.findings import Audit, Finding, Witness
-from fmgui.model.fixture import Call
+from fmgui.model.findings import Audit, Finding
+from fmgui.model.fixture import Call, Fixture
 from fmgui.model.review import Dismissal, ReviewState, Standing
 from fmgui.model.run import Answer, CaseRun, StageRun
 from fmgui.model.values import Value
@@ -57,6 +57,7 @@ class State(QObject):
         self.running = False
         self.result: CaseRun | None = None  # set once every stage has run on every variant
         self.requirements = Requirements()  # the case's, with the marks made since it was loaded
+        self.added_fixtures: tuple[Fixture, ...] = ()  # likewise
         self.picked_stage: Stage | None = None  # where it misses, it is explained in place of the first
         self.scratch: Scratch | None = None
         self.activities: Mapping[Stage, Activity] = {}  # for the selected row
@@ -88,14 +89,14 @@ class State(QObject):
 
     @property
     def constrained_case(self) -> Case | None:
-        """`case` with today's `requirements`, for whatever generates inputs."""
-        return self.case and replace(self.case, requirements=self.requirements, nearby_repair=None)
+        """`case` with today's `requirements` and `added_fixtures`, for searches and audits."""
+        return self.case and self._constrained(self.case)
 
     @property
     def constrained_result(self) -> CaseRun | None:
         """`result`, likewise."""
         result = self.result and self.result.without_nearby_repair()
-        return result and replace(result, case=replace(result.case, requirements=self.requirements))
+        return result and replace(result, case=self._constrained(result.case))
 
     @property
     def undecided(self) -> Undecided | None:
@@ -103,20 +104,11 @@ class State(QObject):
         case = self.case
         return self._undecided if case and case.candidate and not case.local_repair else None
 
-    def is_answered(self, witness: Witness | None) -> bool:
-        """Whether the reviewer has kept it as a fixture, as it is or after changing its input."""
-        kept = [check.key for run in self.runs if run.variant is None for check in run.checks]
-        if not (witness and kept):
-            return False
+    @property
+    def open_findings(self) -> list[Finding]:
+        """The errors and warnings that are neither answered nor dismissed."""
         findings = self.audit.findings if self.audit else ()
-        others = (finding.witness for lead in findings for finding in (lead, *lead.alike))
-        # The same edit on two lines has one name, and then a label does not say which was kept.
-        is_shared = any(
-            other and other.label == witness.label and other.call.key != witness.call.key for other in others
-        )
-        return any(
-            call == witness.call.key or (label == witness.label and not is_shared) for label, call, _ in kept
-        )
+        return [finding for finding in findings if finding.is_open and not self.dismissal_of(finding)]
 
     def set_case(self, case: Case | None) -> None:
         reloaded = case and self.case and case.key == self.case.key
@@ -125,6 +117,7 @@ class State(QObject):
             self.variant = case.variant if case else None
         self.case = case
         self.requirements = case.requirements if case else Requirements()
+        self.added_fixtures = case.added_fixtures if case else ()
         self.runs, self.rows, self.result, self.running = (), [], None, False
         self.scratch = self.audit = self.code_cursor = self._scratch_row = self._grid_row = None
         self.activities = {}
@@ -214,6 +207,11 @@ class State(QObject):
         if standing != self.standing:
             self.standing = standing
             self.standing_changed.emit()
+
+    def _constrained(self, case: Case) -> Case:
+        return replace(
+            case, requirements=self.requirements, added_fixtures=self.added_fixtures, nearby_repair=None
+        )
 
     def _drop_scratch(self) -> None:
         if self.scratch:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakValueDictionary
 
+from fmgui.audit import with_answers
 from fmgui.casefiles import LoadError
 from fmgui.model.case import Case
 from fmgui.model.findings import Audit
@@ -54,8 +55,11 @@ class _Program:
         return verdict
 
     def make_audit(self, token: CancelToken, progress: AuditCallback) -> None:
-        found = self._audits.find(self.first) or self._audits.audit(self._shared_run(token), token, progress)
-        self.audit = found[1]
+        if stored := self._audits.find(self.first):
+            case = replace(self.first, candidate=stored[0])
+            self.audit = with_answers(self._audits.runner, case, stored[1], token)
+        else:
+            self.audit = self._audits.audit(self._shared_run(token), token, progress)[1]
 
     def _shared_run(self, token: CancelToken) -> CaseRun:
         with self._running:
@@ -79,7 +83,7 @@ def audit_many(
 
     def numbered() -> Iterator[tuple[int, Case, _Program]]:
         for number, case in enumerate(cases):
-            yield number, case, programs.setdefault(audits.search_key(case), _Program(audits, case))
+            yield number, case, programs.setdefault(audits.sharing_key(case), _Program(audits, case))
 
     def tell(number: int, case: Case, verdict: Verdict, so_far: Audit) -> None:
         if progress and number == taken and not so_far.complete:

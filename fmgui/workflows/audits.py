@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from fmgui.audit import SuppliedCode, audit_case
+from fmgui.audit import SuppliedCode, audit_case, with_answers
 from fmgui.casefiles import with_repair
 from fmgui.catalog.connection import CatalogReset
 from fmgui.catalog.database import Catalog
@@ -68,6 +68,7 @@ class StoredAudits:
         self, run: CaseRun, token: CancelToken | None = None, progress: AuditCallback | None = None
     ) -> tuple[CaseRun, Audit]:
         """Audits a run on all variants. A case with no repair gets its likeliest candidate, really run."""
+        search = None
         if not run.case.reference_stage:
             if not (search := self.find_search(run.case)):
                 seed, siblings = self._options.seed, self.siblings_of(run.case)
@@ -75,37 +76,54 @@ class StoredAudits:
                 self.save_search(run.case, search)
             if search.candidates:
                 run = run_candidate(self.runner, run, search.candidates[0].repair, token)
-        return run, self.audit_as_it_is(run, token, progress)
+        return run, self.audit_as_it_is(run, search, token, progress)
 
     def audit_as_it_is(
-        self, run: CaseRun, token: CancelToken | None = None, progress: AuditCallback | None = None
+        self,
+        run: CaseRun,
+        search: CandidateSearch | None,
+        token: CancelToken | None = None,
+        progress: AuditCallback | None = None,
     ) -> Audit:
-        """With no search: against whichever repair the case has, if any."""
-        key = self._audit_key(run.case, run.case.candidate)
+        """Against whichever repair the case has, if any. `search` is the one that was made for it."""
+        case, options = run.case, self._options
+        key = self._audit_key(case, case.candidate, search)
         if not isinstance(audit := self._read(key), Audit):
-            seed, oracle = self._options.seed, self._options.oracle
-            audit = audit_case(self.runner, run, token, seed=seed, oracle=oracle, progress=progress)
+            audit = audit_case(
+                self.runner,
+                run,
+                token,
+                seed=options.seed,
+                oracle=options.oracle,
+                progress=progress,
+                siblings=self.siblings_of(case),
+                search=search,
+            )
+            audit = replace(audit, is_one_off=options != AuditOptions())
             self._write(key, audit)
-        return audit
+        return with_answers(self.runner, case, audit, token)
 
     def find(self, case: Case) -> tuple[Repair | None, Audit] | None:
-        """What `audit` would give, if it is all stored: the candidate that was used, and the audit."""
-        candidate = case.candidate
-        if not case.reference_stage:
+        """What `audit` would give, if it is all stored: the candidate that was used, and the audit.
+
+        Nothing is run, so no finding is marked as answered.
+        """
+        candidate, search = case.candidate, None
+        if not _has_repair(case):
             if not (search := self.find_search(case)):
                 return None
-            candidate = search.candidates[0].repair if search.candidates else None
-        audit = self._read(self._audit_key(case, candidate))
+            candidate = candidate or next((found.repair for found in search.candidates), None)
+        audit = self._read(self._audit_key(case, candidate, search))
         return (candidate, audit) if isinstance(audit, Audit) else None
 
     def find_search(self, case: Case) -> CandidateSearch | None:
-        search = self._read(self.search_key(case))
+        search = self._read(self._inputs_key(case))
         if not isinstance(search, CandidateSearch):
             return None
-        return replace(search, candidates=tuple(_set_into(case, each) for each in search.candidates))
+        return replace(search, candidates=tuple(_set_into(case, found) for found in search.candidates))
 
     def save_search(self, case: Case, search: CandidateSearch) -> None:
-        self._write(self.search_key(case), search)
+        self._write(self._inputs_key(case), search)
 
     def find_verdict(self, case: Case) -> Verdict | None:
         """On all its variants."""
@@ -115,18 +133,21 @@ class StoredAudits:
     def save_verdict(self, case: Case, verdict: Verdict) -> None:
         self._write(digest(self.setup, basis_digest(case)), verdict)
 
-    def search_key(self, case: Case) -> str:
+    def sharing_key(self, case: Case) -> str:
         """Equal for the records that can share one search and one audit."""
-        has_repair = case.local_repair or case.sources[Stage.FIXED].present
-        siblings = () if has_repair else self.siblings_of(case)
-        return digest(self._program_key(case), [[sibling.id, program_key(sibling)] for sibling in siblings])
+        return digest(self._inputs_key(case), additions_digest(case))
 
-    def _audit_key(self, case: Case, candidate: Repair | None) -> str:
-        code = candidate.code if candidate and not case.local_repair else None
-        return digest(self._program_key(case), "audit", code)
+    def _audit_key(self, case: Case, candidate: Repair | None, search: CandidateSearch | None) -> str:
+        if _has_repair(case):
+            candidate = search = None
+        found = [other.repair.code for other in (*search.candidates, *search.rejected)] if search else []
+        return digest(self._inputs_key(case), "audit", candidate and candidate.code, found)
 
-    def _program_key(self, case: Case) -> str:
-        return digest(self.setup, program_key(case), case.limitations, additions_digest(case))
+    def _inputs_key(self, case: Case) -> str:
+        """Of all that a search starts from. Neither it nor the audit looks at added fixtures."""
+        siblings = [[sibling.id, program_key(sibling)] for sibling in self.siblings_of(case)]
+        additions = additions_digest(replace(case, added_fixtures=()))
+        return digest(self.setup, program_key(case), case.limitations, additions, siblings)
 
     def _read(self, key: str) -> object:
         with suppress(CatalogReset):
@@ -139,6 +160,10 @@ class StoredAudits:
             self._catalog.store(key, to_bytes(value))
         if not self._reuse:
             self._made.add(key)
+
+
+def _has_repair(case: Case) -> bool:
+    return bool(case.local_repair or case.sources[Stage.FIXED].present)
 
 
 def _set_into(case: Case, candidate: Candidate) -> Candidate:

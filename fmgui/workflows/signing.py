@@ -1,6 +1,7 @@
 """Runs and audits cases for a sign-off. Records that differ only in `N` share the audit, and nothing else."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from fmgui.model.case import Case
 from fmgui.model.evidence import Evidence
@@ -23,6 +24,8 @@ def gather_evidence(
     """Each case with what `Store.sign` records of it. The `proposed` fixtures are run too."""
     checked = []
     for run in list(verify_many(audits.runner, cases, token, all_variants=True, fixtures=proposed)):
+        # Only the fixtures that go with the sign-off can answer a finding in it.
+        run = replace(run, case=replace(run.case, added_fixtures=tuple(proposed)))
         result, audit = audits.audit(run, token) if audited else (run, None)
         evidence = evidence_of(result.case, result, audit, store.standing(result.case), proposed)
         checked.append((result.case, evidence))

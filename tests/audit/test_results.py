@@ -31,6 +31,7 @@ def test_stages_that_never_differ_are_searched_for_a_difference(runner):
 def test_labels_are_held_against_what_broken_does(runner):
     checks = "check('Control #1', solve(-1), 1)\ncheck('regression: up', solve(2), 2)\n"
     control, regression = audited(runner, make_case(checks=checks, variants=(1,))).findings
+    assert (control.severity, regression.severity) == ("note", "note")
     assert (control.code, control.witness.call.args) == ("control-fails", (-1,))
     assert (regression.code, regression.witness.call.args) == ("regression-passes", (2,))
 

@@ -16,17 +16,33 @@ def trial_named(audit, words):
     return next(trial for trial in audit.trials if words in trial.name)
 
 
-def test_a_surviving_mutant_is_named_with_a_witness_and_a_fixture_that_kills_it(runner):
+def test_a_version_that_still_passes_is_named_with_a_witness_and_a_fixture_that_catches_it(runner):
     audit = audited(runner, case_of(FEE, AGES))
-    [finding] = audit.findings
+    finding, rest = audit.findings
     assert finding.message.startswith("If you change `<` to `<=` in `age < 18`")
     assert (finding.witness.call.args, finding.witness.expected) == ((18,), 9)
     assert not finding.witness.maybe_outside_contract
-    assert [each.witness.call.args for each in finding.alike] == [(18,), (17,)]
+    assert [other.witness.call.args for other in finding.alike] == [(18,)]
+    assert (finding.severity, rest.severity, rest.witness.call.args) == ("warning", "note", (17,))
     assert trial_named(audit, "`5` to `6`").killed_by == ("f0",)
     assert trial_named(audit, "`<` to `>`").killed_by == ("f0", "f1")
-    assert len(audit.proposals) == 2
+    assert [fixture.label for fixture in audit.proposals] == ["18", "17"]
     assert audited(runner, case_of(FEE, AGES + [each.call.args for each in audit.proposals])).findings == ()
+
+
+def test_a_far_fetched_slip_is_a_warning_only_for_want_of_a_likelier_one(runner):
+    [alone] = audited(runner, case_of(FEE, [*AGES, (18,)])).findings
+    assert (alone.severity, alone.witness.call.args) == ("warning", (17,))
+    code = "def solve(age, days):\n    fee = 5 if age < 18 else 9\n    return fee if days > 300 else 0\n"
+    likely, minor = audited(runner, case_of(code, [(4, 400), (18, 900), (70, 301), (9, 2)])).findings
+    assert (likely.severity, minor.severity) == ("warning", "note")
+
+
+def test_an_input_unlike_the_fixtures_grounds_no_warning(runner):
+    code = "def solve(xs):\n    return [abs(x) for x in xs]\n"
+    [note] = audited(runner, case_of(code, [([1, 5, 2],), ([0, 3],), ([],)])).findings
+    assert (note.severity, note.witness.maybe_outside_contract) == ("note", True)
+    assert "is negative" in note.message
 
 
 def test_a_survivor_with_no_witness_is_not_called_wrong(runner):

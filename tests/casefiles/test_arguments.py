@@ -2,7 +2,7 @@
 
 import pytest
 
-from fmgui.casefiles.arguments import named_arguments
+from fmgui.casefiles.arguments import label_for, named_arguments
 from fmgui.model.fixture import Call
 from tests.support import make_case
 
@@ -26,3 +26,9 @@ from tests.support import make_case
 )
 def test_arguments_are_named_as_the_code_names_them(code, call, named):
     assert named_arguments(make_case(code + "\n", None, None), call) == list(named.items())
+
+
+def test_a_new_fixture_is_named_for_its_input():
+    case = make_case("def solve(x):\n    seats, votes = x\n")
+    assert label_for(case, Call(([3, [5, 5]],))) == "seats=3, votes=[5, 5]"
+    assert label_for(case, Call(([3, [1000] * 90],))) == "seats=3, votes=[1000, 1000, 1000, 1000, 1000…"

@@ -22,6 +22,7 @@ def test_json_has_the_findings_with_their_witnesses(record):
         ("stages-alike", "warning"),
         ("wrong-solution-survives", "warning"),
         ("variants-redundant", "note"),
+        ("wrong-solution-survives", "note"),
     ]
     witness = audit["findings"][1]["witness"]
     assert (witness["args"], witness["expected"], witness["maybe_outside_contract"]) == ([18], 9, False)
@@ -30,13 +31,13 @@ def test_json_has_the_findings_with_their_witnesses(record):
     assert fmgui("audit", record, "--json", "--seed", 3).stdout == done.stdout
 
 
-def test_text_shows_what_kills_each_mutant_and_proposed_fixtures_can_be_verified(record, tmp_path):
+def test_text_shows_what_catches_each_version_and_proposed_fixtures_can_be_verified(record, tmp_path):
     proposed = tmp_path / "proposed.jsonl"
     text = fmgui("audit", record, "--details", "--propose", proposed).stdout
     for words in (
         "`<` to `<=`",
         "solve(18)",
-        "killed by control child",
+        "caught by control child",
         "No difference found in",
         "Not checked",
     ):
@@ -88,7 +89,7 @@ def test_resume_takes_a_current_audit_and_list_counts_its_findings(record):
     output, was_made = audited("--resume")
     assert was_made
     assert audited("--resume") == (output, False)
-    assert json_lines(fmgui("list", record, "--json"))[0]["findings"] == {"error": 0, "warning": 2, "note": 1}
+    assert json_lines(fmgui("list", record, "--json"))[0]["findings"] == {"error": 0, "warning": 2, "note": 2}
     assert audited() == (output, True)
     assert audited("--resume", "--seed", 1)[1]
 
@@ -109,3 +110,15 @@ def test_only_an_audit_under_the_cases_own_settings_ranks_it(tmp_path):
     for flags in (["--oracle", oracle], ["--memory", "1"]):
         fmgui("audit", record, *flags)
         assert json_lines(fmgui("list", record, "--json")) == listed
+
+
+def test_notes_take_one_line_and_added_fixtures_answer_findings(record, tmp_path):
+    added = tmp_path / "added.jsonl"
+    text = fmgui("audit", record, "--propose", added).stdout
+    assert "  2 notes: variants repeat inputs; another version still passes (--details shows more).\n" in text
+    assert "note:" not in text
+    [audit] = json_lines(fmgui("audit", record, "--fixtures", added, "--json"))
+    answered = {finding["code"] for finding in audit["findings"] if finding["answered"]}
+    assert answered == {"wrong-solution-survives"}
+    signed = fmgui("sign", record, "--fixtures", added, "--verdict", "accept", "--reviewer", "Ada").stdout
+    assert "1 warning, 1 note and 2 answered" in signed and "  2 notes: " in signed

@@ -10,6 +10,7 @@ from fmgui.inputs.contract import Contract
 from fmgui.inputs.generator import TypedGenerator
 from fmgui.inputs.hints import CodeHints
 from fmgui.model.fixture import Call
+from fmgui.model.values import typed
 from fmgui.running import verify_case
 from tests.audit.samples import case_of
 
@@ -110,6 +111,21 @@ def test_a_stated_range_that_a_fixture_breaks_is_misread():
 def test_limits_are_read_only_where_they_bind_the_input(text, limits):
     read = Contract(text).limits({"seat"})
     assert [(limit.relation, limit.bound) for limit in read] == limits
+
+
+def test_a_total_that_is_to_be_positive_is():
+    made = usual_inputs("votes", [([4, 0, 7],), ([0, 2],)], "Votes, with a positive total.")
+    assert all(sum(votes) > 0 for (votes,) in made)
+
+
+def test_a_projects_arrays_and_shapes_are_varied_and_keep_their_types():
+    array, shape = typed("array float64", list), typed("shapely", dict)
+    polygon = shape(type="Polygon", coordinates=(tuple(map(tuple, square(0.0, 0.0, 4.0))),))
+    made = usual_inputs("heights area", [(array([[1.0, 2.5], [0.5, 3.0]]), polygon)])
+    for heights, area in made:
+        assert (type(heights), type(area), area["type"]) == (array, shape, "Polygon")
+        assert len(set(map(len, heights))) == 1 and Polygon(area["coordinates"][0]).is_valid
+    assert all(len({repr(arguments[place]) for arguments in made}) > 10 for place in (0, 1))
 
 
 def test_that_every_fixture_has_two_spans_is_no_rule(runner):

@@ -66,11 +66,15 @@ def test_one_key_adopts_it_as_the_local_repair(qtbot, window, opened):
     assert not window.candidate_bar.isVisible()
 
 
+def open_codes(state):
+    return [finding.code for finding in state.open_findings]
+
+
 def test_an_answer_drops_the_wrong_candidates_and_undo_brings_them_back(qtbot, window, opened):
     state = opened()
     before, question = codes(window), window.candidates.question
     assert {COUNT("> limit"), COUNT(">= limit")} <= set(before)
-    assert f"⚠ {len(before)} suggested repairs disagree" in facts(window)
+    wait(qtbot, lambda: "candidates-disagree" in open_codes(state) and "warning" in facts(window)[0])
     right = question.answers[-1].value
     dialog = asked(qtbot, window)
     next(choice for choice, value in dialog.choices.items() if value == right).click()
@@ -82,6 +86,8 @@ def test_an_answer_drops_the_wrong_candidates_and_undo_brings_them_back(qtbot, w
     ]
     assert state.case.candidate.code in codes(window)
     assert [(each.call, each.expected) for each in window.proposals.fixtures] == [(question.call, right)]
+    wait(qtbot, lambda: state.audit and state.audit.complete and not window.flow.busy)
+    assert ("candidates-disagree" in open_codes(state)) == (len(codes(window)) > 1)
 
     window.context.undo.undo()
     wait(qtbot, lambda: codes(window) == before)
@@ -90,9 +96,9 @@ def test_an_answer_drops_the_wrong_candidates_and_undo_brings_them_back(qtbot, w
 def test_the_findings_list_the_input_on_which_the_candidates_disagree(qtbot, window, opened):
     state = opened()
     window.tabs.bring_forward(window.findings)
-    wait(qtbot, lambda: window.findings.list.message)
+    wait(qtbot, lambda: state.audit and state.audit.complete)
     row = window.findings.list.message
-    assert (row.heading, row.witness.call) == ("The candidates disagree", state.undecided.call)
+    assert (row.finding.code, row.witness.call) == ("candidates-disagree", state.undecided.call)
     window.findings.list.picked.emit()
     wait(
         qtbot, lambda: "where the suggested repair (unproven) gives" in window.summary.sentence.toPlainText()

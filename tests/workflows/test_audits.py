@@ -182,6 +182,6 @@ def test_a_stored_audit_cannot_run_code(library, runner, tmp_path):
             return os.mkdir, (str(tmp_path / "ran"),)
 
     case, stored = make_case(), StoredAudits(library.catalog, runner)
-    library.catalog.store(stored._audit_key(case, None), zlib.compress(pickle.dumps(Planted())))
+    library.catalog.store(stored._audit_key(case, None, None), zlib.compress(pickle.dumps(Planted())))
     assert stored.find(case) is None
     assert not (tmp_path / "ran").exists()

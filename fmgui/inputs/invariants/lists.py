@@ -38,6 +38,10 @@ def usual(shape: CollectionShape, contract: Contract) -> Iterator[Invariant]:
     if isinstance(item, RecordShape):
         yield from _of_rows(shape, item, contract, are_alike=not others)
         return
+    if isinstance(item, NumberShape) and contract.says(
+        r"positive (total|sum)|(total|sum) (> ?0|is positive)"
+    ):
+        yield Invariant(shape, "holds only zeros", any)
     if isinstance(item, NumberShape) and item.whole and not item.is_quantity and len(examples) > 1:
         for first in (0, 1):
             yield kept_by_fix(shape, f"is no permutation of {first}, {first + 1}, …", partial(_ranks, first))

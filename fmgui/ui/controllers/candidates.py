@@ -31,7 +31,7 @@ class CandidateController(QObject):
     ) -> None:
         super().__init__(parent)
         self.search: CandidateSearch | None = None  # None until one has ended
-        self._whole_search: CandidateSearch | None = None  # before it was narrowed, so that undo can widen it
+        self.whole_search: CandidateSearch | None = None  # before it was narrowed, so that undo can widen it
         self._runner, self._state = context.runner, context.state
         self._library, self._proposals, self._repairs = library, proposals, repairs
         self._searched_with: object = None  # what the reviewer had settled for the last search
@@ -76,9 +76,9 @@ class CandidateController(QObject):
     async def recall(self) -> None:
         """Shows what a stored search found, if there is one. The case need not have run."""
         case = self._state.constrained_case
-        if case and self.is_wanted and not (self._whole_search or self._decided()):
+        if case and self.is_wanted and not (self.whole_search or self._decided()):
             stored = await in_thread(lambda task: self._library.stored_audits(case, task).find_search(case))
-            self._whole_search = stored
+            self.whole_search = stored
             self._show(stored)
 
     async def find(self) -> None:
@@ -86,7 +86,7 @@ class CandidateController(QObject):
         run, settled = self._state.constrained_result, self._settled()
         if not (run and self.is_due):
             return
-        whole, decided = self._whole_search, self._decided()
+        whole, decided = self.whole_search, self._decided()
 
         def narrow(task: Task) -> CandidateSearch | None:
             return whole and narrow_candidates(self._runner, run, whole, decided, task.token)
@@ -106,7 +106,7 @@ class CandidateController(QObject):
         try:
             search = await in_thread(narrow)
             if not (search and search.candidates):
-                search = self._whole_search = await in_thread(search_anew)
+                search = self.whole_search = await in_thread(search_anew)
             self._searched_with = settled
             self._show(search)
         finally:
@@ -127,7 +127,7 @@ class CandidateController(QObject):
         return [fixture.key for fixture in self._decided()], set(self._state.requirements.excluded)
 
     def _forget(self) -> None:
-        self.search = self._whole_search = self._searched_with = None
+        self.search = self.whole_search = self._searched_with = None
         self._set_searching(False)
 
     def _set_searching(self, searching: bool) -> None:

@@ -58,7 +58,7 @@ class CaseFlow(QObject):
             await pause(
                 _TYPING_SECONDS if self._state.case and self._state.case.local_repair else _LEAFING_SECONDS
             )
-            await self._auditing.audit()
+            await self._auditing.audit(self._candidates.whole_search)
         finally:
             self._set_busy(False)
 
@@ -84,6 +84,7 @@ class CaseFlow(QObject):
         self.resume()
 
     def set_added_fixtures(self, fixtures: list[Fixture]) -> None:
+        self._state.added_fixtures = tuple(fixtures)
         if self._runs.set_added(fixtures):
             self.resume()
 

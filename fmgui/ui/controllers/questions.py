@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from fmgui.casefiles.arguments import label_for
 from fmgui.compare.grid import Row
 from fmgui.model.case import Case
 from fmgui.model.findings import Witness
@@ -30,14 +30,18 @@ class Question:
     answers: Mapping[str, Answer]
     note: str = ""  # about the input
     figure: Figure | None = None  # of the input alone, so that it favours no answer
+    right: Answer | None = None  # where a reference solution or a sibling's fixture has settled it
 
     @classmethod
     def about(cls, witness: Witness) -> "Question":
-        return cls(witness.call, witness.answers, witness.caveat.strip())
+        answers, right = dict(witness.answers), Answer(witness.expected) if witness.is_settled else None
+        if right and right not in answers.values():
+            answers["the audit"] = right
+        return cls(witness.call, answers, witness.caveat.strip(), right=right)
 
 
 class QuestionController(QObject):
-    """An answer becomes a proposed fixture. "Outside the contract" goes to the store and the State."""
+    """An answer becomes an added fixture. "Outside the contract" goes to the store and the State."""
 
     question_ready = Signal(object)  # a Question to show
 
@@ -46,13 +50,11 @@ class QuestionController(QObject):
         self._state, self._proposals = context.state, proposals
         self._task = LatestTask(context.tasks)
         self._waiting: list[Question] = []
-        self._labels: set[str] = set()  # given in this case, and perhaps not yet in the grid
         self._kept: Fixture | None = None  # on show as a scratch input until it has a row
         self._state.results_changed.connect(self._select_kept, Qt.ConnectionType.QueuedConnection)
         self._outside = SavedItems(context, OUTSIDE, self)
         self._outside.changed.connect(self._outside_changed)
         self._state.case_changed.connect(lambda: self.ask([]))
-        self._state.case_changed.connect(lambda: self._labels.clear())
 
     def ask(self, questions: Sequence[Question]) -> None:
         """Asks the first, and each of the others once the one before is answered."""
@@ -62,10 +64,8 @@ class QuestionController(QObject):
             self._task.spawn(self._draw(questions[0], self._state.case, self._state.runs))
 
     def answer(self, call: Call, expected: Value) -> None:
-        taken = {row.label for row in self._state.rows} | self._labels
-        label = next(name for number in count(1) if (name := f"decided #{number}") not in taken)
-        self._labels.add(label)
-        fixture = Fixture(label, call, expected)
+        assert self._state.case
+        fixture = Fixture(label_for(self._state.case, call), call, expected)
         self._state.set_scratch(Scratch(fixture.label, call, expected, has_expected=True))
         self._kept = fixture
         self._proposals.propose([fixture])
@@ -76,7 +76,7 @@ class QuestionController(QObject):
         self.ask(self._waiting)
         self._state.set_scratch(None)
         self._outside.edit(added=[call])
-        self._state.announce("Ruled out: the audit starts again without it. The Run menu undoes that.")
+        self._state.announce("Ruled out: the audit starts again without it. “More” in Findings undoes that.")
 
     def forget_ruled_out(self) -> None:
         marks = self._outside.items
@@ -92,7 +92,7 @@ class QuestionController(QObject):
 
     def _select_kept(self) -> None:
         kept, state = self._kept, self._state
-        row = next((row for row in state.rows if kept and not row.variants and row.label == kept.label), None)
+        row = next((row for row in state.rows if kept and not row.variants and row.call == kept.call), None)
         if kept and row and state.scratch and state.scratch.call is kept.call:
             self._kept = None
             state.select(row.key)

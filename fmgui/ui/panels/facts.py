@@ -60,7 +60,6 @@ class FactLine(QWidget):
             state.results_changed,
             state.audit_changed,
             state.standing_changed,
-            state.searching_changed,
         ):
             signal.connect(self._refresh)
 
@@ -150,21 +149,8 @@ def _missing_repair(state: State, case: Case) -> Fact:
     return Fact("Not repaired yet", tip="Click to write a repair.") if is_missing else Fact()
 
 
-def _disagreement(state: State, case: Case) -> Fact:
-    if not state.undecided:
-        return Fact()
-    tip = "All pass every fixture, so the fixtures leave something open."
-    return Fact(f"⚠ {len(state.undecided.answers)} suggested repairs disagree", "warn", tip)
-
-
 def _open_findings(state: State, case: Case) -> Fact:
-    findings = [
-        finding
-        for finding in (state.audit.findings if state.audit else ())
-        if finding.severity is not Severity.NOTE
-        and not state.dismissal_of(finding)
-        and not all(state.is_answered(alike.witness) for alike in (finding, *finding.alike))
-    ]
+    findings = state.open_findings
     if not findings:
         return Fact()
     counts = Counter(finding.severity for finding in findings)
@@ -176,8 +162,8 @@ def _open_findings(state: State, case: Case) -> Fact:
 
 
 def _clean_audit(state: State, case: Case) -> Fact:
-    is_clean = state.audit and state.audit.complete and not _open_findings(state, case).text
-    return Fact("Audit: nothing open") if is_clean and not state.undecided else Fact()
+    is_clean = state.audit and state.audit.complete and not state.open_findings
+    return Fact("Audit: nothing open") if is_clean else Fact()
 
 
 EXCEPTIONS: Facts = (
@@ -185,7 +171,6 @@ EXCEPTIONS: Facts = (
     (_mismatch, Topic.ORIGIN),
     (_replay_differs, Topic.OUTPUT),
     (_open_findings, Topic.FINDINGS),
-    (_disagreement, Topic.FINDINGS),
     (_local_repair, Topic.REPAIR),
     (_review, Topic.REVIEWS),
 )

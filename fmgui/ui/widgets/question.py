@@ -28,13 +28,13 @@ from fmgui.ui.widgets.document import Document
 from fmgui.ui.widgets.elided_label import ElidedLabel
 from fmgui.ui.widgets.layouts import open_at
 
-_KEEP = "Keep as a fixture"
+_ADD = "Add fixture"
 _CHOICE_LENGTH = 56
 _LONGEST_INPUT = 2_000
 
 
 class QuestionDialog(QDialog):
-    """Shows an input beside the contract, with the answers to choose from. None is chosen beforehand."""
+    """Shows an input beside the contract, with the answers to choose from."""
 
     answered = Signal(object)  # the value that was picked or typed
     outside_contract = Signal()
@@ -74,7 +74,7 @@ class QuestionDialog(QDialog):
         )
         self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
         self.ok.setEnabled(False)
-        self.ok.setText(_KEEP)
+        self.ok.setText(_ADD)
 
         top = QHBoxLayout()
         for widget in filter(None, (picture, self.text)):
@@ -93,6 +93,9 @@ class QuestionDialog(QDialog):
         self.typed.textEdited.connect(lambda: self.another.setChecked(True))
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
+
+    def choose(self, answer: Value) -> None:
+        next(choice for choice, value in self.choices.items() if identity(value) == identity(answer)).click()
 
     def accept(self) -> None:
         chosen = self._group.checkedButton()
@@ -118,7 +121,9 @@ class QuestionDialog(QDialog):
                 if rivals
                 else show(value, _CHOICE_LENGTH)
             )
-            names = [name for name, each in answers.items() if not each.fault and identity(each.value) == key]
+            names = [
+                name for name, given in answers.items() if not given.fault and identity(given.value) == key
+            ]
             choice = self._add_choice(text.replace("&", "&&"), _muted("given by " + ", ".join(names)))
             choice.setFont(code_font())
             choice.setShortcut(f"Alt+{number}")
@@ -140,7 +145,7 @@ class QuestionDialog(QDialog):
 
     def _chosen(self) -> None:
         self.ok.setEnabled(True)
-        self.ok.setText("Rule this input out" if self.outside.isChecked() else _KEEP)
+        self.ok.setText("Rule this input out" if self.outside.isChecked() else _ADD)
         self.problem.clear()
         if self.another.isChecked():
             self.typed.setFocus()

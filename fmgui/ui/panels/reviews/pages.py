@@ -13,6 +13,7 @@ from fmgui.model.review import Discussion, HistoryEntry, Review, ReviewState, St
 from fmgui.model.run import Outcome
 from fmgui.reports.diffs import DiffLine, unified
 from fmgui.reviews.changes import Change
+from fmgui.reviews.evidence import with_notes_folded
 from fmgui.ui.theme import GAP, TIGHT, Theme, code_font
 from fmgui.workflows.attached import fixture_lines
 
@@ -97,7 +98,7 @@ def findings(evidence: Evidence) -> str:
             f"<nobr>{_text(finding.level, finding.tone)}</nobr>",
             f"{_message(finding.message)} {_text(finding.dismissed, 'muted')}",
         )
-        for finding in evidence.findings
+        for finding in with_notes_folded(evidence.findings)
     )
 
 

@@ -1,6 +1,6 @@
 """A list of wrapped messages, which keeps its selection while it is filled in."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt, Signal
@@ -12,67 +12,69 @@ from PySide6.QtWidgets import (
     QTreeView,
     QTreeWidget,
     QTreeWidgetItem,
+    QWidget,
 )
 
+from fmgui.model.case import Stage
 from fmgui.model.findings import Finding, Witness
 from fmgui.model.prose import code_spans
+from fmgui.ui.actions import Command
 from fmgui.ui.theme import GAP, TIGHT, Theme
 from fmgui.ui.widgets import Index
+from fmgui.ui.widgets.layouts import bar, button, stack
 
-_LONGEST = 240
+_LONGEST = 700
 
 
 @dataclass(frozen=True)
 class ListedMessage:
-    """One row of the list, with what to show when it is selected."""
+    """One row of the list, with what it is about."""
 
     mark: str  # a symbol and a word or two
     ink: str  # names one of the theme's colours
-    summary: str
-    heading: str
-    text: str
+    text: str  # it quotes code between backticks
     witness: Witness | None = None
-    aside: str = ""  # a few words at the end of the line
+    line: tuple[Stage, int] | None = None
+    finding: Finding | None = None  # none for a row that is grouped under one
     children: tuple["ListedMessage", ...] = ()
-    finding: Finding | None = None  # that the row is of, or is grouped under
 
 
 class _MessageItem(QTreeWidgetItem):
     def __init__(self, message: ListedMessage, theme: Theme) -> None:
-        super().__init__([message.mark, _brief(message.summary), message.aside])
+        super().__init__([message.mark, _brief(message.text)])
         self.message = message
         self.setTextAlignment(0, Qt.AlignmentFlag.AlignTop)
-        self.setTextAlignment(2, Qt.AlignmentFlag.AlignTop)
         self.setForeground(0, QColor(getattr(theme.colours, message.ink)))
-        self.setForeground(2, QColor(theme.colours.muted))
         self.addChildren([_MessageItem(child, theme) for child in message.children])
 
 
 class MessageList(QTreeWidget):
-    """Shows ListedMessages, with their children folded beneath them."""
+    """Shows ListedMessages, with their children folded beneath them, and buttons at the end of a row."""
 
     picked = Signal()  # by a click or a key, and never by filling the list
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, commands_of: Callable[[ListedMessage], Sequence[Command]]) -> None:
         super().__init__()
-        self._theme = theme
+        self._theme, self._commands_of = theme, commands_of
+        self._shown: object = None
         self.setAccessibleName("Audit results")
         self.setColumnCount(3)
         self.setHeaderHidden(True)
         self.setItemDelegateForColumn(1, _MessageDelegate(self, theme))
         self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         self.setAllColumnsShowFocus(True)
+        self.setExpandsOnDoubleClick(False)
         self.setIndentation(14)
         self.setMinimumSize(120, 40)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setProperty("role", "messages")
         self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setMinimumSectionSize(0)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.header().sectionResized.connect(self._wrap_again)
         self.itemSelectionChanged.connect(self.picked)
         self.itemClicked.connect(self._pick)
-        self.itemActivated.connect(self._pick)
 
     @property
     def message(self) -> ListedMessage | None:
@@ -80,17 +82,44 @@ class MessageList(QTreeWidget):
         return item.message if isinstance(item, _MessageItem) else None
 
     def fill(self, messages: Sequence[ListedMessage]) -> None:
-        chosen = self.message if self.selectedItems() else None
+        """What is selected, unfolded and scrolled to stays so."""
+        buttons = [[command.text for command in self._commands_of(message)] for message in messages]
+        if self._shown == (shown := (list(messages), buttons, self._theme.colours)):
+            return
+        self._shown, scrolled = shown, self.verticalScrollBar().value()
+        chosen = _subject(self.message) if self.message and self.selectedItems() else None
+        unfolded = [_subject(item.message) for item in self._items() if item.isExpanded()]
         with QSignalBlocker(self):
             self.clear()
-            tops = [_MessageItem(message, self._theme) for message in messages]
-            self.addTopLevelItems(tops)
-            items = [*tops, *(top.child(row) for top in tops for row in range(top.childCount()))]
-            again = (item for item in items if isinstance(item, _MessageItem) and item.message == chosen)
-            if item := next(again, None):
-                self.setCurrentItem(item)
-            elif tops:
-                self.setCurrentItem(tops[0], 0, self.selectionModel().SelectionFlag.NoUpdate)
+            self.addTopLevelItems([_MessageItem(message, self._theme) for message in messages])
+            if first := self.topLevelItem(0):
+                self.setCurrentItem(first, 0, self.selectionModel().SelectionFlag.NoUpdate)
+            widths = [self._add_buttons(item) for item in self._items()]
+            self.setColumnWidth(2, max(widths, default=0))
+            for item in self._items():
+                item.setExpanded(_subject(item.message) in unfolded)
+                if _subject(item.message) == chosen:
+                    self.setCurrentItem(item)
+        self.executeDelayedItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def _items(self, parent: QTreeWidgetItem | None = None) -> Iterator[_MessageItem]:
+        parent = parent or self.invisibleRootItem()
+        for item in map(parent.child, range(parent.childCount())):
+            if isinstance(item, _MessageItem):
+                yield item
+                yield from self._items(item)
+
+    def _add_buttons(self, item: _MessageItem) -> int:
+        """Returns the width that they need."""
+        if not (commands := self._commands_of(item.message)):
+            return 0
+        row = QWidget()
+        row.setLayout(
+            stack(bar(None, *(button(command.text, command.perform) for command in commands)), None)
+        )
+        self.setItemWidget(item, 2, row)
+        return row.sizeHint().width()
 
     def _wrap_again(self) -> None:
         self.scheduleDelayedItemsLayout()
@@ -106,7 +135,12 @@ def _brief(text: str) -> str:
     if len(text) > _LONGEST:
         is_in_code = text.count("`", 0, _LONGEST) % 2
         text = text[:_LONGEST] + ("…`" if is_in_code else "…")
-    return " ".join(text.split())
+    return "\u2028".join(" ".join(line.split()) for line in text.split("\n"))
+
+
+def _subject(message: ListedMessage) -> str:
+    """The same after a finding is answered or dismissed."""
+    return message.text.partition("\n")[0]
 
 
 class _MessageDelegate(QStyledItemDelegate):
