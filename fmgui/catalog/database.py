@@ -142,7 +142,7 @@ class Catalog:
                 db.executemany("REPLACE INTO identities VALUES (?, ?, ?, ?)", rows)
 
     def _numbers(self, source: str, values: Sequence[str]) -> set[int]:
-        # One row of JSON costs one turn of the interpreter lock; 100,000 rows would cost one each.
+        # One row of JSON takes the interpreter lock once; 100,000 rows would take it once each.
         with self._connection.transaction() as db:
             (found,) = db.execute(f"SELECT json_group_array(rowid) FROM {source}", values).fetchone()
         return set(json.loads(found))

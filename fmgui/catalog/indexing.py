@@ -16,7 +16,7 @@ from fmgui.catalog.reader import scan_in_children
 from fmgui.catalog.scan import is_small, scan, scopes
 from fmgui.running import CancelToken
 
-_PRUNED_AT_ONCE = 1000  # keeps each turn of the write lock short, for another window's sake
+_PRUNED_AT_ONCE = 1000  # so the write lock is held briefly, for another window's sake
 _REPORT_SECONDS = 0.25
 _LISTED_PER_SECOND = 10_000  # a list takes time in step with its length, so longer ones are sent less often
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from fmgui.compare.alignment import first_unequal as first_unequal
-from fmgui.compare.alignment import paired
+from fmgui.compare.alignment import first_unequal, paired
 from fmgui.model.fixture import Comparison
 from fmgui.model.values import Value, show
 

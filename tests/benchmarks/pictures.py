@@ -37,7 +37,7 @@ GRAPH_CASE = CASES / "02-arc-node-faces"
 
 
 def until(condition):
-    """Sleeps between events, as the real loop does: polling would fight the jobs for the GIL."""
+    """Sleeps between events, as the real loop does: polling would fight the tasks for the GIL."""
     deadline = time.monotonic() + 120
     pulse = QTimer(interval=20)
     pulse.start()

@@ -31,7 +31,7 @@ CRASHES = "def solve(n):\n    import os\n    os.abort()\n"
 
 
 def pause(milliseconds):
-    """Unlike QTest.qWait, this lets the jobs' threads run."""
+    """Unlike QTest.qWait, this lets the tasks' threads run."""
     loop = QEventLoop()
     QTimer.singleShot(milliseconds, loop.quit)
     loop.exec()

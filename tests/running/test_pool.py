@@ -92,9 +92,9 @@ def test_urgent_work_passes_bulk_work_and_its_own_hanging_stages(temp, threads):
 def test_closing_mid_run_leaves_nothing(temp, threads, path):
     before, files = descendants(), len(os.listdir("/proc/self/fd"))
     with Runner(PATIENT) as runner:
-        jobs = [hang(threads, runner) for _ in range(2)]
+        hanging = [hang(threads, runner) for _ in range(2)]
         eventually(lambda: started_in(temp))
-    assert all(isinstance(job.exception(60), Cancelled) for job in jobs)
+    assert all(isinstance(future.exception(60), Cancelled) for future in hanging)
     assert descendants().keys() <= before.keys()
     assert len(os.listdir("/proc/self/fd")) <= files
     assert list(temp.iterdir()) == []
@@ -128,13 +128,13 @@ def test_a_worker_that_dies_is_replaced(contained, temp, threads):
         assert server in descendants()
         os.kill(server, signal.SIGKILL)
         before = descendants()
-        job = hang(threads, runner)
+        future = hang(threads, runner)
         eventually(lambda: started_in(temp))
         [(child, server)] = [pair for pair in descendants().items() if pair[1] not in (os.getpid(), *before)]
         os.kill(server, signal.SIGKILL)
         eventually(lambda: not is_alive(child))
         eventually(lambda: len(descendants().keys() - before.keys()) == 2)
-        assert not job.done()
+        assert not future.done()
 
 
 @needs_proc
@@ -196,10 +196,10 @@ def test_many_cases_come_in_order_and_are_read_as_needed(runner):
 def test_cancelling_many(temp, threads):
     with Runner(PATIENT) as runner:
         token = CancelToken()
-        job = threads.submit(list, verify_many(runner, (make_case(HANGS) for _ in count()), token))
+        future = threads.submit(list, verify_many(runner, (make_case(HANGS) for _ in count()), token))
         eventually(lambda: started_in(temp))
         token.cancel()
-        assert isinstance(job.exception(60), Cancelled)
+        assert isinstance(future.exception(60), Cancelled)
         assert not started_in(temp)
 
 

@@ -67,12 +67,12 @@ class Router:
             return [[start, end]]
         room = min(float(gaps.min()), self._clearance(a), self._clearance(b))
         ends = ((a, cmath.phase(span)), (b, cmath.phase(-span)))
-        turns = [
+        angles = [
             abs(math.remainder(direction - own, math.tau))
             for node, own in ends
             for direction in self._taken[node]
         ]
-        widest = min([*(turn * 0.42 for turn in turns if turn > 1e-9), 0.6 + 0.14 * min(count, 5)])
+        widest = min([*(angle * 0.42 for angle in angles if angle > 1e-9), 0.6 + 0.14 * min(count, 5)])
         slope = min(math.tan(widest), 4 * 0.45 * room / (abs(span) or 1))
         for node, own in ends:
             self._taken[node] += [own - math.atan(slope), own + math.atan(slope)]
@@ -82,7 +82,7 @@ class Router:
     def _loops(self, node: int, count: int) -> list[list[complex]]:
         """Petals, side by side in the widest gap."""
         centre = self._spots[node]
-        taken = sorted(turn % math.tau for turn in self._taken[node]) or [-math.pi / 2]
+        taken = sorted(angle % math.tau for angle in self._taken[node]) or [-math.pi / 2]
         first, last = max(pairwise([*taken, taken[0] + math.tau]), key=lambda gap: gap[1] - gap[0])
         share = (last - first) / count
         half = min(share * 0.4, 0.85)
@@ -92,11 +92,11 @@ class Router:
         length = min(0.75, self._clearance(node) * (0.7 if facing_out else 0.47))
 
         def petal(middle: float) -> list[complex]:
-            turns = [(step / 12 - 1) for step in range(1, 24)]
-            radii = [length * math.cos(turn * math.pi / 2) ** 0.75 for turn in turns]
+            offsets = [(step / 12 - 1) for step in range(1, 24)]
+            radii = [length * math.cos(offset * math.pi / 2) ** 0.75 for offset in offsets]
             return [
                 centre,
-                *(centre + cmath.rect(r, middle + half * t) for r, t in zip(radii, turns, strict=True)),
+                *(centre + cmath.rect(r, middle + half * t) for r, t in zip(radii, offsets, strict=True)),
                 centre,
             ]
 

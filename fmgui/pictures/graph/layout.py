@@ -152,8 +152,8 @@ def _regular(count: int, edges: Indices) -> Floats | None:
             continue
         chords = sorted(sorted(map(order.index, pair)) for pair in pairs)
         if not any(a < c < b < d for (a, b), (c, d) in combinations(chords, 2)):
-            turns = (2 * np.argsort(order) - 1) * np.pi / count - np.pi / 2
-            points: Floats = np.column_stack([np.cos(turns), np.sin(turns)]) / (2 * np.sin(np.pi / count))
+            angles = (2 * np.argsort(order) - 1) * np.pi / count - np.pi / 2
+            points: Floats = np.column_stack([np.cos(angles), np.sin(angles)]) / (2 * np.sin(np.pi / count))
             return points * (1.25 if count == 3 else 1.1)
     return None
 
@@ -163,17 +163,17 @@ def _upright(points: Floats, edges: Indices) -> Floats:
     spots = as_complex(points)
     spans = spots[edges[:, 1]] - spots[edges[:, 0]]
 
-    def merit(turn: complex) -> tuple[int, float, bool, bool]:
-        turned = spots * turn
-        square = int((np.abs(np.sin(2 * np.angle(spans * turn))) < 0.04).sum()) if len(points) < 40 else 0
-        size = max(np.ptp(turned.real) / 1.15, np.ptp(turned.imag))
+    def merit(rotation: complex) -> tuple[int, float, bool, bool]:
+        rotated = spots * rotation
+        square = int((np.abs(np.sin(2 * np.angle(spans * rotation))) < 0.04).sum()) if len(points) < 40 else 0
+        size = max(np.ptp(rotated.real) / 1.15, np.ptp(rotated.imag))
         # The margin lets a chain, which is level either way round, start on the left.
-        standing = turned.imag.mean() < turned.imag.min() + np.ptp(turned.imag) * 0.51 + 0.02
-        return square, -round(float(size), 1), bool(standing), bool(turned[0].real < turned[-1].real)
+        standing = rotated.imag.mean() < rotated.imag.min() + np.ptp(rotated.imag) * 0.51 + 0.02
+        return square, -round(float(size), 1), bool(standing), bool(rotated[0].real < rotated[-1].real)
 
     levels = [abs(span) / span for span in spans[:24].tolist() if span]
-    turned = spots * max((level * 1j**quarter for level in levels for quarter in range(4)), key=merit)
-    return np.column_stack([turned.real, turned.imag])
+    rotated = spots * max((level * 1j**quarter for level in levels for quarter in range(4)), key=merit)
+    return np.column_stack([rotated.real, rotated.imag])
 
 
 def _pack(boxes: Sequence[Bounds]) -> Iterator[Point]:

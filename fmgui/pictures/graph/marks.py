@@ -23,9 +23,9 @@ def component_ground(component: Component, number: int) -> Iterator[Mark]:
     radius = PADDING * 0.92
     corners = [(right, top), (left, top), (left, bottom), (right, bottom)]
     ring = [
-        (x + radius * math.cos(turn), y + radius * math.sin(turn))
+        (x + radius * math.cos(angle), y + radius * math.sin(angle))
         for quarter, (x, y) in enumerate(corners)
-        for turn in ((quarter + step / 6) * math.pi / 2 for step in range(7))
+        for angle in ((quarter + step / 6) * math.pi / 2 for step in range(7))
     ]
     name = f"component {number + 1}: {counted(len(component.nodes), 'node')}, "
     yield Area([ring], 0.09, ink=number, name=name + counted(len(component.curves), "arc"))

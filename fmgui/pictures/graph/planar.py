@@ -20,8 +20,8 @@ def untangled(count: int, embedding: "nx.PlanarEmbedding[int]") -> Floats:
     faces = [embedding.traverse_face(a, b, walked) for a, b in embedding.edges if (a, b) not in walked]
     triangles, rim = _triangulate(count, faces)
     points = np.zeros((triangles.max() + 1, 2))
-    turns = np.linspace(0, 2 * np.pi, len(rim), endpoint=False)
-    points[rim] = np.column_stack([np.cos(turns), np.sin(turns)]) * np.sqrt(count) * 0.75
+    angles = np.linspace(0, 2 * np.pi, len(rim), endpoint=False)
+    points[rim] = np.column_stack([np.cos(angles), np.sin(angles)]) * np.sqrt(count) * 0.75
     sides = triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
     links, link_of = np.unique(np.sort(sides, axis=1) @ [len(points), 1], return_inverse=True)
     mesh = np.column_stack(np.divmod(links, len(points)))

@@ -57,7 +57,7 @@ class AnswerForm(Enum):
     CHOICE = auto()  # it names some, perhaps in an order of its own
     GROUPS = auto()  # it is a list of choices
     BY_NAME = auto()  # it gives values to named items
-    IN_TURN = auto()  # it has a value for each item
+    BY_POSITION = auto()  # it has a value for each item
 
 
 class Agreement(Enum):
@@ -116,7 +116,7 @@ class Reading:
         whole = statements is not None and len(said) == len(statements)
         if isinstance(value, set | frozenset):
             said = dict(sorted(said.items()))  # it has no order of its own
-        if self.form is AnswerForm.IN_TURN:
+        if self.form is AnswerForm.BY_POSITION:
             return said, whole and len(said) == len(items)
         return said, whole or (not said and _is_blank(value))
 
@@ -135,7 +135,7 @@ class Reading:
                 return list(value.items())
             case AnswerForm.BY_NAME, list() | tuple() if all(map(_is_labelled, value)):
                 return [(name, content) for name, content in value]
-            case AnswerForm.IN_TURN, list() | tuple():
+            case AnswerForm.BY_POSITION, list() | tuple():
                 return list(enumerate(value))
         return None
 
@@ -178,17 +178,17 @@ def _readings(subject: Subject, sample: Value, ways: list[str]) -> Iterator[Read
     # Numbers in some order may be the items rearranged, or a number for each of them.
     each_first = subject.returns(_EACH) and not subject.returns("order|sort|path|route")
     for component in [(), *((key,) for key, _ in (members(sample) if mixed else ()))]:
-        in_turn = Reading(AnswerForm.IN_TURN, INDEX, component)
+        by_position = Reading(AnswerForm.BY_POSITION, INDEX, component)
         for form in (AnswerForm.ONE, AnswerForm.CHOICE, AnswerForm.GROUPS, AnswerForm.BY_NAME):
             if form is AnswerForm.CHOICE and each_first:
-                yield in_turn
+                yield by_position
             yield from (Reading(form, way, component) for way in ways)
-        yield in_turn
+        yield by_position
 
 
 def _is_more_than_chance(reading: Reading, names: list[Value], subject: Subject) -> bool:
     """`names` are those of all the items that the expected values speak of."""
-    if reading.form is AnswerForm.IN_TURN:
+    if reading.form is AnswerForm.BY_POSITION:
         return len(names) > 2 or subject.returns(_EACH)
     if reading.way == INDEX:
         return subject.returns(r"ind(ex|ices)|position|offset")
@@ -281,7 +281,7 @@ def attributes_of(
 ) -> Iterator[tuple[Argument, dict[int, Value]]]:
     """Each argument beside those `drawn` that is about the items, with what it says of each.
 
-    It has a value for each item, by name or in turn, or it names some of them and says None.
+    It has a value for each item, by name or by position, or it names some of them and says None.
     """
     ways = list(dict.fromkeys(way for item in items[:MOST_ITEMS] for way in item.names))
     for argument in subject.arguments_beside(drawn) if len(items) <= MOST_ITEMS else ():
@@ -298,7 +298,7 @@ def attributes_of(
         else:
             readings = []
         if isinstance(value, SEQUENCES) and _runs_alongside(subject, part):
-            readings.append(Reading(AnswerForm.IN_TURN, INDEX))
+            readings.append(Reading(AnswerForm.BY_POSITION, INDEX))
         for said, whole in (reading.read(value, items) for reading in readings):
             if said and whole:
                 yield argument, said

@@ -122,7 +122,7 @@ class ItemPicture(Picture):
         keys += ["violet: where the code is"] if marks and activity.focused else []
         keys += [_STATE_LEGEND] if lanes.marks and any(lane in shown for lane in states) else []
         marks += lanes.marks
-        if reading and reading.form is not AnswerForm.IN_TURN:
+        if reading and reading.form is not AnswerForm.BY_POSITION:
             marks += self.claim_marks(judgement, result)
         bounds = bounds_around(self.bounds, lanes.bounds)
         if not judgement.complete or len(self.boxes) < len(self.items):

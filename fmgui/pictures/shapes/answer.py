@@ -154,10 +154,10 @@ class ShapeClaims:
             if len(items) <= _MOST_ITEMS and isinstance(subject.expected, list | tuple | dict | set)
             for reading in find_readings(subject, items_in(holder))
             # Numbers that are merely as many as the vertices may be anything.
-            if reading.form is not AnswerForm.IN_TURN or subject.returns(r"each|every|per\b")
+            if reading.form is not AnswerForm.BY_POSITION or subject.returns(r"each|every|per\b")
         ]
         # "The shell of each hole" is about the holes, though its numbers are indices of shells.
-        found.sort(key=lambda entry: entry[1].form is not AnswerForm.IN_TURN)
+        found.sort(key=lambda entry: entry[1].form is not AnswerForm.BY_POSITION)
         self._readings = [reading for holder, reading in found if holder == found[0][0]]
         self._holder = found[0][0] if found else ()
         if (

@@ -13,8 +13,8 @@ from fmgui.ui.plots.style import width_of
 IMPORTANT = 4  # the least rank of a label that tries every side
 _CELL = 40
 _MOST = 600
-# The turns away from its preferred side that a label tries, if it matters enough.
-_TURNS = (0.0, 0.8, -0.8, 1.6, -1.6, 2.4, -2.4, math.pi)
+# The angles away from its preferred side that a label tries, if it matters enough.
+_DEVIATIONS = (0.0, 0.8, -0.8, 1.6, -1.6, 2.4, -2.4, math.pi)
 # A lesser label tries each side of its line, and a few pixels along it.
 _SLIDES = ((1, 0), (-1, 0), (1, 9), (1, -9), (-1, 9), (-1, -9))
 _Box = tuple[float, float, float, float]
@@ -107,8 +107,8 @@ def _candidate_boxes(label: Label, x: float, y: float) -> Iterator[_Box]:
         return
     preferred = math.atan2(-label.toward[1], label.toward[0])
     if label.rank >= IMPORTANT:
-        for turn in _TURNS:
-            dx, dy = math.cos(preferred + turn), math.sin(preferred + turn)
+        for deviation in _DEVIATIONS:
+            dx, dy = math.cos(preferred + deviation), math.sin(preferred + deviation)
             middle_x = x + dx * label.gap + max(-1, min(1, dx * 1.5)) * across
             middle_y = y + dy * label.gap + max(-1, min(1, dy * 1.5)) * down
             yield middle_x - across, middle_y - down, middle_x + across, middle_y + down

@@ -124,7 +124,7 @@ class Renderer:
             return
         back = (before - end) / abs(before - end)
         tip = end + back * gap
-        corners = (tip, *(tip + back * cmath.rect(size, turn) for turn in (0.4, -0.4)))
+        corners = (tip, *(tip + back * cmath.rect(size, spread) for spread in (0.4, -0.4)))
         self._painter.setBrush(colour(self._colours, line.ink))
         self._painter.drawPolygon(QPolygonF([QPointF(corner.real, corner.imag) for corner in corners]))
 

@@ -18,7 +18,7 @@ class Reach(IntEnum):
     NONE = 0
     STATEMENT = 1  # the two lines are one statement
     LATEST = 2  # through a name that the next call overwrites
-    THIS_TURN = 3  # the same, in a loop around both lines
+    THIS_ITERATION = 3  # the same, in a loop around both lines
     GATHERED = 4  # through a collection or a running total, which earlier calls reach too
 
 
@@ -90,7 +90,7 @@ class Flow:
                 return Reach.NONE
         reach = _reach_of(target, names) or Reach.NONE
         looping = any(isinstance(node, (ast.For, ast.While)) and node in to_check for node in to_call)
-        return Reach.THIS_TURN if looping and reach is Reach.LATEST else reach
+        return Reach.THIS_ITERATION if looping and reach is Reach.LATEST else reach
 
     def _find_path(self, line: int, strict: bool = True) -> list[ast.stmt]:
         """The statements around a line, from the outermost in. If `strict`, none where two share the line."""

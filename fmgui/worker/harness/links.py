@@ -62,13 +62,13 @@ def _suspects(
             found += calls[-len(latest) - _RECENT_CALLS :]
         elif reach is Reach.LATEST:
             found += _since(calls, last.checks_before)
-        elif reach is Reach.THIS_TURN:
+        elif reach is Reach.THIS_ITERATION:
             looped += _since(calls, last.checks_before)
         elif reach is Reach.STATEMENT:
             found += _since(calls, index)
-    # Of the branches of a loop's body, only the one that ran in this turn counts.
-    turn = max((call.checks_before for call in looped), default=0)
-    found += [call for call in looped if call.checks_before == turn]
+    # Of the branches of a loop's body, only the one that ran in this iteration counts.
+    latest = max((call.checks_before for call in looped), default=0)
+    found += [call for call in looped if call.checks_before == latest]
     return sorted(found, key=lambda call: call.index)
 
 
