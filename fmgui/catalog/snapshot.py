@@ -1,13 +1,13 @@
 """The open cases at one moment: each once, sorted for listing, and loaded on request."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from fmgui.casefiles import LoadError, discover, load
-from fmgui.casefiles.summary import content_key, is_of_page, stem_of
+from fmgui.casefiles.summary import content_key, is_of_page, is_of_reviews, stem_of
 from fmgui.catalog.digests import program_key
 from fmgui.catalog.entry import Entry, decode_name
 from fmgui.catalog.query import Order
@@ -34,8 +34,12 @@ class CatalogSnapshot:
             if copy is not entry and _preference(entry) < _preference(copy):
                 self.by_key[entry.key] = entry
         self.by_id = {entry.id: entry for entry in self}
-        # Ids that more than one content goes by.
-        self.conflicts = {entry.id for entry in self if self.by_id[entry.id] is not entry}
+        # Ids that more than one content goes by. A review export is expected to repeat its cases.
+        repeated = {entry.id for entry in self if self.by_id[entry.id] is not entry}
+        contents = Counter(
+            entry.id for entry in self if entry.id in repeated and not is_of_reviews(entry.key)
+        )
+        self.conflicts = {case_id for case_id, count in contents.items() if count > 1}
 
     def __len__(self) -> int:
         return len(self.by_key)

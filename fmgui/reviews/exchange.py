@@ -11,8 +11,9 @@ from filelock import SoftFileLock, Timeout
 
 from fmgui.casefiles.errors import Unreadable
 from fmgui.casefiles.reviewed.export_file import parse_export
-from fmgui.casefiles.reviewed.records import Record
+from fmgui.casefiles.reviewed.records import Record, parse_record
 from fmgui.files import FileError, replacing
+from fmgui.model.case import Case
 from fmgui.model.prose import counted, first_few
 from fmgui.model.review import Review
 from fmgui.reviews.store import Store
@@ -24,13 +25,13 @@ _LOCK_WAIT_SECONDS = 60
 
 @dataclass(frozen=True)
 class MergeCount:
-    """How many sign-offs an import or export added, and how many were there before."""
+    """How many entries an import or export added, and how many were there before."""
 
     new: int
     known: int
 
     def __str__(self) -> str:
-        return f"{counted(self.new, 'new sign-off')}, {self.known} already there"
+        return f"{self.new} new {'entry' if self.new == 1 else 'entries'}, {self.known} already there"
 
 
 def import_reviews(store: Store, path: Path, case_id: str | None = None) -> MergeCount:
@@ -41,6 +42,12 @@ def import_reviews(store: Store, path: Path, case_id: str | None = None) -> Merg
     new = store.merge(records)
     log.info("imported %d new of %d entries from %s", new, len(records), path)
     return MergeCount(new, len(records) - new)
+
+
+def import_history(store: Store, case: Case) -> MergeCount:
+    """The entries that came with a case from a review export."""
+    new = store.merge(map(parse_record, case.history))
+    return MergeCount(new, len(case.history) - new)
 
 
 def export_reviews(path: Path, records: Iterable[Record]) -> MergeCount:

@@ -125,6 +125,8 @@ def test_an_export_that_lies_among_cases_does_not_repeat_them(run, attach, tmp_p
     assert len(run("list", "reviews.jsonl", "--json")[1].splitlines()) == 1
     assert [case.location.path.name for case in discover([tmp_path])] == ["case"]
     assert len(run("list", ".", "--json")[1].splitlines()) == 1
+    both = run("list", ".", "reviews.jsonl", "--json")[1].splitlines()
+    assert [json.loads(line)["conflict"] for line in both] == [False, False]
 
 
 def test_an_older_entry_with_a_repair_that_was_not_attached_is_named_before_it_leaves(run):

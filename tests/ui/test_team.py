@@ -1,5 +1,7 @@
 """Deciding together, in the real window."""
 
+from contextlib import closing
+
 import pytest
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -9,6 +11,8 @@ from fmgui.casefiles import load
 from fmgui.model.case import Location
 from fmgui.model.findings import Audit, Finding, Severity
 from fmgui.model.fixture import Call, Fixture
+from fmgui.reviews.exchange import export_reviews
+from fmgui.reviews.store import Store
 from tests.catalog.helpers import variants, write_lines
 from tests.reviews.reviewing import COUNT, FILES, sign, write_folder
 from tests.ui.driving import open_case, press, wait
@@ -129,3 +133,33 @@ def test_variants_are_signed_with_one_tick(qtbot, window, opened, tmp_path):
     top.choose(next(iter(top.choices)))
     keys(top, "Ctrl+Return")
     wait(qtbot, lambda: window.context.store.briefs().keys() == {record["id"] for record in records})
+
+
+def test_a_colleagues_export_is_opened_used_and_accepted(qtbot, window, opened, folder, tmp_path):
+    own, store = load(Location(folder)), window.context.store
+    with closing(Store(tmp_path / "theirs")) as theirs:
+        sign(theirs, own, "changes", "reviewer-b", **HANDED)
+        export_reviews(path := tmp_path / "reviews.jsonl", theirs.all_records())
+    state = opened(path)
+    assert (state.standing.state, state.case.local_repair, store.all_records()) == ("changes", None, [])
+    window.reviews.import_button.click()
+    wait(qtbot, lambda: store.standing(own).state == "changes")
+
+    window.reviews.attached_button.click()
+    dialog(qtbot).confirm_button.click()
+    wait(qtbot, lambda: state.case.local_repair and state.result and window.proposals.fixtures)
+    window.reviews.sign_off()
+    keys(dialog(qtbot), "A", "Ctrl+Return")
+    wait(qtbot, lambda: "reviewer-b, please look again." in window.reviews.headline.text())
+
+
+def test_work_for_an_older_content_is_written_only_when_confirmed_twice(qtbot, window, opened, folder):
+    sign(window.context.store, load(Location(folder)), "changes", "reviewer-b", **HANDED)
+    (folder / "fixed.py").write_text(later := COUNT.format("not x < limit"))
+    opened(folder)
+    window.reviews.attached_button.click()
+    (top := dialog(qtbot)).confirm_button.click()
+    assert "fixed line 2" in top.message.text() and window.save_work() == []
+    assert (folder / "fixed.py").read_text() == later
+    top.confirm_button.click()
+    wait(qtbot, lambda: (folder / "fixed.py").read_text() == HANDED["repair"])

@@ -55,7 +55,10 @@ def _from_record(review: Review) -> Case:
         raise Unreadable("it is not a record")
     case = replace(case_from_record(record, None, review.case), requirements=Requirements(review.requires))
     if not review.fixtures:
-        return case
+        marked = {
+            stage: replace(code, suggested=is_suggestion(code.text)) for stage, code in case.sources.items()
+        }
+        return replace(case, sources=marked)
     # A case folder was signed, and in its record each stage's code has been joined to the harness.
     sources = {stage: _parted(source) if source.present else source for stage, source in case.sources.items()}
     return replace(case, sources=sources, fixtures=tuple(map(parse_fixture, review.fixtures)))

@@ -16,7 +16,7 @@ from fmgui.casefiles.reviewed.records import Record
 from fmgui.compare.grid import Row
 from fmgui.model.case import Case, Location
 from fmgui.model.run import CaseRun
-from fmgui.reviews.exchange import MergeCount, export_reviews, import_reviews
+from fmgui.reviews.exchange import MergeCount, export_reviews, import_history, import_reviews
 from fmgui.reviews.store import open_case
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.library import LibraryController
@@ -83,6 +83,12 @@ class SharingController(QObject):
     def import_from(self, path: Path) -> None:
         merge = partial(import_reviews, self._context.store, path)
         self._context.tasks.spawn(self._exchange(merge, f"Imported {path}"))
+
+    def import_open_case(self) -> None:
+        """Its entries in the review export that it was opened from."""
+        if case := self._state.case:
+            merge = partial(import_history, self._context.store, case)
+            self._context.tasks.spawn(self._exchange(merge, f"Imported the reviews of {case.id}"))
 
     async def _preview_export(self, scope: ExportScope, case: Case | None) -> None:
         self.export_previewed.emit(await in_thread(partial(self._histories, scope, case)))

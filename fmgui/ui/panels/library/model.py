@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QColor
 
+from fmgui.casefiles.summary import is_of_reviews
 from fmgui.catalog.entry import Entry
 from fmgui.catalog.library import Library, Listing
 from fmgui.catalog.query import CaseMarks, Order, Verified
@@ -83,6 +84,8 @@ class CaseTableModel(QAbstractTableModel):
                 return f"{one_line(entry.id)} ⚑", "warn"
             case Column.ID:
                 return one_line(entry.id), "text"
+            case Column.TITLE if is_of_reviews(entry.key) and entry.location:
+                return f"{short_title(entry.title)} (in {one_line(entry.location.path.name)})", "text"
             case Column.TITLE:
                 return short_title(entry.title), "text"
             case Column.CATEGORY:

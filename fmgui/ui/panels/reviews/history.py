@@ -67,7 +67,7 @@ class HistoryList(QTreeWidget):
             status = standing.status_of(entry)
             text = f"{entry.symbol} {entry.caption} by {entry.reviewer}"
             aside, ink = (
-                (entry.when, entry.tone)
+                ("", entry.tone)
                 if status == "current"
                 else (status.replace("set aside", "dismissed"), "muted")
             )

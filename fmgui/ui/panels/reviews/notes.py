@@ -104,7 +104,7 @@ class NoteDialog(ReviewDialog):
         self._show_status()
         waiting = [box for box in self.boxes if not box.discussion.is_done]
         (waiting[0].answer if waiting and not draft.text else self.text).setFocus()
-        open_at(self, 640, 240 + 120 * min(len(self.boxes), 3))
+        open_at(self, 640, 220 + 100 * min(len(self.boxes), 3))
 
     def confirm(self) -> None:
         """An answer that was typed and not sent is sent first."""
@@ -125,7 +125,7 @@ class NoteDialog(ReviewDialog):
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(inner)
         self.body.addWidget(scroll, 1)
-        if not self.name.text():
+        if not self._reviews.is_name_known:
             form = QFormLayout()
             form.addRow("Revie&wer", self.name)
             self.body.addLayout(form)

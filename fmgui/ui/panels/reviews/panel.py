@@ -62,7 +62,12 @@ class ReviewPanel(Panel):
         self.export_button = button(
             "Export…", self.strip.ask_export, "One file with the case and its reviews"
         )
-        self.tools.setLayout(tools(self.attached_button, self.export_button))
+        self.import_button = button(
+            "Import",
+            sharing.import_open_case,
+            "Keep this file's reviews of the case, so that your own copy has them",
+        )
+        self.tools.setLayout(tools(self.attached_button, self.import_button, self.export_button))
         self.row_buttons: dict[str, QToolButton] = {
             command.text: button(command.text, command.perform) for command in self._row_commands()
         }
@@ -109,9 +114,6 @@ class ReviewPanel(Panel):
         def is_done(done: bool) -> bool:
             return self._discussion is not None and self._discussion.is_done is done
 
-        def has_attached() -> bool:
-            return bool(self._item.review and self._item.review.attached and not self._item.note)
-
         state, command = self.state, partial(Command, "")
         return [
             command(
@@ -121,7 +123,6 @@ class ReviewPanel(Panel):
             command("Answer…", self._answer, "", lambda: self._discussion is not None),
             command("Mark done", self._toggle_done, "", partial(is_done, False)),
             command("Reopen", self._toggle_done, "", partial(is_done, True)),
-            command("See attached work…", self.see_attached, "", has_attached),
             command("Dismiss…", self._dismiss, "", lambda: self._vote in state.standing.counted),
             command("Restore…", self._dismiss, "", lambda: self._vote in state.standing.set_aside),
         ]
@@ -158,6 +159,7 @@ class ReviewPanel(Panel):
         self.history.fill(standing or Standing(), self._reviews.drafts.items)
         self.history.setVisible(self.history.item is not None)
         self.attached_button.setVisible(self.state.standing.latest_attached() is not None)
+        self.import_button.setVisible(bool(self.state.case and self.state.case.history))
         self.export_button.setVisible(bool(self.state.standing.history))
         self._show_item()
 
@@ -201,7 +203,7 @@ class ReviewPanel(Panel):
 
     def _toggle_done(self) -> None:
         case, discussion = self.state.case, self._discussion
-        if case and discussion and self.state.reviewer:
+        if case and discussion and self._reviews.is_name_known:
             self._reviews.reply(case, discussion, self.state.reviewer, "", done=not discussion.is_done)
         else:
             self._answer()  # which asks for the name
