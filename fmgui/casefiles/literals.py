@@ -5,17 +5,18 @@ import json
 import math
 import operator
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain, repeat
 
 from fmgui.casefiles import limits
 from fmgui.casefiles.errors import Unreadable
 from fmgui.casefiles.syntax import parse
 from fmgui.model.fixture import Call
-from fmgui.model.values import Instance, Opaque, Value, encode, show, untag
+from fmgui.model.values import EnumMember, Instance, NamedFields, Opaque, Typed, Value, encode, show, untag
 
 _LARGEST_BITS = 10_000
 _CONSTANTS = {"true": True, "false": False, "null": None, "nan": math.nan, "NaN": math.nan}
@@ -46,6 +47,7 @@ class ValueReader:
 
     def __init__(self) -> None:
         self.names: dict[str, ast.expr] = {}  # what the expressions may refer to
+        self.enums: set[str] = set()  # the classes whose members they may name
         self.used_names: set[str] = set()
         self._values_left = limits.FIXTURE_VALUES
 
@@ -82,6 +84,8 @@ class ValueReader:
                 case ast.Name(name):
                     fault = "is not defined above" if self.names else "is not a value"
                     raise Unreadable(f"{name} {fault}. Put text in quotes.")
+                case ast.Attribute(ast.Name(name), member) if name in self.enums:
+                    return EnumMember(name, f"{name}.{member}")
                 case ast.UnaryOp(ast.USub(), operand):
                     return -self._value(operand)
                 case ast.UnaryOp(ast.UAdd(), operand):
@@ -122,19 +126,52 @@ def _quoted(node: ast.expr) -> str:
     return text if len(text) < 40 else text[:39] + "…"
 
 
-def parse_call(text: str, entry: str = "") -> Call:
-    """The arguments of a call, with or without `entry(...)` around them. Raises Unreadable."""
-    text = text.strip()
+def parse_call(text: str, entry: str = "", like: Call | None = None) -> Call:
+    """The arguments of a call, with or without `entry(...)` around them. Raises Unreadable.
+
+    `like` is a project's call that the text is an edit of. It gives the function and the real types.
+    """
+    text, reader = text.strip(), ValueReader()
+    if like and like.function:
+        entry, reader.enums = like.function, set(_enums_in([like.args, dict(like.kwargs)]))
     if entry and text.startswith(f"{entry}(") and text.endswith(")"):
         text = text[len(entry) + 1 : -1]
-    call = _json_arguments(text) or ValueReader().arguments(_call_tree(text))
+    call = _json_arguments(text) or reader.arguments(_call_tree(text))
     limits.check_nesting([*call.args, *call.kwargs.values()])
+    if like and like.function:
+        return Call(
+            _typed_like(call.args, like.args),
+            _typed_like(dict(call.kwargs), dict(like.kwargs)),
+            like.function,
+        )
     return call
 
 
-def parse_value(text: str) -> Value:
+def _enums_in(value: Value) -> Iterator[str]:
+    if isinstance(value, EnumMember):
+        yield value.type_name
+    elif isinstance(value, list | tuple | set | frozenset | dict):
+        for member in value.items() if isinstance(value, dict) else value:
+            yield from _enums_in(member)
+
+
+def _typed_like(value: Value, model: Value) -> Value:
+    """`value`, with an array, object or the like wherever `model` has one in the same place."""
+    if isinstance(value, dict) and isinstance(model, dict):
+        other = next(iter(model.values()), None)
+        parts: Value = {key: _typed_like(member, model.get(key, other)) for key, member in value.items()}
+    elif isinstance(value, list | tuple) and isinstance(model, list | tuple):
+        models = chain(model, repeat(model[-1] if model else None))
+        parts = type(value)(map(_typed_like, value, models))
+    else:
+        return value
+    kind: Value = type(model)
+    return kind(parts) if isinstance(model, Typed | Instance | NamedFields) else parts
+
+
+def parse_value(text: str, like: Call | None = None) -> Value:
     """One value, in Python's notation or in JSON. Raises Unreadable."""
-    call = parse_call(text)
+    call = parse_call(text, like=like)
     if len(call.args) != 1 or call.kwargs:
         raise Unreadable("Write exactly one value. Put several in a list.")
     return call.args[0]

@@ -31,7 +31,7 @@ def basis_digest(case: Case) -> str:
     """Of all in a case that its verdict depends on, which is more than its content key covers."""
     parts: list[object] = [case.variant, list(case.variants), case.entry, repr(case.comparison)]
     if case.project:
-        parts += [case.project.listing, choices_for(case.uid).python]
+        parts += [case.project.listing, choices_for(case.project.key).python]
     for stage, source in case.sources.items():
         parts += [stage.value, source.program, source.integrity is Integrity.MISMATCH]
         if recording := source.recording:

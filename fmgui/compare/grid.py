@@ -86,7 +86,7 @@ def _obscurity(row: Row) -> tuple[bool, ...]:
     if not checks:
         return ()
     inputs, answers = {check.key[1] for check in checks}, {identity(check.actual) for check in checks}
-    return len(answers) < 2, len(inputs) > 1, not is_stated(row.expected)
+    return len(answers) < 2, len(inputs) > 1, bool(row.call and row.call.locked), not is_stated(row.expected)
 
 
 def _captured_calls(runs: list[StageRun]) -> dict[tuple[int | None, int, str], str]:

@@ -9,6 +9,7 @@ Code is set between backticks.
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from fmgui.compare.contrast import contrast, preview
 from fmgui.compare.values import differences
@@ -22,7 +23,7 @@ from fmgui.model.fixture import Comparison, Part
 from fmgui.model.prose import as_sentence, ordinal
 from fmgui.model.run import Check, InTest, Outcome
 from fmgui.model.trace import Scope, Site
-from fmgui.model.values import Value, identity, is_stated, show
+from fmgui.model.values import Typed, Value, identity, is_stated, show
 
 _LONGEST_BINDINGS = 48
 
@@ -124,8 +125,18 @@ def _result(case: Case, check: Check, loops: Loops | None, line: int | None) -> 
 
 
 def _failed_test(check: Check, test: InTest, comparison: Comparison) -> str:
-    if check.call and is_stated(check.expected) and differences(check.actual, check.expected, comparison):
-        return _wrong_answer(check.actual, check.expected, comparison)
+    if check.call and is_stated(check.expected):
+        # The test may allow for rounding, so the part to name is one that is furthest off.
+        for tolerance in (0.1, 1e-2, 1e-4, 1e-6, 1e-9, 0):
+            loose = replace(comparison, tolerance=tolerance)
+            if differences(check.actual, check.expected, loose):
+                # Equal shapes may list their points in another order.
+                is_shape = isinstance(check.expected, Typed) and check.expected.kind in (
+                    "shapely",
+                    "geometry",
+                )
+                shape = f"the answer is another shape, {cut(show(check.actual), 2 * LONGEST_ANSWER)}"
+                return shape if is_shape else _wrong_answer(check.actual, check.expected, loose)
     subject = quoted(cut(test.assertion, 2 * LONGEST_ANSWER)) if test.assertion else "the test"
     is_news = test.failure not in ("", f"assert {test.assertion}")
     return f"{subject} fails ({cut(test.failure, 2 * LONGEST_ANSWER)})" if is_news else f"{subject} fails"

@@ -21,7 +21,7 @@ class Project:
     # For tests that were written against another copy of the module.
     aliases: tuple[str, ...] = ()  # other names under which they import it
     bare_names: bool = False  # they use its names without importing them
-    uid: str = ""  # the case's, under which the user's choice of interpreter is remembered
+    uid: str = ""  # the case's
 
     @cached_property
     def listing(self) -> str:
@@ -34,6 +34,11 @@ class Project:
             *(f"{path}: {_digest(data)}" for path, data in sorted(self.files.items())),
         ]
         return "".join(f"{line}\n" for line in lines)
+
+    @property
+    def key(self) -> str:
+        """What the user's choices are remembered under. A case written by hand may have no uid."""
+        return self.uid or self.listing
 
     def import_root(self, path: str) -> str:
         """The folder from which a file is imported. "" is the top.

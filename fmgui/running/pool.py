@@ -69,7 +69,7 @@ class Pool:
         settings = self.settings
         if project is None:
             return self.system(settings.python)[0]
-        python = (not settings.python_for_all and choices_for(project.uid).python) or settings.python
+        python = (not settings.python_for_all and choices_for(project.key).python) or settings.python
         with self._setting_up:
             if python not in self._with_packages:
                 self._with_packages[python] = with_packages(python)

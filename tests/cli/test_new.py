@@ -39,7 +39,7 @@ def test_new_takes_a_bug_as_a_collection_has_it(tmp_path):
     assert fmgui("verify", tmp_path / "bug").returncode == 0
 
 
-def test_new_takes_the_tests_that_came_with_a_bug_and_lists_the_rest(tmp_path):
+def test_new_takes_the_tests_that_came_with_a_bug_and_lists_what_it_copied(tmp_path):
     (tmp_path / "bad.py").write_text("def first(xs):\n    return xs[0]\n")
     (tmp_path / "good.py").write_text("def first(xs):\n    return min(xs[:1])\n")
     tests = (
@@ -48,8 +48,6 @@ def test_new_takes_the_tests_that_came_with_a_bug_and_lists_the_rest(tmp_path):
     (tmp_path / "t.py").write_text(tests)
     done = fmgui("new", "bug", "--broken", "bad.py", "--fixed", "good.py", "--tests", "t.py", cwd=tmp_path)
     assert done.returncode == 0
-    assert (
-        "Left out: line 3: it checks a part" in done.stdout and "Took 2 fixtures for first()" in done.stdout
-    )
+    assert "  bad.py\n  t.py\npytest has 1 test for bad.py: 1 failed.\n" in done.stdout
     assert "format = 3" in (tmp_path / "bug/case.toml").read_text()
     assert fmgui("verify", tmp_path / "bug").returncode == 0

@@ -72,7 +72,9 @@ class DisagreementMap(QObject):
         probes = list(picture.probes())
         calls = [probe.call for probe in probes]
         steps = _STEPS + _STEPS_A_CHARACTER * len(calls[0].key)
-        call = partial(self._context.runner.call, comparison=case.comparison, steps=steps)
+        call = partial(
+            self._context.runner.call, comparison=case.comparison, steps=steps, project=case.project
+        )
         answers = {
             stage: call(case.lineup[stage].text, case.entry, calls, task.token) for stage in case.runnable
         }

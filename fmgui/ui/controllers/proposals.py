@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from fmgui.casefiles import read_fixtures
 from fmgui.model.case import Case
-from fmgui.model.fixture import Fixture
+from fmgui.model.fixture import Fixture, naming_functions
 from fmgui.model.prose import counted
 from fmgui.model.values import identity
 from fmgui.reviews.work import PROPOSED
@@ -18,7 +18,7 @@ from fmgui.ui.tasks import in_thread
 
 
 class ProposalController(QObject):
-    """Adds and removes the reviewer's fixtures, fixture time as a step that can be undone."""
+    """Adds and removes the reviewer's fixtures, each time as a step that can be undone."""
 
     changed = Signal(object)  # list[Fixture]
     preview_needed = Signal(object)  # list[Fixture] that the user has asked to keep, but has not seen
@@ -73,6 +73,8 @@ class ProposalController(QObject):
 
     async def _add_file(self, case: Case, path: Path) -> None:
         fixtures = await in_thread(lambda task: read_fixtures(path))
+        if case.project:
+            fixtures = naming_functions(fixtures, case.entry)
         if self._state.case and self._state.case.key == case.key:
             self.keep(fixtures)
         else:

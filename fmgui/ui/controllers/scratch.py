@@ -61,7 +61,10 @@ class ScratchController(QObject):
     def change(self, call: Call) -> None:
         """The old expected value, and an example's other answers, say nothing of the new input."""
         before = self._state.scratch or self._copy()
-        if before is None or call.key == before.call.key:
+        if before is None:
+            return
+        call = replace(call, function=before.call.function)
+        if call.key == before.call.key:
             return
         after = Scratch(before.label, call)
         if self._gesture_edit:
@@ -85,7 +88,8 @@ class ScratchController(QObject):
     def _copy(self) -> Scratch | None:
         row = self._state.row
         if row and row.call and self.can_start:
-            return Scratch(f"copy of {row.label}", row.call, row.expected, has_expected=True)
+            # A project's test compares in its own way, so its expected value does not come along.
+            return Scratch(f"copy of {row.label}", row.call, row.expected, has_expected=not row.call.function)
         return None
 
     def _show(self, scratch: Scratch, *, is_edited: bool) -> None:
@@ -132,7 +136,9 @@ class _ScratchRunner(QObject):
     async def _run(self, case: Case, stage: Stage, call: Call) -> None:
         runner, text = self._context.runner, case.lineup[stage].text
         [self._answers[stage]] = await in_thread(
-            lambda task: runner.call(text, case.entry, [call], task.token, comparison=case.comparison)
+            lambda task: runner.call(
+                text, case.entry, [call], task.token, comparison=case.comparison, project=case.project
+            )
         )
         if not (self._wait.isActive() and any(task.busy for task in self._tasks.values())):
             self._show_and_go_on()

@@ -73,6 +73,7 @@ class RunStatus(Panel):
         context.consent.checked.connect(self._checked)
         context.consent.question_asked.connect(self._ask_consent)
         self.state.case_changed.connect(self._refresh)
+        self.state.finished.connect(self._refresh)
         self._refresh()
 
     def _ask_consent(self, question: str, grant: Callable[[], None]) -> None:
@@ -101,9 +102,10 @@ class RunStatus(Panel):
         consent, case = self.context.consent, self.state.case
         other = case.recorded_python if case and case.recorded_python != consent.python else ""
         recorded = f", recorded on {other[:20]}" if other else ""
-        self.python.say(
-            f"Python {consent.python}{recorded}" if consent.python else "", tip="Click to choose another."
-        )
+        # A project's tests may have an interpreter of their own.
+        result = self.state.result
+        python = (result.python if result else "") if case and case.project else consent.python
+        self.python.say(f"Python {python}{recorded}" if python else "", tip="Click to choose another.")
         if consent.problem:
             text, role = "✗ Cannot run code", "bad"
         elif consent.protections is None:

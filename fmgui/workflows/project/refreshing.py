@@ -10,10 +10,13 @@ from pathlib import Path
 from fmgui.casefiles.errors import LoadError, errors_named
 from fmgui.casefiles.folder import STAGE_FILES
 from fmgui.casefiles.project import PROJECT
+from fmgui.folders import home
 from fmgui.model.case import CASE_STAGES, Case, Stage
+from fmgui.model.project import Project
 from fmgui.model.run import Outcome
 from fmgui.running import CancelToken, Runner
 from fmgui.running.project.choices import ProjectChoices, choices_for, remember
+from fmgui.running.workers import find_interpreter
 from fmgui.workflows.new_case import copies_of
 from fmgui.workflows.project.importing import ImportedProject, import_project
 from fmgui.workflows.project.starting import choices_after, lasting_name, stamp_of
@@ -87,9 +90,11 @@ def refresh(runner: Runner, case: Case, token: CancelToken | None = None) -> str
     return f"Refreshed {case.id}.{said}{news} What was replaced is in {copies}."
 
 
-def choose_interpreter(case: Case, python: str) -> None:
-    """Remembers the user's choice for a project case. Raises FileError or OSError."""
-    remember(case.uid, replace(choices_for(case.uid), python=lasting_name(python)))
+def choose_interpreter(project: Project, python: str) -> None:
+    """Remembers the user's choice for a project case. Raises RunnerError, LoadError and FileError."""
+    find_interpreter(python)
+    with errors_named(home()):
+        remember(project.key, replace(choices_for(project.key), python=lasting_name(python)))
 
 
 def _choices(case: Case) -> ProjectChoices:

@@ -195,7 +195,14 @@ class PicturePanel(Panel):
             source = f"The value below is only what {versus}: check it against the contract."
             unproven = fixture.case.lineup[Stage.FIXED].is_unproven
         KeepDialog(
-            self, scratch.label, scratch.call, expected, source, self._propose, unproven=unproven
+            self,
+            scratch.label,
+            scratch.call,
+            expected,
+            source,
+            self._propose,
+            unproven=unproven,
+            answer=fixture.row.expected,
         ).open()
 
     def _propose(self, fixture: Fixture) -> None:

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from fmgui.casefiles.errors import Unreadable
 from fmgui.casefiles.literals import arguments_text, parse_call, parse_value
 from fmgui.model.fixture import Call, Fixture
+from fmgui.model.values import Value
 from fmgui.ui.controllers.scratch import ScratchController
 from fmgui.ui.state import State
 from fmgui.ui.text import as_markup, label
@@ -98,7 +99,10 @@ class ScratchBar(QWidget):
         if not (self._state.case and self.field.toPlainText().strip()):
             return
         try:
-            call = parse_call(_typed_text(self.field), self._state.case.entry)
+            scratch = self._state.scratch
+            call = parse_call(
+                _typed_text(self.field), self._state.case.entry, scratch.call if scratch else None
+            )
         except Unreadable as error:
             self.error_reported.emit(str(error))
         else:
@@ -153,12 +157,12 @@ class InputDialog(_Form):
         )
         self.text.setFont(code_font())
         self.text.setTabChangesFocus(True)
-        self._entry, self._then = entry, then
-        lead = f"The arguments of {entry}, in Python or JSON. All stages run on them."
+        self._entry, self._call, self._then = entry, call, then
+        lead = f"The arguments of {call.function or entry}, in Python or JSON. All stages run on them."
         super().__init__(parent, "Type the input", lead, "&Run", {"&Arguments": self.text})
 
     def submit(self) -> None:
-        self._then(parse_call(_typed_text(self.text), self._entry))
+        self._then(parse_call(_typed_text(self.text), self._entry, self._call))
 
 
 class KeepDialog(_Form):
@@ -174,6 +178,7 @@ class KeepDialog(_Form):
         then: Callable[[Fixture], None],
         *,
         unproven: bool = False,
+        answer: Value = None,
     ) -> None:
         self.confirmed = QCheckBox("I have &checked this value")
         self.confirmed.setToolTip(
@@ -185,6 +190,7 @@ class KeepDialog(_Form):
         self.expected.setFont(code_font())
         self.name.selectAll()
         self._call, self._then = call, then
+        self._like = Call((answer,), {}, call.function)  # a project's answer has types that its text has not
         lead = f"It is kept on this computer, apart from the case's own fixtures. {source}"
         rows: dict[str, QWidget] = {"&Label": self.name, "&Expected value": self.expected}
         super().__init__(
@@ -196,5 +202,5 @@ class KeepDialog(_Form):
     def submit(self) -> None:
         if not self.name.text().strip():
             raise Unreadable("Give the fixture a label.")
-        name, expected = self.name.text().strip(), parse_value(self.expected.text())
+        name, expected = self.name.text().strip(), parse_value(self.expected.text(), self._like)
         self._then(Fixture(name, self._call, expected, confirmed=self.confirmed.isChecked()))
