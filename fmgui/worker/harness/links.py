@@ -67,8 +67,8 @@ def _suspects(
         elif reach is Reach.STATEMENT:
             found += _since(calls, index)
     # Of the branches of a loop's body, only the one that ran in this iteration counts.
-    latest = max((call.checks_before for call in looped), default=0)
-    found += [call for call in looped if call.checks_before == latest]
+    last_iteration = max((call.checks_before for call in looped), default=0)
+    found += [call for call in looped if call.checks_before == last_iteration]
     return sorted(found, key=lambda call: call.index)
 
 
