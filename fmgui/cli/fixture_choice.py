@@ -41,7 +41,7 @@ def _choose(result: CaseRun, label: str | None, variant: int | None) -> Row:
     wanted = [None, case.variant, *case.variants] if variant is None else [None, variant]
     groups = [build_rows(run for run in result.runs if run.variant == each) for each in dict.fromkeys(wanted)]
     for rows in groups:
-        if rows := [row for row in rows if label in (None, row.label)]:
+        if rows := [row for row in rows if label in (None, row.label, row.group if case.project else None)]:
             return telling_first(rows)[0]
     labels = list(dict.fromkeys(row.label for rows in groups for row in rows))
     if label is None or not labels:

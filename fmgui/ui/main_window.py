@@ -16,6 +16,7 @@ from fmgui.ui.controllers.batch import BatchController
 from fmgui.ui.controllers.candidates import CandidateController
 from fmgui.ui.controllers.case_flow import CaseFlow
 from fmgui.ui.controllers.library import LibraryController
+from fmgui.ui.controllers.nearby_repair import NearbyRepairController
 from fmgui.ui.controllers.open_case import OpenCaseController
 from fmgui.ui.controllers.pictures import PictureController
 from fmgui.ui.controllers.proposals import ProposalController
@@ -81,7 +82,8 @@ class MainWindow(QMainWindow):
         self.candidates = CandidateController(context, self.cases, self.proposals, self.repairs, self)
         self.tracing = TraceController(context, self)
         self.questions = QuestionController(context, self.proposals, self)
-        self.flow = CaseFlow(context, self.runs, self.candidates, self.tracing, self.auditing, self)
+        nearby = NearbyRepairController(context, self.cases, self)
+        self.flow = CaseFlow(context, self.runs, self.candidates, nearby, self.tracing, self.auditing, self)
         self.files = FileCommands(context, self.cases, self.open_case, self)
         self.banner = Banner(context)
         self.library = LibraryPanel(context, self.cases, self.open_case, self.batch)

@@ -6,6 +6,7 @@ from fmgui.model.fixture import Fixture
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.audit import AuditController
 from fmgui.ui.controllers.candidates import CandidateController
+from fmgui.ui.controllers.nearby_repair import NearbyRepairController
 from fmgui.ui.controllers.run import RunController
 from fmgui.ui.controllers.trace import TraceController
 from fmgui.ui.tasks import LatestTask, pause
@@ -27,6 +28,7 @@ class CaseFlow(QObject):
         context: Context,
         runs: RunController,
         candidates: CandidateController,
+        nearby: NearbyRepairController,
         tracing: TraceController,
         auditing: AuditController,
         parent: QObject,
@@ -35,6 +37,7 @@ class CaseFlow(QObject):
         self.busy = False
         self._state, self._consent = context.state, context.consent
         self._runs, self._candidates, self._tracing, self._auditing = runs, candidates, tracing, auditing
+        self._nearby = nearby
         self._task = LatestTask(context.tasks)
         self._state.case_changed.connect(self.run_again)
         self._state.repair_changed.connect(self._repair_changed)
@@ -51,6 +54,7 @@ class CaseFlow(QObject):
             await self._runs.complete()
 
             await self._candidates.find()
+            await self._nearby.update()
             await self._runs.complete()  # the suggested repair is now a stage too
 
             await self._tracing.explained()

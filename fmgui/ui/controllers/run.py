@@ -137,8 +137,12 @@ class RunController(QObject):
         )
         running = self._is_running
         complete = all((stage, variant) in self._runs for stage in case.runnable for variant in case.variants)
-        python = self._context.consent.python
-        result = CaseRun(case, runs, judge(case, runs), python) if complete and not running else None
+        result = None
+        if complete and not running:
+            # A project's interpreter has just run its tests, so asking for its version does not block.
+            runner, consent = self._context.runner, self._context.consent
+            python = runner.python_version(case.project) if case.project and runs else consent.python
+            result = CaseRun(case, runs, judge(case, runs), python)
         self._state.set_runs(runs, running=running, result=result)
 
 

@@ -84,7 +84,7 @@ class LibraryPanel(Panel):
         yield close("Close all", cases.close_all)
 
     def _lay_out(self) -> None:
-        self.setFocusProxy(self.table)
+        self.focus_target = self.table
         self.check_button.setProperty("role", "primary")
         self.check_button.setMinimumWidth(self.fontMetrics().horizontalAdvance("Check all") + 2 * WIDE)
         self.check_button.setToolTip("Run and audit every case that has no current result")

@@ -2,6 +2,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from fmgui.casefiles import load
+from fmgui.catalog.connection import FORMAT
 from fmgui.folders import CASES
 from fmgui.ui.context import Context
 from fmgui.ui.panels.library.model import Column
@@ -171,7 +172,7 @@ def test_reading_can_be_cancelled_and_taken_up_again(ui, tmp_path):
 def test_a_catalog_that_fails_under_a_search_is_rebuilt(ui, folder, home):
     ui.open(folder)
     ui.cases.library.catalog.close()
-    (home / "catalog-3.sqlite").write_bytes(b"not a database" * 500)
+    (home / f"catalog-{FORMAT}.sqlite").write_bytes(b"not a database" * 500)
     ui.panel.search.field.setText("waggle")
     ui.settle()
     assert ui.ids == ["B-1"]
