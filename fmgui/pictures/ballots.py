@@ -74,6 +74,7 @@ class BallotPicture(Picture):
         self._inks = {name: ink for ink, name in enumerate(sorted({*names, *roster}, key=brief))}
         self.node_points = circle_points(list(self._inks))
         self._approves = subject.mentions("approv") and not subject.mentions("rank|prefer")
+        self._worst_first = subject.takes(r"(worst|least \w+) (to|first)|(best|most \w+|favou?rite) last")
         notes_omissions = bool(roster) or subject.mentions("unranked|left off|omit")
         self._unranked = [
             self._left_out(row[0]) if notes_omissions and not self._approves else [] for row in self._rows
@@ -84,7 +85,9 @@ class BallotPicture(Picture):
         self._cells, self._first_rank = self._lay_out()
         caption = caption_block(subject.arguments_beside([ballots[0].part[:-1]]), self._cells.bounds)
         self.scenes = [text_scene([*self._table(), *caption.marks], caption.bounds)]
-        self.legend = "a row a ballot" + ("" if self._approves else ", first choice on the left")
+        self.legend = "a row a ballot" + (
+            "" if self._approves else ", first choice on the " + ("right" if self._worst_first else "left")
+        )
         self.problems = []
         if spoiled := sum(ballot.spoiled for ballot in ballots):
             self.problems.append(f"A name is repeated on {counted(spoiled, 'ballot')}.")
@@ -92,6 +95,9 @@ class BallotPicture(Picture):
             self.problems.append(
                 f"Only the first {_MOST_ROWS} of {len(groups):,} distinct ballots are drawn."
             )
+
+    def _place(self, rank: int) -> str:
+        return f"[{rank}]" if self._worst_first else ordinal(rank + 1)
 
     def _left_out(self, ballot: Ballot) -> list[Value]:
         ranked = {choice.name for choice in ballot.choices}
@@ -116,7 +122,7 @@ class BallotPicture(Picture):
         ]
         first_rank = len(widths)
         widths += [max(4.5, self._width * most_tied[rank]) for rank in ranks]
-        titles += ["" if self._approves else ordinal(rank + 1) for rank in ranks]
+        titles += ["" if self._approves else self._place(rank) for rank in ranks]
         if most := max(map(len, self._unranked)):
             widths, titles = [*widths, 1, max(9, self._width * most)], [*titles, "", "unranked"]
         keyed = any(field.part == self._rows[0][0].part for field in self._rows[0][0].fields)
@@ -157,7 +163,7 @@ class BallotPicture(Picture):
             if not ballot.choices:
                 yield words(self._cells.box(row, self._first_rank), "–", Role.MUTED)
             for choice, box, follows_tie in self._boxes(row):
-                place = "approved" if self._approves else f"{ordinal(choice.rank + 1)} choice"
+                place = "approved" if self._approves else f"{self._place(choice.rank)} choice"
                 name = f"{place}: {brief(choice.name, 60)}\n{name_of(choice.part)}"
                 yield tint(box, self._inks[choice.name], 0.2, name, choice.part)
                 yield words(box, brief(choice.name, _LONGEST))
@@ -213,7 +219,7 @@ class BallotPicture(Picture):
             return []
         edits = self.list_edits(ballot.part, "ballot")
         parts = [choice.part for choice in ballot.choices]
-        if part in parts[1:] and part != parts[0] and not self._approves:
+        if part in parts[1:] and part != parts[0] and not (self._approves or self._worst_first):
             above = parts[parts.index(part) - 1]
             swapped = replaced(replaced(call, part, value_at(call, above)), above, value_at(call, part))
             edits.insert(0, InputEdit("Rank this one higher", swapped))

@@ -68,6 +68,8 @@ def find_ballots(subject: Subject) -> list[Ballot]:
         slot = subject.slot(part)
         if any(argument.part[:-1] == part for argument in subject.arguments):
             continue  # it only bundles the arguments
+        if _holds_records(slot.field(EACH)):
+            continue
         reader = _BallotReader(subject)
         ballots = []
         for key, item in members(value):
@@ -81,6 +83,17 @@ def find_ballots(subject: Subject) -> list[Ballot]:
             if ballots and not first and slot.is_called(BALLOT_NAMES):
                 return ballots  # all are blank
     return []
+
+
+def _holds_records(slot: Slot) -> bool:
+    """Whether rows of names are such as [voter, party]: read by field, and no name is in two columns."""
+    rows = [row for row in slot.values if isinstance(row, SEQUENCES)]
+    if not (rows and slot.is_record and all(len(row) == len(rows[0]) > 1 for row in rows)):
+        return False
+    if not all(isinstance(name, str) and ">" not in name for row in rows for name in row):
+        return False
+    columns = [set(column) for column in zip(*rows, strict=True)]
+    return sum(map(len, columns)) == len(set().union(*columns)) > len(columns)
 
 
 def holds_scores(subject: Subject, part: Part) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fmgui.model.fixture import Call, Comparison, Part
 from fmgui.model.values import NamedFields, Value
-from fmgui.pictures.parts import CONTAINERS, EXPECTED, members, name_of, value_at, with_containers
+from fmgui.pictures.parts import CONTAINERS, EXPECTED, holds, members, name_of, value_at, with_containers
 from fmgui.pictures.scene import Point
 from fmgui.pictures.slots import Slot
 from fmgui.pictures.usage import EACH, Usage
@@ -128,15 +128,30 @@ class Subject:
         bundled = tuple(argument.name.lower() for argument in self.arguments)
         return [names for names in listed if len(names) == count and names != bundled]
 
+    def described_fields(self, name: str, count: int) -> tuple[str, ...]:
+        """The fields that the contract gives `name`, as in "pixels are [col, row]", if any."""
+        said = (
+            re.finditer(rf"\b{re.escape(name.lower())}\b[\w\s:-]{{1,40}}{_NAMED_FIELDS.pattern}", self.hint)
+            if name[1:]
+            else ()
+        )
+        listed = (tuple(re.split(", ?", found[1])) for found in said)
+        return next((names for names in listed if len(names) == count), ())
+
     def field_names(self, row: Part, count: int) -> list[str]:
         """What the code, or else the contract, calls the fields of `row`. A field with no name has ""."""
         first = self.sample_of(tuple(0 if key is EACH else key for key in row))
         if isinstance(first, NamedFields) and len(first) == count:
             return list(first._fields)
         named = [next(iter(self.usage.of(*row, index).names), "") for index in range(count)]
-        if all(named):
+        use = self.usage.of(*row)
+        if all(named) or (
+            use.iterated and not use.has_fields and isinstance(first, CONTAINERS) and holds(first, CONTAINERS)
+        ):
             return named
-        fitting = self.listed_fields(count)
+        holder = self.slot(tuple(0 if key is EACH else key for key in row[:-1])).name if row[1:] else ""
+        described = self.described_fields(holder, count)
+        fitting = [described] if described else self.listed_fields(count)
         return list(fitting[0]) if len(fitting) == 1 else named
 
     def holds_records(self, part: Part) -> bool:

@@ -81,6 +81,25 @@ def test_deltas_and_cells_are_not_points_and_the_answer_does_not_stand_in(contra
     )
 
 
+@pytest.mark.parametrize(
+    ("contract", "lines", "found"),
+    [
+        ("", ["return [f(a, b, p) for p in other for a, b in zip(ring, ring[1:])]"], ["polygon", "points"]),
+        ("", ["return sum(each[1] - each[0] for each in other)"], ["polygon"]),
+        ("The other are [col, row].", ["return [f(each[0], each[1]) for each in other]"], ["polygon"]),
+    ],
+)
+def test_pairs_beside_a_ring_are_read_by_their_own_use(contract, lines, found):
+    assert forms(GIS + contract, body("ring, other", *lines), (square(0, 0, 9), BEND, 0)) == found
+
+
+def test_pairs_of_measures_in_an_answer_are_no_points():
+    picture = picture_of(
+        GIS + "Return [vertex count, area] rows.", body("rings", "pass"), ([square(0, 0, 2)], [[4, 8]])
+    )
+    assert not wrong(picture, [[5, 8]]).marks[0]
+
+
 def test_two_indices_are_no_point_where_other_fixtures_have_more_or_fewer():
     code = body("line, pinned", "return set(pinned)")
     fixtures = (BEND, [1, 2], 0), (BEND, [], 0), (BEND, [0], 0)

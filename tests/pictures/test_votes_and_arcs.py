@@ -51,6 +51,16 @@ def test_scores_and_single_names_are_no_rankings(contract, ballots, view):
     assert view_of(VOTING + contract, TAKES_BALLOTS, (ballots, "B")) == view
 
 
+def test_a_voter_and_a_party_are_no_ranking():
+    code = "def solve(ballots):\n    return {each[0]: each[1] for each in ballots}"
+    assert view_of(VOTING, code, ([["u", "A"], ["v", "B"]], 0)) == "Table"
+
+
+def test_a_ballot_that_starts_with_the_worst_has_no_first_place_on_the_left():
+    picture = picture_of(VOTING + "A ballot goes from worst to best.", TAKES_BALLOTS, ([["A", "B"]], "A"))
+    assert "1st" not in texts(picture.scenes[0].marks)
+
+
 def test_approvals_have_no_order():
     picture = picture_of(VOTING + "Approval ballots.", TAKES_BALLOTS, ([["A", "B"]], "A"))
     assert "1st" not in texts(picture.scenes[0].marks)

@@ -14,7 +14,7 @@ from fmgui.pictures.subject import Subject
 from fmgui.pictures.usage import EACH
 
 _GRAPH = r"(di)?graphs?\b|arcs?\b|nodes\b|edge list|(un)?directed|adjacency|spanning|topological"
-_GRAPH += r"|dependenc|dag\b"
+_GRAPH += r"|dependenc|dag\b|tournament"
 _END_NAMES = (
     ("from|frm|fr|f|fnode", "to|t|tnode"),
     ("source|src", "target|dst|dest"),

@@ -154,7 +154,14 @@ def find_readings(subject: Subject, items_of: Callable[[Subject], Sequence[Item]
         return
     ways = list(dict.fromkeys(way for _, items in examples for item in items for way in item.names))
     sample = max((expected for expected, _ in examples), key=lambda expected: not _is_blank(expected))
-    done: set[Part] = set()
+    # A key that names an item is no component, such as "dangles": the answer has a value for each item.
+    done: set[Part] = {
+        (name,)
+        for _, items in examples
+        for item in items
+        for name in item.names.values()
+        if isinstance(name, str)
+    }
     for reading in _readings(subject, sample, ways):
         if done & {(), reading.component}:
             continue

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from fmgui.model.fixture import Part
 from fmgui.model.values import Value
 from fmgui.pictures.items.answers import INDEX, VALUE, Item
-from fmgui.pictures.parts import CONTAINERS, SEQUENCES, brief, is_name, is_real, members, value_at
+from fmgui.pictures.parts import CONTAINERS, SEQUENCES, brief, holds, is_name, is_real, members, value_at
 from fmgui.pictures.slots import has_word
 from fmgui.pictures.subject import Argument, Subject
 from fmgui.pictures.usage import EACH, Use
@@ -146,6 +146,8 @@ def _is_flat(subject: Subject, part: Part, value: Value) -> bool:
     if not all(isinstance(row, SEQUENCES) for row in rows) or max(map(len, rows)) > _MOST_FIELDS:
         return True
     use = subject.usage.of(*part, EACH)
+    if use.iterated and not use.has_fields and any(holds(row, CONTAINERS) for row in rows):
+        return True
     return not any(rows) or (
         isinstance(value, dict) and not use.has_fields and (use.iterated or len(set(map(len, rows))) > 1)
     )

@@ -153,6 +153,7 @@ class ShapeClaims:
             for holder, items in list(self._groups.items())[:3]
             if len(items) <= _MOST_ITEMS and isinstance(subject.expected, list | tuple | dict | set)
             for reading in find_readings(subject, items_in(holder))
+            if all(isinstance(key, str) for key in reading.component)
             # Numbers that are merely as many as the vertices may be anything.
             if reading.form is not AnswerForm.BY_POSITION or subject.returns(r"each|every|per\b")
         ]
@@ -206,7 +207,7 @@ class ShapeClaims:
 
 
 def _groups(shapes: Sequence[PlaneShape]) -> dict[Part, list[Item]]:
-    """The members of each collection of shapes, by its part. With none, the vertices of each run."""
+    """The members of each collection of shapes, by its part. Loose points, or a lone run, are one too."""
     groups: dict[Part, dict[Part, Item]] = defaultdict(dict)
     chains = [(shape.form, chain) for shape in shapes for chain in shape.chains]
     for _, chain in chains:
@@ -214,8 +215,10 @@ def _groups(shapes: Sequence[PlaneShape]) -> dict[Part, list[Item]]:
             names = {} if chain.title.id is None else {"id": chain.title.id}
             names |= {INDEX: member[-1]} if isinstance(member[-1], int) else {}
             groups[member[:-1]].setdefault(member, Item(member, chain.title.text, names))
-    for form, chain in chains if not groups else ():
-        for index in range(len(chain.points[: _MOST_ITEMS + 1])) if form is not Form.POINT else ():
+    alone = not groups
+    for form, chain in chains:
+        wanted = form is Form.POINTS or (alone and form is not Form.POINT)
+        for index in range(len(chain.points[: _MOST_ITEMS + 1])) if wanted else ():
             part = chain.vertex_part(index)
             groups[chain.part][part] = Item(part, f"vertex {index}", {INDEX: index})
     return {holder: list(items.values()) for holder, items in groups.items()}

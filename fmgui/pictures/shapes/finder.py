@@ -19,14 +19,13 @@ from fmgui.pictures.parts import (
 )
 from fmgui.pictures.shapes.forms import (
     LINE_NAMES,
-    RING_NAMES,
     answered_form,
     given_form,
     has_holes,
     usually_closed,
 )
 from fmgui.pictures.shapes.geometry import Chain, Exact, Form, PlaneShape, Storage, Title
-from fmgui.pictures.shapes.points import Corners, corners_of, point_at
+from fmgui.pictures.shapes.points import GEOMETRY_NAMES, Corners, corners_of, point_at
 from fmgui.pictures.shapes.wkt import from_wkt
 from fmgui.pictures.slots import Slot, has_word
 from fmgui.pictures.subject import Subject
@@ -35,7 +34,6 @@ from fmgui.pictures.usage import EACH
 _DEEPEST = 10
 _MOST_WITH_EXTRAS = 200
 _ID = r"id|name|label|key|[a-z]id"
-_GEOMETRY_NAMES = rf"{RING_NAMES}|poly(line)?s?|linestring|points?|pts|coords|coordinates|vertices|xy"
 _BOX_NAMES = r"(box|bbox|rect|rectangle|envelope|extent|window)(e?s)?|bounds"
 _HOLDERS = {"Feature": "geometry", "FeatureCollection": "features", "GeometryCollection": "geometries"}
 _GEOJSON = {"Point": Form.POINT, "MultiPoint": Form.POINTS, "LineString": Form.LINE, "Polygon": Form.POLYGON}
@@ -141,7 +139,7 @@ class ShapeFinder:
             else:
                 self._forms[key] = given_form(run, slot, name, self._subject)
         form = self._forms[key]
-        named = bool(corners.names) or has_word(name, _GEOMETRY_NAMES)
+        named = bool(corners.names) or has_word(name, GEOMETRY_NAMES)
         left_open = (
             form is Form.LINE and not chain.closed and not has_word(name, LINE_NAMES) and usually_closed(slot)
         )

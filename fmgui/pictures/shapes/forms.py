@@ -5,12 +5,11 @@ from collections.abc import Collection
 from fmgui.model.values import Value
 from fmgui.pictures.parts import SEQUENCES, is_real
 from fmgui.pictures.shapes.geometry import Form
-from fmgui.pictures.shapes.points import point_in
+from fmgui.pictures.shapes.points import RING_NAMES, point_in
 from fmgui.pictures.slots import Slot, has_word
 from fmgui.pictures.subject import Subject
 from fmgui.pictures.usage import EACH
 
-RING_NAMES = r"(ring|polygon|poly|shell|hole|hull|exterior|interior|outer|parcel|triangle|face)s?"
 LINE_NAMES = (
     r"(line|polyline|linestring|arc|path|route|track|trace|segment|seg|chain|stroke|waypoint|way|road)s?"
 )
@@ -60,6 +59,13 @@ def given_form(run: Value, slot: Slot, name: str, subject: Subject) -> Form:
         return Form.POLYGON
     if subject.mentions(_SET_WORDS) and not (says_line or usually_closed(slot)):
         return Form.POINTS
+    use = slot.use
+    if (
+        subject.usage.walks
+        and use.iterated
+        and not (use.walked or use.indices or use.has_fields or usually_closed(slot))
+    ):
+        return Form.POINTS  # what the code joins up is something else
     if closes and (says_ring or not says_line):
         return Form.POLYGON
     if says_line or subject.usage.has_code(_WALKS):

@@ -28,11 +28,14 @@ _DELTA = re.compile(r"d_?(x|y|lon|lng|lat)\d*|.*(delta|off|scale|step|size|res).
 _NO_COORDINATE = re.compile(
     r"lo|hi|[hijrctuvw]\d?|d[rc]|(?!east|north|west|south|left|right|top|bottom)\w{3,}"
 )
-_NO_POINT = r"scale|translate|transform|(delta|offset|step|move|size|range|dim|tile|cell|id|pair|link)s?"
+RING_NAMES = r"(ring|polygon|poly|shell|hole|hull|exterior|interior|outer|parcel|triangle|face)s?"
+GEOMETRY_NAMES = rf"{RING_NAMES}|polylines?|linestring|points?|pts|coords|coordinates|vertices|xy"
+_NO_POINT = r"(delta|offset|step|move|size|range|dim|tile|cell|pixel|span|interval|measure|id|pair|link)s?"
+_NO_POINT += r"|scale|translate|transform"
 _NO_POINT += r"|shape|resolution|spacing|index|indices|refs|counts|weights|areas|lengths"
 _INDICES = r"ind(ex|ices)|[iu], ?[jv]\]|ids\b|pairs\b|counts\b|row, ?col"
 _DELTAS = r"deltas?\b|offsets\b|dx, ?dy"
-_MEASURES = r"area|length|perimeter|width|count|number of|numerator"
+MEASURES = r"area|length|perimeter|width|count|number of|numerator"
 _POSITIONS = r"centroid|cent(er|re)|points?\b|midpoint|intersection|position|location|vertex|x, ?y[\])]"
 _BOX_ORDER = r"x_?min, ?y_?min|min_?x, ?min_?y|left, bottom|west, south|x0, ?y0, ?x1"
 _MOST_FIELDS = 12
@@ -87,7 +90,8 @@ def corners_of(row: Value, slot: Slot, subject: Subject) -> Corners:
         if isinstance(row, NamedFields)
         else tuple(slot.field(index).name for index in range(len(row)))
     )
-    if found := _positional(names):
+    names = names if any(names) else _described(slot, len(row), subject) or names
+    if (found := _positional(names)) is not None:
         return found
     if len(row) == 2:
         latitude_first = subject.mentions(r"lat\w*, ?(lon|lng)") and not subject.mentions(
@@ -102,6 +106,16 @@ def corners_of(row: Value, slot: Slot, subject: Subject) -> Corners:
     return listed if listed and not slot.is_called(_NO_POINT) else Corners()
 
 
+def _holder(slot: Slot, subject: Subject) -> Slot:
+    """The collection of which `slot` is the members, or else `slot` itself."""
+    pattern = slot.pattern[:-1] if slot.pattern[-1] is EACH else ()
+    return subject.slot(tuple(0 if key is EACH else key for key in pattern)) if pattern else slot
+
+
+def _described(slot: Slot, count: int, subject: Subject) -> tuple[str, ...]:
+    return subject.described_fields(_holder(slot, subject).name, count)
+
+
 def _keyed(row: dict[Hashable, Value]) -> Corners:
     keys = tuple(key for key in row if isinstance(key, str)) if len(row) <= _MOST_FIELDS else ()
     return Corners(tuple((keys[x], keys[y]) for x, y in coordinate_pairs(keys)), keys)
@@ -110,6 +124,8 @@ def _keyed(row: dict[Hashable, Value]) -> Corners:
 def _positional(names: tuple[str, ...]) -> Corners | None:
     """A point keeps the order of its numbers, so that it is written as the input has it."""
     pairs = coordinate_pairs(names)
+    if pairs[1:] and any(map(_DELTA.fullmatch, names)):
+        return Corners()  # a transform, say, and no segment
     swapped = any(x > y and "lat" in names[y].lower() for x, y in pairs)
     return Corners(tuple((y, x) if swapped else (x, y) for x, y in pairs), names, swapped) if pairs else None
 
@@ -133,7 +149,14 @@ def _may_be_point(names: tuple[str, ...], slot: Slot, subject: Subject) -> bool:
     if any(slot.field(key).use.indexes for key in (0, 1, EACH)):
         return False
     if slot.pattern[-1] is EACH:
-        holder = subject.slot(tuple(0 if key is EACH else key for key in slot.pattern[:-1]))
+        holder = _holder(slot, subject)
+        # An x is measured against other xs, but the end of an interval against its start.
+        spans = subject.usage.relates((*slot.pattern, 0), (*slot.pattern, 1))
+        if spans and not (
+            holder.is_called(GEOMETRY_NAMES)
+            or any(len(run) > 2 and run[0] == run[-1] for run in holder.values if isinstance(run, SEQUENCES))
+        ):
+            return False
         summed_up = subject.takes(_DELTAS) and subject.usage.has_code(
             r"\+= \w+(\[[01]\])?\n|accumulate|cumsum"
         )
@@ -152,4 +175,4 @@ def _may_be_answered_point(slot: Slot, subject: Subject) -> bool:
         return False
     if slot.pattern[-1] is EACH:
         return True
-    return not slot.name and (subject.mentions(_POSITIONS) or not subject.mentions(_MEASURES))
+    return not slot.name and (subject.mentions(_POSITIONS) or not subject.mentions(MEASURES))

@@ -8,8 +8,8 @@ from fmgui.model.fixture import Part
 from fmgui.model.values import Value
 from fmgui.pictures.parts import EXPECTED, SEQUENCES, brief, is_name, is_number, members
 from fmgui.pictures.shapes.finder import ShapeFinder
-from fmgui.pictures.shapes.geometry import Chain, Form, PlaneShape, Storage, Title
-from fmgui.pictures.shapes.points import coordinate_pairs
+from fmgui.pictures.shapes.geometry import Chain, Form, PlaneShape, Storage, Title, points_of
+from fmgui.pictures.shapes.points import MEASURES, coordinate_pairs
 from fmgui.pictures.slots import has_word
 from fmgui.pictures.subject import Argument, Subject
 from fmgui.pictures.usage import EACH
@@ -67,7 +67,13 @@ def answer_shapes(subject: Subject, answer: Value, given: Sequence[PlaneShape]) 
     if linked and not subject.returns("point|coordinates|centroid|position"):
         return []  # where the input has pairs of indices, so has the answer
     finder = ShapeFinder(subject, {shape.form for shape in given})
-    return list(finder.find(answer, EXPECTED, subject.slot(EXPECTED), Title()))
+    shapes = list(finder.find(answer, EXPECTED, subject.slot(EXPECTED), Title()))
+    if subject.returns(MEASURES) and not subject.returns(r"centroid|cent(er|re)|coordinates|x, ?y\]"):
+        # Such pairs are a count and an area, say, unless the answer should have points of the input.
+        wanted = finder.find(subject.expected, EXPECTED, subject.slot(EXPECTED), Title())
+        if set(points_of(given)).isdisjoint(points_of(wanted)):
+            return [shape for shape in shapes if shape.named or any(chain.closed for chain in shape.chains)]
+    return shapes
 
 
 def _separate_numbers(subject: Subject, shapes: Sequence[PlaneShape]) -> Iterator[PlaneShape]:

@@ -22,6 +22,7 @@ class Use:
     has_fields: bool = False  # it is unpacked, or subscripted by a constant
     iterated: bool = False
     indices: list[str] = field(default_factory=list)  # variables that subscript it or count through it
+    walked: bool = False  # it is sliced, or indexed with an offset, as when each member meets the next
     reordered: bool = False  # it is sorted, shortened or the like in place, so those indices shift
     # Itself:
     key_of: list[str] = field(default_factory=list)  # the collections in which it is looked up
@@ -57,6 +58,11 @@ class Usage:
                     old, new = getattr(merged, name), getattr(use, name)
                     setattr(merged, name, old or new if isinstance(new, bool) else [*old, *new])
         return merged
+
+    @property
+    def walks(self) -> bool:
+        """Whether any part at all is walked."""
+        return any(use.walked for _, use in self._uses)
 
     def has_code(self, pattern: str) -> bool:
         """Whether the code has an idiom, given as a regular expression."""

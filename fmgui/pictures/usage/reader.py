@@ -215,6 +215,8 @@ class _Reader:
         origins = self._read(container, scope)
         if isinstance(key, ast.Constant):
             return self._member(origins, key.value)
+        if isinstance(key, ast.Slice | ast.BinOp):
+            self._note_walk(origins)
         if isinstance(key, ast.UnaryOp):  # only a sequence has a last member
             self._note("iterated", origins)
         for use in self._uses_of(origins):
@@ -228,6 +230,16 @@ class _Reader:
             if isinstance(key, ast.Slice)
             else self._member(origins, EACH)
         )
+
+    def _note_walk(self, origins: Origins) -> None:
+        """A walk along a copy counts for the part whose members the copy has."""
+        copied = (
+            part
+            for origin in origins
+            if isinstance(origin, BuiltCollection)
+            for part in parts_among(origin.iterated)
+        )
+        self._note("walked", origins, *(input_part(part[:-1]) for part in copied if part[-1] is EACH))
 
     def _look_up(self, key: Origins, container: ast.expr) -> None:
         for use in self._uses_of(key):
@@ -296,6 +308,8 @@ class _Reader:
             self._note(
                 "ordered", self._apply(keyword.value, values[0], scope) if keyword.arg == "key" else UNKNOWN
             )
+        if name == "pairwise":
+            self._note_walk(values[0])
         if name in _REORDERS:
             self._note("reordered", values[0])
         match name, operands:
