@@ -14,7 +14,6 @@ from fmgui.pictures.parts import (
     holds,
     is_name,
     is_number,
-    is_plain,
     members,
 )
 from fmgui.pictures.shapes.forms import (
@@ -32,7 +31,7 @@ from fmgui.pictures.subject import Subject
 from fmgui.pictures.usage import EACH
 
 _DEEPEST = 10
-_MOST_WITH_EXTRAS = 200
+_MOST_TRIED, _MOST_WITH_EXTRAS = 50, 200
 _ID = r"id|name|label|key|[a-z]id"
 _BOX_NAMES = r"(box|bbox|rect|rectangle|envelope|extent|window)(e?s)?|bounds"
 _HOLDERS = {"Feature": "geometry", "FeatureCollection": "features", "GeometryCollection": "geometries"}
@@ -66,10 +65,19 @@ class ShapeFinder:
         elif polygon := self._polygon(value, part, slot, title):
             yield polygon
         elif holds(value, (*CONTAINERS, str)):
-            for key, member in members(value):
-                if not is_plain(member) or isinstance(member, str):
-                    inner = _title_of(value, key, part, slot, title)
-                    yield from self.find(member, (*part, key), slot.child(key), inner)
+            yield from self._among_members(value, part, slot, title)
+
+    def _among_members(self, container: Value, part: Part, slot: Slot, title: Title) -> Iterator[PlaneShape]:
+        """A long collection that starts with no shapes is taken to have none."""
+        found = False
+        for count, (key, member) in enumerate(members(container)):
+            if count > _MOST_TRIED and not found:
+                return
+            if isinstance(member, (*CONTAINERS, str)):
+                inner = _title_of(container, key, part, slot, title)
+                for shape in self.find(member, (*part, key), slot.child(key), inner):
+                    found = True
+                    yield shape
 
     def _corners_of(self, row: Value, slot: Slot) -> Corners:
         if not isinstance(row, SEQUENCES) or sum(map(is_number, row[:12])) < 2:

@@ -29,7 +29,7 @@ FILLED = (Form.POLYGON, Form.BOX)
 # How long an edge must be on screen to earn a number, and its ends their coordinates.
 _NUMBER_PIXELS, _COORDINATE_PIXELS = 26, 150
 _FEW_VERTICES, _MOST_NUMBERED, _MOST_ARROWS, _MOST_TITLES = 12, 400, 150, 200
-_INKS = 3
+_INKS, _MOST_NESTED = 3, 30
 
 
 def input_marks(outlines: Sequence[Outline], *, numbers_edges: bool) -> Iterator[Mark]:
@@ -80,7 +80,8 @@ def title_place(outline: Outline, others: Sequence[Outline]) -> tuple[Point, Poi
         return outline.points[0], (0, -1)
     if outline.shape.form in FILLED:
         left, bottom, right, top = bounds_of(outline.points)
-        boxes = (bounds_of(other.points) for other in others if other.shape.form in FILLED)
+        nearby = others if len(others) <= _MOST_NESTED else ()
+        boxes = (bounds_of(other.points) for other in nearby if other.shape.form in FILLED)
         inner = [
             own[3] for own in boxes if left < own[0] and own[2] < right and bottom < own[1] and own[3] < top
         ]
