@@ -79,7 +79,12 @@ def test_a_program_that_does_not_compile_has_nothing_to_draw(tmp_path):
 def test_a_named_variable_is_drawn_in_place_of_those_picked(tmp_path):
     checks = f"check('a', solve({PATHS.args[0]}), 5)\n"
     path = write_record(
-        tmp_path / "a.json", broken=PATHS.side(0), fixed=PATHS.side(1), attempt=None, checks=checks
+        tmp_path / "a.json",
+        broken=PATHS.side(0),
+        fixed=PATHS.side(1),
+        attempt=None,
+        checks=checks,
+        category="Voting",
     )
     draw(path, "-o", tmp_path / "picked.svg")
     draw(path, "--variable", "k", "-o", tmp_path / "named.svg")

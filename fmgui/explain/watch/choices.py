@@ -1,7 +1,7 @@
 """What `min`, `max` or `sorted` chose among: the contenders, their keys, and the outcome."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from fmgui.explain.loops import handed
@@ -12,7 +12,7 @@ from fmgui.model.trace import Site
 from fmgui.model.values import Value
 from fmgui.model.watch import BLANK, Cell, Column, Place, Table, Tone, Words, tone_of
 
-_MOST_ROWS = 10
+_MOST_ROWS, _LONGEST_RANGE = 10, 1000
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,13 @@ class Choice:
 
 
 def _choices_at(frame: Frame) -> list[Choice]:
-    """Those of the statement that the step belongs to, the outermost first."""
-    holder = frame.holder
-    calls = [site for site in holder.step.site.head if _function(site) in ("min", "max", "sorted", "sort")]
-    found = (_choice(holder, call) for call in calls)
-    return [choice for choice in found if choice and len(choice.contenders) > 1]
+    """Those of the step, or else of the nearest one that holds its comprehension or lambda."""
+    calls = [site for site in frame.step.site.head if _function(site) in ("min", "max", "sorted", "sort")]
+    found = [choice for call in calls if (choice := _choice(frame, call)) and len(choice.contenders) > 1]
+    scope = frame.step.scope
+    if found or not scope.is_expression or scope.opener is None:
+        return found
+    return _choices_at(frame.at(scope.opener))
 
 
 def _function(site: Site) -> str:
@@ -62,12 +64,20 @@ def _choice(frame: Frame, call: Site) -> Choice | None:
         return None
     result = frame.get(sources[0].code) if in_place else frame.value(call)
     key = next((word.children[0] for word in call.block("keywords") if word.detail == "key"), None)
-    contenders, code = _from_key_calls(frame, key) if key else ([], None)
-    if not contenders:
-        contenders, code = list(_from_source(frame, sources[0], key)), key
-    if result is ABSENT or (_function(call).startswith("sort") and not isinstance(result, list)):
+    sorts = _function(call).startswith("sort")
+    if result is ABSENT or (sorts and not isinstance(result, list)):
         return None
-    return Choice(frame, call, contenders, code, result if _function(call).startswith("sort") else [result])
+    contenders, code = _from_key_calls(frame, key) if key else ([], None)
+    element = sources[0].child("elt")
+    if element and not (key or sorts) and (contenders := list(_from_generator(frame, element))):
+        chosen = [contender.value for contender in contenders if same(contender.key, result)]
+        return Choice(frame, call, contenders, element, chosen[:1])
+    if not contenders:
+        contenders, code = (
+            _looked_up(frame, _members(frame, sources[0]) or (result if sorts else []), key),
+            key,
+        )
+    return Choice(frame, call, contenders, code, result if sorts else [result])
 
 
 def _from_key_calls(frame: Frame, key: Site) -> tuple[list[Contender], Site | None]:
@@ -83,20 +93,87 @@ def _from_key_calls(frame: Frame, key: Site) -> tuple[list[Contender], Site | No
     return contenders, code
 
 
-def _from_source(frame: Frame, source: Site, key: Site | None) -> Iterator[Contender]:
-    """The keys are known where there is no key function, or it only looks them up, as `tally.get` does."""
-    values = frame.value(source)
+def _visits(frame: Frame, element: Site) -> list[Frame]:
+    """Of the element of a comprehension that the step holds."""
+    trace = frame.loops.trace
+    return [
+        frame.at(index) for index in trace.indexes(element) if trace.steps[index].scope.opener == frame.index
+    ]
+
+
+def _from_generator(frame: Frame, element: Site) -> Iterator[Contender]:
+    """In `min(f(x) for x in xs)`, each `x` is a contender and `f(x)` is its key."""
+    loops = element.parent.block("generators") if element.parent else []
+    names = [name for loop in loops for name in handed(loop)]
+    for visit in _visits(frame, element) if names else ():
+        values = tuple(map(visit.get, names))
+        yield Contender(values if values[1:] else values[0], visit.value(element), visit.place())
+
+
+def _members(frame: Frame, source: Site) -> list[Value]:
+    """Empty where they were not recorded."""
+    values, function = frame.value(source), source.child("func")
     if element := source.child("elt"):
-        steps = frame.loops.trace.steps
-        visits = (
-            index for index in frame.loops.trace.indexes(element) if steps[index].scope.opener == frame.index
-        )
-        values = [frame.at(index).value(element) for index in visits]
+        return [visit.value(element) for visit in _visits(frame, element)]
+    if isinstance(values, CONTAINERS):
+        return sorted(values, key=repr) if isinstance(values, set | frozenset) else list(values)
+    arguments = source.block("args")
+    if function and function.code == "reversed" and arguments:
+        return _members(frame, arguments[0])[::-1]
+    if function and function.code == "range" and len(arguments) == 1:
+        count = frame.value(arguments[0])
+        return list(range(count)) if type(count) is int and count <= _LONGEST_RANGE else []
+    owner = frame.value(function.children[0]) if function and function.syntax == "Attribute" else None
+    is_view = function and isinstance(owner, dict) and function.detail in ("keys", "values", "items")
+    return list(getattr(owner, function.detail)()) if function and is_view else []
+
+
+def _looked_up(frame: Frame, values: Sequence[Value], key: Site | None) -> list[Contender]:
+    """The keys are known where the key function only looks them up, as `tally.get` does."""
     looks_up = key and key.syntax == "Attribute" and key.detail in ("get", "__getitem__")
     table = frame.value(key.children[0]) if key and looks_up else ABSENT
-    members = sorted(values, key=repr) if isinstance(values, set | frozenset) else values
-    for value in members if isinstance(members, CONTAINERS) else ():
-        yield Contender(value, part_of(table, (value,)), frame.place())
+    return [Contender(value, part_of(table, (value,)), frame.place()) for value in values]
+
+
+def _by_shared_fields(choices: Sequence[Choice]) -> Sequence[Choice]:
+    """Records that differ between the sides only in some fields go by their other fields."""
+    pairs = list(zip(choices[0].contenders, choices[-1].contenders, strict=False))
+    fields = [(_fields(one.value), _fields(other.value)) for one, other in pairs]
+    kept = [
+        key
+        for key in fields[0][0]
+        if all(key in one and same(one[key], other.get(key)) for one, other in fields)
+    ]
+
+    def short(value: Value) -> Value:
+        own = tuple(_fields(value).get(key) for key in kept)
+        return own if own[1:] else own[0]
+
+    is_telling = kept and len({repr(short(one.value)) for one, _ in pairs}) == len(pairs)
+    if (
+        not is_telling
+        or len(kept) == len(fields[0][0])
+        or len({len(choice.contenders) for choice in choices}) > 1
+    ):
+        return choices
+    return [
+        replace(
+            choice,
+            contenders=[replace(contender, value=short(contender.value)) for contender in choice.contenders],
+            outcome=list(map(short, choice.outcome)),
+        )
+        for choice in choices
+    ]
+
+
+def _fields(value: Value) -> dict[Value, Value]:
+    return (
+        dict(enumerate(value))
+        if isinstance(value, tuple | list)
+        else value
+        if isinstance(value, dict)
+        else {}
+    )
 
 
 def choice_at(frames: Frames, *, any_choice: bool = False) -> Table | None:
@@ -107,7 +184,7 @@ def choice_at(frames: Frames, *, any_choice: bool = False) -> Table | None:
             *(sorted(map(repr, choices[end].outcome)) for end in (0, -1))
         )
         if any_choice or not (same(choices[0].outcome, choices[-1].outcome) or is_passed_on):
-            return _table(choices)
+            return _table(_by_shared_fields(choices))
     return None
 
 

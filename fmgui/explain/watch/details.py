@@ -17,6 +17,7 @@ from fmgui.explain.watch.moments import Moment
 from fmgui.explain.watch.operands import operands_table
 from fmgui.explain.watch.tallies import Threshold, tallies_of, thresholds
 from fmgui.explain.watch.variable import variable_at
+from fmgui.model.values import Value
 from fmgui.model.watch import Detail, Table, Tallies, Tone, Variable
 
 _NEAR = 3  # of the first differences, how many count as the divergence's own
@@ -56,10 +57,16 @@ class DetailPicker:
         if tallies and _are_alike(tallies):
             tallies = None
         own = None if choice or tallies else self._own_view()
-        unseen = [found for found in self._differences[:2] if found.name not in moment.acting.step.site.binds]
+        unseen = [
+            found for found in self._differences[:_NEAR] if found.name not in moment.acting.step.site.binds
+        ]
         also = [] if tallies or own else unseen[:1]
-        beside = [str(column.title) for column in own.columns] if isinstance(own, Table) else []
-        step = None if choice else operands_table(moment, self._sides, also, beside)
+        is_told = choice and moment.acting.step.site.kind != "test" and _shows_its_cause(choice)
+        step = (
+            None
+            if is_told
+            else operands_table(moment, self._sides, [] if choice else also, _current_row(own))
+        )
         later = None if choice or tallies else self._consequence(own)
         return list(filter(None, [choice, tallies, own, step, later]))
 
@@ -172,6 +179,19 @@ class DetailPicker:
 
 def _variables(detail: Detail) -> Sequence[str]:
     return detail.variables if isinstance(detail, Table) else [detail.name]
+
+
+def _shows_its_cause(choice: Table) -> bool:
+    """Whether the sides have more columns of their own than their outcomes, or choose by other functions."""
+    own = [column.title for column in choice.columns if column.side is not None]
+    return len(own) > 2 or own[0] != own[-1]
+
+
+def _current_row(detail: Detail | None) -> dict[str, Value]:
+    if not isinstance(detail, Table) or detail.current is None:
+        return {}
+    shared = (column for column in detail.columns if column.side is None)
+    return {str(column.title): column.cells[detail.current].value for column in shared}
 
 
 def _are_alike(tallies: Tallies) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from fmgui.explain.loops import handed
 from fmgui.explain.matching import Matching
+from fmgui.explain.variables import assigned_by
 from fmgui.explain.watch.frames import (
     ABSENT,
     CONTAINERS,
@@ -40,6 +41,8 @@ def fits_history(frames: Frames, name: str) -> bool:
 
 
 def _fits(value: Value) -> bool:
+    if isinstance(value, dict) and len(value) > 2 and isinstance(next(iter(value)), tuple):
+        return False
     if isinstance(value, dict):
         return len(value) <= _MOST_KEYS and not any(
             isinstance(member, CONTAINERS) for member in value.values()
@@ -174,7 +177,9 @@ def _context(frames: Frames, rows: Sequence[_Iteration], name: str) -> list[str]
     used = [site for site in sites if site in setters or site in guards]
     names = [target for loop in loops for target in handed(loop)]
     read = {other for site in used for other in names_in(site)}
-    names += [other for site in sites for other in names_in(site) if other in read and other in site.binds]
+    names += [
+        other for site in sites for other in names_in(site) if other in read and other in assigned_by(site)
+    ]
     return [other for other in dict.fromkeys(names) if other != name]
 
 
@@ -208,7 +213,9 @@ def _side_column(ends: Sequence[_Ends], name: str, keys: Part, side: int) -> Col
         tone = Tone.QUIET if cells and same(cells[-1].value, value) else Tone.PLAIN
         differs = not same(values[0], values[-1]) or is_reordered(values[0], values[-1])
         if end:
-            is_old = differs and same(before, values)
+            is_old = differs and (
+                same(before, values) or bool(cells and not all(row) and same(cells[-1].value, value))
+            )
             cells.append(Cell(value, tone_of(side) if differs else tone, end.place(name, keys), is_old))
         else:
             cells.append(Cell(Words("not run"), tone_of(side)))

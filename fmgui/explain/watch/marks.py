@@ -217,12 +217,17 @@ class MarkReader:
                 yield from (mark._replace(tone=Tone.QUIET) for _, mark in marks if mark.end)
 
     def _sources(self, frame: Frame) -> Iterator[str]:
-        """What the step reads, what its iteration was handed, and what went into those since it began."""
+        """What the step and its guards read, what its iteration was handed, and what went into those."""
         step = frame.step
         scopes = [scope for scope in islice(step.scope.lineage(), _MOST_NAMES) if scope.site]
         ended = {name for site in self._loops.turns if site.kind == "turn" for name in handed(site)}
         handed_in = [name for scope in scopes if scope.site for name in handed(scope.site)]
-        wanted = dict.fromkeys([*names_in(step.site), *handed_in])
+        guards = [
+            test for site in step.site.lineage() if site.syntax == "If" and (test := site.child("test"))
+        ]
+        wanted = dict.fromkeys(
+            [*(name for site in (step.site, *guards) for name in names_in(site)), *handed_in]
+        )
         is_in_loop = bool(frame.iterations)
         for earlier in islice(frame.earlier(frame.holder.step.scope.call), _STEPS_BACK):
             site = earlier.step.site
@@ -240,7 +245,9 @@ class MarkReader:
             for site, parts in steps[index].origins.items():
                 if site.text == name and same(value_of(steps[index].values[site]), value):
                     return parts
-        return self._made_from.get(repr(value), ()) if isinstance(value, list | dict) and value else ()
+        setter = frame.last_change(name) if isinstance(value, list | dict) and value else None
+        is_item = setter and (setter.step.scope.is_turn or setter.step.site.kind == "call")
+        return self._made_from.get(repr(value), ()) if is_item else ()
 
     @cached_property
     def _made_from(self) -> dict[str, Sequence[Part]]:

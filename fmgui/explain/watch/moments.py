@@ -7,6 +7,7 @@ from fmgui.explain.divergence import Cause, Divergence
 from fmgui.explain.matching import Matching
 from fmgui.explain.watch.frames import Frame, Frames
 from fmgui.model.trace import Site
+from fmgui.model.values import Opaque
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,18 @@ class Moment:
 def first_difference(frames: Frames, matching: Matching, found: Divergence) -> Moment:
     sites = [frame.step.site for frame in frames]
     if (frames[0].index, frames[1].index) in matching.aligned_steps:
-        pieces = [code if code in site.head else site for code, site in zip(found.code, sites, strict=True)]
+        pieces = list(found.code) if all(map(_says_enough, frames, found.code)) else sites
         return Moment(frames, pieces, found)
     return Moment(frames, [site if side == found.side else None for side, site in enumerate(sites)], found)
+
+
+def _says_enough(frame: Frame, piece: Site) -> bool:
+    """A bare name or an iterator says less than the whole step does."""
+    return (
+        piece in frame.step.site.head
+        and piece.syntax != "Name"
+        and not isinstance(frame.value(piece), Opaque)
+    )
 
 
 def moment_after(before: Frames, frames: Frames, matching: Matching | None) -> Moment:

@@ -6,7 +6,7 @@ broken  max(s1, s2) <= 0   True   → return 'crossing'
 fixed   max(s1, s2) < 0    False
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from fmgui.explain.divergence import Cause
 from fmgui.explain.watch.differences import Difference
@@ -18,26 +18,31 @@ from fmgui.model.watch import BLANK, Cell, Column, Table, Tone, Words, tone_of
 
 _MOST_OPERANDS, _LONGEST_VALUE, _LONGEST_CODE, _LONGEST_NEXT = 6, 40, 44, 30
 _ARITHMETIC = ("min", "max", "abs", "round", "int", "float", "range", "Fraction")
+_NONE: Mapping[str, Value] = {}
 _NOT_RUN = Words("not run")
 
 _Row = list[Cell]  # whose it is, some code, its value, and what that leads to
 
 
 def operands_table(
-    moment: Moment, sides: Sequence[str], also: Sequence[Difference] = (), beside: Collection[str] = ()
+    moment: Moment, sides: Sequence[str], also: Sequence[Difference] = (), beside: Mapping[str, Value] = _NONE
 ) -> Table | None:
     """The variables `also` follow, as they are once they differ, unless the step gave just their values.
 
-    Those that are on show `beside` the table are left out.
+    Values that are on show `beside` the table are left out.
     """
-    operands = {code: cells for code, cells in _operand_values(moment).items() if code not in beside}
+    operands = {
+        code: cells
+        for code, cells in _operand_values(moment).items()
+        if not all(same(cell.value, beside.get(code, ABSENT)) for cell in cells if cell)
+    }
     rows = [row for code, cells in operands.items() for row in _rows(sides, [code] * len(sides), cells)]
     outcomes = [_outcome(moment, frame) for frame in moment.frames]
     results = [
         Cell(value, place=frame.place()) for (_, value), frame in zip(outcomes, moment.frames, strict=True)
     ]
     if any(value is not ABSENT for _, value in outcomes):
-        step_rows = _rows(sides, [code for code, _ in outcomes], results)
+        step_rows = _rows(sides, _from_difference([code for code, _ in outcomes]), results)
         for row, frame in zip(step_rows, moment.frames, strict=False):
             row[-1] = Cell(Words(_what_follows(moment, frame)), Tone.QUIET)
         rows += step_rows
@@ -59,6 +64,17 @@ def operands_table(
         [name for name in names if name.isidentifier() or "." in name],
         columns,
     )
+
+
+def _from_difference(codes: Sequence[str]) -> Sequence[str]:
+    """Long code loses its start, where the sides' would otherwise be cut before they differ."""
+    pairs = enumerate(zip(codes[0], codes[-1], strict=False))
+    first = next((index for index, (one, other) in pairs if one != other), min(map(len, codes)))
+    start = codes[0].rfind(" ", 0, max(0, first - _LONGEST_CODE // 5)) + 1
+    is_hidden = (
+        len(set(codes)) > 1 and max(map(len, codes)) > _LONGEST_CODE and first > _LONGEST_CODE // 2 and start
+    )
+    return [f"… {code[start:]}" for code in codes] if is_hidden else codes
 
 
 def _rows(sides: Sequence[str], codes: Sequence[str], cells: Sequence[Cell | None]) -> list[_Row]:
@@ -153,7 +169,8 @@ def _outcome(moment: Moment, frame: Frame) -> tuple[str, Value]:
         return "", _NOT_RUN
     if site.syntax == "FunctionDef":
         return f"{site.detail}(…)", Words("begins")
-    piece = _telling_piece(frame, site)
+    is_other_operator = len({own.detail for own in moment.code if own and own.syntax == "BoolOp"}) > 1
+    piece = site if is_other_operator else _telling_piece(frame, site)
     code = _headed(site) if piece is site else f"… {piece.code}"
     if (value := frame.value(site)) is not ABSENT:
         return code, value
@@ -181,7 +198,8 @@ def _assigned(frame: Frame, target: Site, at: Frame) -> Value:
 def _what_follows(moment: Moment, frame: Frame) -> str:
     """After a condition, the short statement that a side goes on to."""
     test, steps = moment.acting.step.site, frame.loops.trace.steps
-    if test.kind != "test":
+    is_other_jump = not moment.code[frame.side] and frame.step.site.syntax in ("Break", "Continue", "Return")
+    if test.kind != "test" and not is_other_jump:
         return ""
     if moment.code[frame.side]:
         step = steps[min(frame.index + 1, len(steps) - 1)]

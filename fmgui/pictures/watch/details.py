@@ -57,6 +57,8 @@ def _in_its_own_view(variable: Variable, sides: Sequence[str], picture: Picture 
 
 def _is_list_of_items(values: Sequence[Value], picture: Picture | None) -> bool:
     """Whether its rows are points, or come and go. Such rows are compared whole, and not cell by cell."""
+    if isinstance(values[0], dict) and any(isinstance(row, tuple | list) for row in values[0].values()):
+        return True
     if not all(isinstance(value, list) and value for value in values):
         return any(isinstance(value, list) for value in values) or len(values[0]) < 2
     return len(values[0]) != len(values[-1]) or bool(picture and picture.point_of(values[0][0]))

@@ -1,7 +1,7 @@
 """Puts the names of a step's variables on the parts of the input's picture that they hold."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fmgui.model.watch import Named, Tone, Watched
@@ -24,54 +24,67 @@ class Names(NamedTuple):
 
 
 def names_on(picture: Picture, watched: Watched) -> Names:
-    """A name that has no room beside its box goes into a note."""
     at_spots: dict[Spot, dict[Tone, list[Named]]] = defaultdict(lambda: defaultdict(list))
     for named, spot in _located(SpotFinder(picture, watched.answers), watched):
         at_spots[spot][named.tone].append(named)
-    marks: dict[int, list[Mark]] = defaultdict(list)
-    bounds: dict[int, Bounds] = {}
-    keys: dict[str, Note] = {}
-    placed: dict[str, None] = {}
-    arrows = [set(spot.points) for spot in at_spots if spot.is_arrow]
+    marker = _Marker(picture.scenes, [set(spot.points) for spot in at_spots if spot.is_arrow])
     # Paths first, so that they cover no point.
     for spot, by_tone in sorted(at_spots.items(), key=lambda entry: -len(entry[0].points)):
-        scene = picture.scenes[spot.scene]
-        for order, (tone, together) in enumerate(by_tone.items()):
-            is_index = all(named.thing.position is not None or "[" in named.name for named in together)
-            if len(by_tone) > 1 and (
-                tone is Tone.QUIET or (tone is Tone.PLAIN and is_index and not spot.is_arrow)
-            ):
-                continue
-            names, ink = _names(together), _INKS.get(tone, Role.ACTIVE)
-            placed |= dict.fromkeys(name.removeprefix("in ") for name in names)
-            text = cut(" · ".join(names), _LONGEST_LABEL)
-            if (
-                tone is Tone.PLAIN
-                and is_index
-                and len(spot.points) > 1
-                and not (spot.is_box or spot.is_arrow or scene.axes)
-            ):
-                text = ""  # an arc has its own label
-            elif spot.is_box and not _is_row(spot, scene):
-                value = together[0].thing.value if len(names) == 1 else None
-                key = text + (f" = {plain_text(value, _LONGEST_LABEL)}" if isinstance(value, str) else "")
-                keys |= {key: [Span(f"▭ {key}", ink, bold=True)]} if text else {}
-                text = ""
-            elif spot.is_box and text:
-                left, bottom, right, top = bounds.get(spot.scene, scene.bounds)
-                bounds[spot.scene] = min(left, scene.bounds[0] - len(text) - 2), bottom, right, top
-            made = list(_marks(spot, text, tone, order, scene))
-            # A band along a whole ring would hide which of its edges the step is at.
-            is_busy = (
-                tone is Tone.PLAIN
-                and len(spot.points) > 2
-                and any(ends < set(spot.points) for ends in arrows)
+        telling = [tone for tone, together in by_tone.items() if not _gives_way(tone, together)]
+        for order, tone in enumerate(telling or list(by_tone)[:1]):
+            marker.add(spot, by_tone[tone], order)
+    return Names(
+        Overlay(marker.marks, list(marker.notes.values())[:_MOST_KEYS], marker.bounds), list(marker.placed)
+    )
+
+
+class _Marker:
+    """Gathers the marks, spot by spot. A name that has no room beside its box goes into a note."""
+
+    def __init__(self, scenes: Sequence[Scene], arrows: Sequence[set[Point]]) -> None:
+        self._scenes, self._arrows = scenes, arrows
+        self.marks: dict[int, list[Mark]] = defaultdict(list)
+        self.bounds: dict[int, Bounds] = {}
+        self.notes: dict[str, Note] = {}
+        self.placed: dict[str, None] = {}
+
+    def add(self, spot: Spot, together: list[Named], order: int) -> None:
+        """All of `together` have one tone. `order` counts the other tones that are at the spot already."""
+        scene, tone, names = self._scenes[spot.scene], together[0].tone, _names(together)
+        self.placed |= dict.fromkeys(name.removeprefix("in ") for name in names)
+        text = cut(" · ".join(names), _LONGEST_LABEL)
+        is_band = tone is Tone.PLAIN and len(spot.points) > 1 and not (spot.is_box or spot.is_arrow)
+        if tone is Tone.QUIET:
+            self._note("pale: where this line has run before", tone)
+        elif is_band and not scene.axes and _gives_way(tone, together):
+            text = ""  # an arc has its own label
+        elif spot.is_box and text and not _is_row(spot, scene):
+            value = together[0].thing.value if len(names) == 1 else None
+            self._note(
+                f"▭ {text}" + (f" = {plain_text(value, _LONGEST_LABEL)}" if isinstance(value, str) else ""),
+                tone,
             )
-            marks[spot.scene] += made[1:] if is_busy else made
-    notes = list(keys.values())[:_MOST_KEYS]
-    if any(list(by_tone) == [Tone.QUIET] for by_tone in at_spots.values()):
-        notes.append([Span("pale: where this line has run before", Role.ACTIVE)])
-    return Names(Overlay(marks, notes, bounds), list(placed))
+            text = ""
+        elif spot.is_box and text:
+            left, bottom, right, top = self.bounds.get(spot.scene, scene.bounds)
+            self.bounds[spot.scene] = min(left, scene.bounds[0] - len(text) - 2), bottom, right, top
+        outline, *label = _marks(spot, text, tone, order, scene)
+        # A band along a whole ring would hide which of its edges the step is at.
+        hides_edge = is_band and any(ends < set(spot.points) for ends in self._arrows)
+        self.marks[spot.scene] += label if hides_edge else [outline, *label]
+
+    def _note(self, text: str, tone: Tone) -> None:
+        self.notes[text] = [Span(text, _INKS.get(tone, Role.ACTIVE), bold=tone is not Tone.QUIET)]
+
+
+def _gives_way(tone: Tone, together: list[Named]) -> bool:
+    """Whether these add nothing where another mark is at their spot."""
+    return tone is Tone.QUIET or (tone is Tone.PLAIN and all(map(_is_indirect, together)))
+
+
+def _is_indirect(named: Named) -> bool:
+    """Whether it is an index or an item, and not a variable that holds the thing itself."""
+    return not named.end and (named.thing.position is not None or "[" in named.name)
 
 
 def _located(finder: SpotFinder, watched: Watched) -> Iterator[tuple[Named, Spot]]:
@@ -99,14 +112,15 @@ def _located(finder: SpotFinder, watched: Watched) -> Iterator[tuple[Named, Spot
                 if is_path
                 else len(spots) > 1 and not named.thing.parts
             )
-            if not (is_vague and (is_plain or (named.is_member and not is_path))):
+            is_namesake = named.is_member and spot.is_box and not named.thing.parts and not watched.is_chosen
+            if not ((is_vague and is_plain) or is_namesake):
                 yield named, spot
 
 
 def _names(together: list[Named]) -> list[str]:
     """An index or an item is named only where no variable holds the thing itself."""
     names = [named for named in together if named.name]
-    own = [named for named in names if named.thing.position is None and "[" not in named.name]
+    own = [named for named in names if not _is_indirect(named)]
     written = [f"in {named.name}" if named.is_member else named.name for named in own or names[:1]]
     return list(dict.fromkeys(written))[:2]
 
