@@ -12,6 +12,8 @@ REMADE = [
     (*REPORT, "out.html"),
     (*REPORT, "out.md"),
     (*REPORT, "out.csv"),
+    ("draw", "-o", "out.png"),
+    ("draw", "-o", "out.svg"),
     ("verify", "--junit", "out.xml"),
 ]
 

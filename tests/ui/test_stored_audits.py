@@ -74,6 +74,10 @@ def test_a_one_off_oracle_or_a_tight_limit_changes_no_stored_result(qtbot, windo
 
     state = open_case(qtbot, window, write_lines(tmp_path / "all.jsonl", [make_record()]))
     before = settled()
+    (oracle := tmp_path / "wrong.py").write_text("def solve(n):\n    return abs(n) + 1\n")
+    window.auditing.set_oracle(oracle)
+    assert settled() == before and "expected-disputed" in {finding.code for finding in state.audit.findings}
+
     with qtbot.waitSignal(window.context.consent.checked, timeout=PATIENCE_MS):
         window.context.consent.check(RunSettings(memory_mib=1))
     with qtbot.waitSignal(state.finished, timeout=PATIENCE_MS):
