@@ -122,7 +122,7 @@ def _audit(args: Namespace, inputs: options.Inputs) -> Status:
 def _has_own_settings(args: Namespace) -> bool:
     """Whether the audit is of the case as it is. Only then may it change what the list says of the case."""
     one_off = args.repair or args.requires or args.fixtures or args.oracle or args.no_oracle or args.seed
-    return not one_off and options.run_settings(args) == RunSettings(jobs=args.jobs)
+    return not one_off and options.run_settings(args) == RunSettings(max_workers=args.jobs)
 
 
 class _Show:

@@ -102,7 +102,7 @@ def run_settings(args: Namespace, base: RunSettings | None = None) -> RunSetting
         memory_mib=args.memory or base.memory_mib,
         output_mib=args.max_output or base.output_mib,
         python=args.python or base.python,
-        jobs=args.jobs or base.jobs,
+        max_workers=args.jobs or base.max_workers,
         python_for_all=bool(args.python),
     )
 

@@ -47,14 +47,14 @@ class RunSettings:
     memory_mib: int = 1024
     output_mib: int = 8
     python: str | None = None  # None: the interpreter that runs fmgui
-    jobs: int | None = None  # None: one a core
+    max_workers: int | None = None  # None: one a core
     python_for_all: bool = False  # `python` takes the place of the one remembered for a project too
 
     @property
     def workers(self) -> int:
         """How many children do bulk work at once."""
-        if self.jobs:
-            return self.jobs
+        if self.max_workers:
+            return self.max_workers
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
     @property

@@ -173,7 +173,7 @@ def test_a_child_has_only_its_own_descriptors(contained):
 
 @needs_proc
 def test_a_worker_never_holds_a_case_in_its_memory(contained):
-    with Runner(RunSettings(jobs=1)) as runner:
+    with Runner(RunSettings(max_workers=1)) as runner:
         body = "import os\nprint('OUT' + 'PUT'.lower() * 9)\nreturn os.getppid(), 'TEXT-of-a-case'"
         server = answer(runner, body).value[0]
         assert server in descendants()

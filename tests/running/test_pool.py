@@ -34,7 +34,7 @@ from tests.running.helpers import (
 from tests.support import descendants, make_case
 
 HANGS = "import time\ndef solve(n):\n    open('started', 'w').close()\n    time.sleep(600)\n"
-PATIENT = RunSettings(timeout=600, jobs=1)
+PATIENT = RunSettings(timeout=600, max_workers=1)
 
 
 @pytest.fixture(params=["contained", "plain", "spawned"])

@@ -179,7 +179,7 @@ def test_waiting_for_a_busy_core_is_not_counted(contained, work):
             return n
     """
     core = {min(os.sched_getaffinity(0))}
-    with Runner(RunSettings(timeout=0.3, jobs=1)) as runner, ExitStack() as stack:
+    with Runner(RunSettings(timeout=0.3, max_workers=1)) as runner, ExitStack() as stack:
         server = answer(runner, "import os\nreturn os.getppid()").value
         os.sched_setaffinity(server, core)
         answer(runner, "return 'uses up the child that was forked before'")

@@ -155,7 +155,7 @@ class LibraryController(QObject):
         usual = RunSettings()
         limits = ("timeout", "memory_mib", "output_mib")
         is_tight = any(getattr(now, limit) < getattr(usual, limit) for limit in limits)
-        self.library.results.is_one_off = is_tight or now != replace(saved, jobs=now.jobs)
+        self.library.results.is_one_off = is_tight or now != replace(saved, max_workers=now.max_workers)
 
     def _save_open_case(self) -> None:
         """Keep the open case's verdict, and the findings of a finished audit, for its row to show."""
