@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from fmgui.model.case import Case, Origin
+from fmgui.model.case import SUGGESTED_REPAIR, Case, Origin
 from fmgui.model.findings import (
     Audit,
     Difference,
@@ -85,8 +85,12 @@ def _call_json(call: Call) -> dict[str, Any]:
 def _witness_json(witness: Witness | None) -> dict[str, Any] | None:
     if witness is None:
         return None
+    # JSON has its own name for a suggested repair.
+    names: dict[str, str] = {SUGGESTED_REPAIR: Origin.CANDIDATE}
     answers = {
-        name: {"error": answer.fault.message} if answer.fault else {"value": encode(answer.value)}
+        names.get(name, name): {"error": answer.fault.message}
+        if answer.fault
+        else {"value": encode(answer.value)}
         for name, answer in witness.answers.items()
     }
     return {

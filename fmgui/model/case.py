@@ -11,7 +11,8 @@ from fmgui.model.fixture import Call, Comparison, Fixture
 from fmgui.model.project import Project
 from fmgui.model.values import Value
 
-UNPROVEN = "candidate: passes the fixtures, unproven"
+SUGGESTED_REPAIR = "suggested repair"
+UNPROVEN = f"{SUGGESTED_REPAIR}: passes the fixtures, unproven"
 LOCAL_REPAIR = "local repair"
 
 
@@ -228,5 +229,5 @@ class Case:
 
     def stage_name(self, stage: Stage) -> str:
         """What people see. A repair of ours never goes by the name of the published one."""
-        names = {Origin.LOCAL: LOCAL_REPAIR, Origin.CANDIDATE: "candidate"}
+        names = {Origin.LOCAL: LOCAL_REPAIR, Origin.CANDIDATE: SUGGESTED_REPAIR}
         return names.get(self.lineup[stage].origin, stage.value)

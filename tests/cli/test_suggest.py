@@ -21,7 +21,7 @@ def test_the_written_candidate_is_taken_as_a_repair(tmp_path):
 
 def test_people_are_told_that_a_candidate_is_unproven(tmp_path):
     done = fmgui("suggest", write_record(tmp_path / "case.json", fixed=None))
-    assert "line 5: `n` to `abs(n)` (candidate: passes the fixtures, unproven)" in done.stdout
+    assert "line 5: `n` to `abs(n)` (suggested repair: passes the fixtures, unproven)" in done.stdout
     assert "+    return abs(n)" in done.stdout
 
 
