@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fmgui.casefiles import discover
 from fmgui.casefiles.reviewed.records import RecordError, parse_record
 from fmgui.files import FileError
 from fmgui.reviews.exchange import MergeCount, export_reviews, import_reviews
 from fmgui.reviews.store import Store
 from tests.reviews.reviewing import sign
-from tests.support import ROOT, make_case
+from tests.support import ROOT, make_case, write_record
 
 ONE, TWO = make_case(id="T-1"), make_case(id="T-2")
 SAMPLE = (ROOT / "tests/reviews/samples/reviews-1.jsonl").read_text().splitlines()[0]
@@ -84,6 +85,7 @@ def test_a_file_may_be_reformatted_shuffled_and_saved_on_windows(store, exported
         json.dumps(json.loads(line), sort_keys=True, ensure_ascii=False) for line in original.splitlines()
     ]
     exported.write_bytes("\r\n\r\n".join([*lines[::-1], lines[0]]).encode(encoding))
+    assert [store.standing(case).state for case in discover([exported])] == ["accepted", "rejected"]
     assert import_reviews(store, exported) == MergeCount(2, 0)
     export_reviews(exported, [])
     assert exported.read_bytes() == original
@@ -101,9 +103,15 @@ def test_a_file_may_be_reformatted_shuffled_and_saved_on_windows(store, exported
 def test_a_file_that_a_json_tool_saved_again_imports_the_same(store, exported, save, number):
     original = exported.read_text()
     exported.write_text(save([json.loads(line, parse_int=number) for line in original.splitlines()]))
+    assert [store.standing(case).state for case in discover([exported])] == ["accepted", "rejected"]
     assert import_reviews(store, exported) == MergeCount(2, 0)
     export_reviews(exported, [])
     assert exported.read_text() == original
+
+
+def test_a_record_that_holds_something_like_an_entry_is_no_export(tmp_path):
+    path = write_record(tmp_path / "case.json", provenance={"case": "T-9", "reviewer": "someone"})
+    assert [case.id for case in discover([path])] == ["T-1"]
 
 
 def test_a_bad_item_of_an_array_is_named(store, exported):

@@ -12,13 +12,15 @@ _CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 _MOST_FAULTS = 5
 # Files that were joined end to end have byte-order marks in the middle too.
 _NEXT_VALUE = re.compile(r"[^\s\ufeff].*")
-# How an entry starts, whether its fields are in our order or sorted.
-_ENTRY_START = re.compile(r'\{\s*"case"\s*:\s*"(?:[^"\\]|\\.)*"\s*,\s*"(?:reviewer|checksum)"\s*:')
+# An entry, with its fields in our order or sorted. It may be in an array, or after a git conflict marker.
+_EXPORT_START = re.compile(
+    r'[\s\ufeff\[]*+(?:<<<<<<<.*\s*)?\{\s*"case"\s*:\s*"(?:[^"\\]|\\.)*+"\s*,\s*"(?:reviewer|checksum)"\s*:'
+)
 
 
 def is_export(head: bytes) -> bool:
     """Whether a file that starts like this was meant as a review export."""
-    return bool(_ENTRY_START.search(_decoded(head)))
+    return bool(_EXPORT_START.match(_decoded(head)))
 
 
 def parse_export(data: bytes, case_id: str | None = None) -> list[Record]:
