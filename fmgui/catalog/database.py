@@ -164,7 +164,9 @@ def _store_contents(db: sqlite3.Connection, contents: Sequence[ScannedContent]) 
     known = "SELECT signature, number FROM contents WHERE signature IN (SELECT value FROM json_each(?))"
     numbers: dict[str, int] = dict(db.execute(known, [json.dumps(list(distinct))]))
     (last,) = db.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()
-    new = list(enumerate((each for each in distinct.values() if each.signature not in numbers), last + 1))
+    new = list(
+        enumerate((content for content in distinct.values() if content.signature not in numbers), last + 1)
+    )
     db.executemany(
         "INSERT INTO contents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [(number, content.signature, content.sort_key, *content.shown) for number, content in new],

@@ -1,4 +1,4 @@
-"""`fmgui dismiss`: dismiss a finding, or set a reviewer's verdict aside, with a reason."""
+"""`fmgui dismiss`: dismiss a finding or a reviewer's verdict, with a reason."""
 
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
@@ -25,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     add_paths(parser, one=True)
     target = parser.add_mutually_exclusive_group(required=True)
     target.add_argument("--finding", metavar="CODE", help="the findings that the case now has with this code")
-    target.add_argument("--verdict-of", metavar="NAME", type=typed_text, help="whose verdict to set aside")
+    target.add_argument("--verdict-of", metavar="NAME", type=typed_text, help="whose verdict to dismiss")
     add_reviewer(parser, note="the reason, which is needed")
     parser.add_argument("--undo", action="store_true", help="restore the finding or the verdict")
     add_repair(parser)
@@ -53,7 +53,7 @@ def _verdict(args: Namespace, case: Case, standing: Standing) -> Vote:
     for vote in votes:
         if vote.is_by(args.verdict_of):
             return vote
-    kind = "is set aside" if args.undo else "counts"
+    kind = "is dismissed" if args.undo else "counts"
     others = f" Those of {', '.join(vote.reviewer for vote in votes)} do." if votes and not args.undo else ""
     raise CommandError(f"{case.id} has no verdict of {args.verdict_of} that {kind}.{others}")
 

@@ -114,7 +114,7 @@ def _entry_json(entry: HistoryEntry, standing: Standing) -> dict[str, Any]:
         "verdict": None,
         "note": entry.note,
         "time": entry.time,
-        "status": standing.status_of(entry),
+        "status": "set aside" if entry in standing.set_aside else standing.status_of(entry),
         "notes": [],
         "fingerprint": entry.fingerprint,
     }

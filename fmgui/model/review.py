@@ -171,7 +171,7 @@ class Dismissal(HistoryEntry):
     def caption(self) -> str:
         if self.finding:
             return f"Finding {self.finding} {'restored' if self.undo else 'dismissed'}"
-        return f"Verdict of {self.verdict_of} {'restored' if self.undo else 'set aside'}"
+        return f"Verdict of {self.verdict_of} {'restored' if self.undo else 'dismissed'}"
 
 
 @dataclass(frozen=True)
@@ -303,11 +303,11 @@ class Standing:
         return any(answer.clock > own.clock and not answer.is_by(reviewer) for answer in answers)
 
     def status_of(self, entry: HistoryEntry) -> str:
-        """One of "current", "superseded", "set aside" and "stale"."""
+        """One of "current", "superseded", "dismissed" and "stale"."""
         if entry.fingerprint != self.fingerprint:
             return "stale"
         if entry in self.set_aside:
-            return "set aside"
+            return "dismissed"
         if isinstance(entry, Dismissal) and entry.undo:
             return "current"
         return "current" if entry in (*self.counted, *self.dismissals) else "superseded"

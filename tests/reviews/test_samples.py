@@ -112,8 +112,8 @@ def check_decisions(store):
         ("reviewer-a", "Finding wrong-solution-survives dismissed", "current"),
         ("reviewer-a", "Finding fixture-redundant dismissed", "superseded"),
         ("reviewer-b", "Finding fixture-redundant restored", "current"),
-        ("reviewer-b", "Changes requested", "set aside"),
-        ("reviewer-c", "Verdict of reviewer-b set aside", "current"),
+        ("reviewer-b", "Changes requested", "dismissed"),
+        ("reviewer-c", "Verdict of reviewer-b dismissed", "current"),
     ]
     assert standing.dismissed["wrong-solution-survives"].note == "Zero is outside the contract."
     last = standing.reviews[-1]

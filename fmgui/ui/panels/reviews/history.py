@@ -66,11 +66,7 @@ class HistoryList(QTreeWidget):
         for entry in reversed(standing.history):
             status = standing.status_of(entry)
             text = f"{entry.symbol} {entry.caption} by {entry.reviewer}"
-            aside, ink = (
-                ("", entry.tone)
-                if status == "current"
-                else (status.replace("set aside", "dismissed"), "muted")
-            )
+            aside, ink = ("", entry.tone) if status == "current" else (status, "muted")
             items.append(parent := self._add(self, HistoryItem(entry), text, aside, ink))
             for discussion in standing.discussions_of(entry) if isinstance(entry, Review) else ():
                 aside, ink = ("done", "muted") if discussion.is_done else ("open", "text")

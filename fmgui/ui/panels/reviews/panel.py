@@ -76,7 +76,7 @@ class ReviewPanel(Panel):
         columns = split(Qt.Orientation.Horizontal, self.history, selected)
         columns.setSizes([4200, 5800])
         self.setLayout(stack(bar(self.headline, grow=self.headline), columns, self.strip, grow=columns))
-        self.setFocusProxy(self.history)
+        self.focus_target = self.history
         add_context_menu(self.history, self._row_commands)
         reviews.changed.connect(self._refresh)
         reviews.notes.opened.connect(self._open_notes)
