@@ -18,7 +18,7 @@ from fmgui.model.evidence import (
     StageEntry,
 )
 from fmgui.model.findings import WITHHELD, Audit, Finding, Severity, Witness, summarise_notes
-from fmgui.model.fixture import Call, Fixture
+from fmgui.model.fixture import Call
 from fmgui.model.prose import counted, first_few
 from fmgui.model.review import Standing
 from fmgui.model.run import CaseRun, Check, Outcome, Replay
@@ -30,20 +30,13 @@ ADDED_ANSWER = " An added fixture expects "  # in a finding's message, what lead
 
 
 def evidence_of(
-    case: Case,
-    run: CaseRun | None,
-    audit: Audit | None,
-    standing: Standing | None = None,
-    added: Sequence[Fixture] = (),
+    case: Case, run: CaseRun | None, audit: Audit | None, standing: Standing | None = None
 ) -> Evidence:
-    """What is missing from `run` and `audit`, or all of either, is listed as not checked.
-
-    `added` are the fixtures that were run beside the case's own.
-    """
+    """What is missing from `run` and `audit`, or all of either, is listed as not checked."""
     standing = standing or Standing()
     rows = build_rows(run.runs) if run else []
     findings = [_finding_entry(finding, audit, standing, rows) for finding in audit.findings] if audit else []
-    unconfirmed = [fixture for fixture in (*case.fixtures, *added) if not fixture.confirmed]
+    unconfirmed = [fixture for fixture in (*case.fixtures, *case.added_fixtures) if not fixture.confirmed]
     has_candidate = case.lineup[Stage.FIXED].origin is Origin.CANDIDATE
     checklist = (
         _verdict(run),

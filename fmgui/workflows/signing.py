@@ -27,6 +27,6 @@ def gather_evidence(
         # Only the fixtures that go with the sign-off can answer a finding in it.
         run = replace(run, case=replace(run.case, added_fixtures=tuple(proposed)))
         result, audit = audits.audit(run, token) if audited else (run, None)
-        evidence = evidence_of(result.case, result, audit, store.standing(result.case), proposed)
+        evidence = evidence_of(result.case, result, audit, store.standing(result.case))
         checked.append((result.case, evidence))
     return checked

@@ -25,3 +25,9 @@ def test_its_answer_is_added_as_unconfirmed_unless_the_reviewer_checked_it(
         dialog.confirmed.click()
     dialog.accept()
     assert [(added.call, added.confirmed) for added in window.proposals.fixtures] == [(call, is_checked)]
+
+    wait(qtbot, lambda: state.result and state.rows[-1].call == call)
+    window.sharing.report_on_case(report := tmp_path / "report.md")
+    wait(qtbot, lambda: window.sharing.written)
+    assert ("7 (unconfirmed)" in report.read_text("utf-8")) is not is_checked
+    assert "found by search, and is unproven" in report.read_text("utf-8")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -56,7 +57,8 @@ class SharingController(QObject):
         """With the results on screen, added fixtures included."""
         result, audit = self._state.result, self._state.audit
         if result:
-            self._start_report(path, 1, lambda writer, problems: writer.write_runs(path, [result], (), audit))
+            run = replace(result, case=replace(result.case, added_fixtures=self._state.added_fixtures))
+            self._start_report(path, 1, lambda writer, problems: writer.write_runs(path, [run], (), audit))
         else:
             self._state.report_problem("No report was written: the case is running again.")
 

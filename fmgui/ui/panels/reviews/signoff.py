@@ -1,5 +1,7 @@
 """The sign-off dialog: the evidence, a verdict, a note and a name."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QHBoxLayout, QRadioButton, QWidget
@@ -212,9 +214,8 @@ class SignOffDialog(ReviewDialog):
         if state.case and self._is_open_case() and not self._saving:
             self.case = state.case
             result = state.result if state.result and state.result.case.lineup == self.case.lineup else None
-            self.evidence = evidence_of(
-                self.case, result, state.audit, state.standing, self._proposals.fixtures
-            )
+            with_added = replace(self.case, added_fixtures=tuple(self._proposals.fixtures))
+            self.evidence = evidence_of(with_added, result, state.audit, state.standing)
             self._shown_standing = self._reviews.standing
             self.page.set_markup(self._markup(), keep_scroll=True)
             fixtures, variants = len(self._proposals.fixtures), len(self._reviews.variants)
