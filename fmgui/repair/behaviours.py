@@ -6,6 +6,7 @@ from dataclasses import astuple, replace
 from functools import cached_property, partial
 from itertools import combinations
 
+from fmgui.casefiles import code_under_study
 from fmgui.inputs import InputPool, input_pool
 from fmgui.model.candidates import Candidate, Undecided
 from fmgui.model.case import Case, Stage
@@ -23,10 +24,13 @@ _MOST_UNDECIDED = 3
 _LEAST_STEPS = 5000
 # Two ways of rounding are not two behaviours.
 _ROUNDING = 1e-9
-_COST_OF_RAISING = 1.0
+# For giving no answer to an input that is like the fixtures, where another program gives one.
+_COST_OF_RAISING_ANEW = 1.0
+_COST_OF_STILL_RAISING = 0.2  # as `broken` does
 _COST_OF_A_CHARACTER = 0.02  # among programs that behave alike
 # How fast a program's likelihood falls with its cost.
 _STEEPNESS = 3.0
+_MOST_GAIN_BY_NUMBERS = 0.2
 
 
 def loading_request(case: Case) -> dict[str, object]:
@@ -36,8 +40,15 @@ def loading_request(case: Case) -> dict[str, object]:
 
 
 def packed(call: Call) -> bytes | str:
-    """The call as a worker job takes it."""
-    return pack((call.args, dict(call.kwargs)))
+    """The call as a worker job takes it. In a project, the function's name goes first."""
+    return pack(((call.function, *call.args) if call.function else call.args, dict(call.kwargs)))
+
+
+def _cost_of_behaviour(programs: Sequence[Found]) -> float:
+    """Several edits that arrive at one behaviour make it likelier, but many ways to spoil code do little."""
+    least = min(program.cost for program in programs)
+    weight = sum(math.exp(_STEEPNESS * (least - program.cost)) for program in programs)
+    return least - min(math.log(weight) / _STEEPNESS, _MOST_GAIN_BY_NUMBERS)
 
 
 class Behaviours:
@@ -76,7 +87,11 @@ class Behaviours:
     def first_of_each(self, codes: Sequence[str]) -> list[str]:
         """`codes` in their order, less those that behave like an earlier one."""
         groups = self._groups([Found(0, code) for code in codes]) if len(codes) > 1 else []
-        later = {code for group in groups for code in sorted((it.code for it in group), key=codes.index)[1:]}
+        later = {
+            code
+            for group in groups
+            for code in sorted((program.code for program in group), key=codes.index)[1:]
+        }
         return [code for code in codes if code not in later]
 
     def undecided(self, candidates: Sequence[Candidate]) -> list[Undecided]:
@@ -100,29 +115,31 @@ class Behaviours:
         return input_pool(self._runner, self._run, seed=self._seed, count=_INPUTS, token=self._token)
 
     def _groups(self, found: Sequence[Found]) -> list[list[Found]]:
-        calls, codes = self._pool.calls, list(dict.fromkeys(each.code for each in found))
+        calls, broken = self._pool.calls, code_under_study(self._run.case, Stage.BROKEN)
+        codes = list(dict.fromkeys([*(program.code for program in found), broken]))
         self._answers = dict(zip(codes, self._ask(codes, calls), strict=True))
-        # Where some program answers an input like the fixtures, one that raises on it is the less likely.
-        answerable = [
-            index
-            for index, call in enumerate(calls)
-            if self._pool.is_like_fixtures(call)
-            and any(any(row[index : index + 1]) for row in self._answers.values())
-        ]
+        usual = {index for index, call in enumerate(calls) if self._pool.is_like_fixtures(call)}
+        answered = {
+            code: usual & {index for index, answer in enumerate(row) if answer}
+            for code, row in self._answers.items()
+        }
+        answerable = {index for program in found for index in answered[program.code]}
         groups: list[list[Found]] = []
-        for each in sorted(found, key=lambda program: program[:2]):
-            answers = self._answers[each.code]
-            if not all(any(answers[index : index + 1]) for index in answerable):
-                each = each._replace(cost=each.cost + _COST_OF_RAISING)
+        for program in sorted(found, key=lambda program: program[:2]):
+            answers = self._answers[program.code]
+            if unanswered := {index for index in answerable - answered[program.code] if index < len(answers)}:
+                extra = _COST_OF_RAISING_ANEW if unanswered & answered[broken] else _COST_OF_STILL_RAISING
+                program = program._replace(cost=program.cost + extra)
             alike = (
-                g for g in groups if not self._first_difference(calls, self._answers[g[0].code], answers)
+                group
+                for group in groups
+                if not self._first_difference(calls, self._answers[group[0].code], answers)
             )
             if group := next(alike, None):
-                group.append(each)
+                group.append(program)
             else:
-                groups.append([each])
-        # A behaviour that several edits arrive at is likelier than one that a single edit does.
-        return sorted(groups, key=lambda group: -sum(math.exp(-_STEEPNESS * each.cost) for each in group))
+                groups.append([program])
+        return sorted(groups, key=_cost_of_behaviour)
 
     def _ask(self, codes: Sequence[str], calls: Sequence[Call]) -> list[list[_Answer]]:
         """Each program's answers, which may stop short of the last input."""
@@ -133,7 +150,9 @@ class Behaviours:
             "steps": self._steps,
         }
         rows: list[list[_Answer]] = []
-        for message in self._runner.run_job("compare", request, self._token, turns=2).messages:
+        for message in self._runner.run_job(
+            "compare", request, self._token, turns=2, project=self._run.case.project
+        ).messages:
             match message:
                 case ["answers", list(answers)] if all(isinstance(answer, list) for answer in answers):
                     rows.append(answers)
@@ -163,5 +182,11 @@ class Behaviours:
     def _afresh(self, candidate: Candidate, call: Call) -> Answer:
         case, text = self._run.case, candidate.repair.source.text
         return self._runner.call(
-            text, case.entry, [call], self._token, comparison=case.comparison, steps=self._steps
+            text,
+            case.entry,
+            [call],
+            self._token,
+            comparison=case.comparison,
+            steps=self._steps,
+            project=case.project,
         )[0]

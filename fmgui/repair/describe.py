@@ -1,9 +1,13 @@
 """Says how a candidate differs from `broken`: in words, and by the parts that the search made up."""
 
+import ast
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import accumulate, product
+from keyword import iskeyword
 
 from fmgui.casefiles import study_lines, with_repair
 from fmgui.model.candidates import Candidate, Position, position_at
@@ -14,6 +18,10 @@ from fmgui.worker.repair.found import Found
 
 _MOST_CHANGES = 3
 _LONGEST_QUOTE = 60
+_MOST_TOKENS_APART = 16
+_ARITHMETIC = {"+", "-", "*", "/", "//", "%", "**"}
+_CLAUSE = re.compile(r"^(and|or|if|not|,)\W|\W(and|or|else)$|^not$")
+_WIDENINGS = sorted(product(range(11), repeat=2), key=sum)  # tokens to the left and to the right
 
 
 def as_candidate(case: Case, program: Found, siblings: Sequence[Case]) -> Candidate:
@@ -56,10 +64,12 @@ def describe_edit(broken: str, attempt: str, candidate: str) -> tuple[str, int]:
     if not changes:
         return "no change", 1
     words = ", ".join(text for text, _ in changes)
+    from_attempt = [text for text, _ in _changes(attempt, candidate)] if attempt else []
+    by_attempt = f"attempt, with {', '.join(from_attempt)}" if 0 < len(from_attempt) <= _MOST_CHANGES else ""
     if len(changes) > _MOST_CHANGES:
-        from_attempt = [text for text, _ in _changes(attempt, candidate)]
-        is_near = attempt and 0 < len(from_attempt) <= _MOST_CHANGES
-        words = f"attempt, with {', '.join(from_attempt)}" if is_near else "several changes"
+        words = by_attempt or "several changes"
+    elif by_attempt and len(words) > _LONGEST_QUOTE + len(by_attempt):
+        words = by_attempt
     return words, changes[0][1]
 
 
@@ -93,32 +103,74 @@ def _changes_within(old: str, new: str, first_line: int) -> list[tuple[str, int]
         return []
     line = first_line + old.count("\n", 0, old_tokens[min(runs[0][0].start, len(old_tokens) - 1)].start)
     # Changes that lie close together, such as both ends of a new call, read better as one.
-    if len(runs) > 1 and runs[-1][0].stop - runs[0][0].start <= 16:
+    opens_bracket = any(
+        _depths(tokens[run])[-1] for tokens, run in zip((old_tokens, new_tokens), runs[0], strict=True)
+    )
+    if opens_bracket or runs[-1][0].stop - runs[0][0].start <= _MOST_TOKENS_APART:
         (first, new_first), (last, new_last) = runs[0], runs[-1]
         runs = [(slice(first.start, last.stop), slice(new_first.start, new_last.stop))]
-    changes = []
-    for before, after in runs:
-        was, now = _joined(old_tokens[before]), _joined(new_tokens[after])
-        if not (was + now).strip("() "):
-            continue
-        # Quote on, through what both share, to where brackets close and a lone sign has its operand.
-        for token, (space, *_) in zip(old_tokens[before.stop :], new_tokens[after.stop :], strict=False):
-            if _open_brackets(was) <= 0 and _open_brackets(now) <= 0 and len(was + now) > 1:
-                break
-            was, now = was + token.space + token.text, now + space + token.text
-        if now in (")", "]", "}") and was.endswith(now) and _open_brackets(was[:-1]) > 0:
-            was, now = was[:-1] + now, ""  # the bracket that was matched is an inner one
-        while was[-1:] == now[-1:] and _open_brackets(was) < 0:
-            was, now = was[:-1], now[:-1]
-        if was and now:
-            changes.append((f"{_quoted(was)} to {_quoted(now)}", line))
-        else:
-            changes.append((f"{_quoted(was or now)} {'removed' if was else 'added'}", line))
-    return changes
+    changes = [_in_words(old_tokens, new_tokens, *run) for run in runs]
+    if None in changes:
+        return [(f"{_quoted(old)} to {_quoted(new)}", first_line)]
+    return [(words, line) for words in changes if words]
 
 
-def _open_brackets(code: str) -> int:
-    return sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+def _in_words(old: list[Token], new: list[Token], before: slice, after: slice) -> str | None:
+    """One run of changed tokens, quoted with as much around it as makes whole expressions, if any does."""
+    was, now = _joined(old[before]), _joined(new[after])
+    if not (was + now).strip("() "):
+        return ""
+    if was and now and (_is_sign(was + " " + now) or len(old[before]) == len(new[after]) == 1):
+        return f"{_quoted(was)} to {_quoted(now)}"
+    is_clause = bool(_CLAUSE.search(was or now)) and not (was and now)
+    for left, right in () if is_clause else _WIDENINGS:
+        if left <= min(before.start, after.start) and before.stop + right <= len(old):
+            spans = [slice(run.start - left, run.stop + right) for run in (before, after)]
+            is_alike = _is_a_list(old[spans[0]]) == _is_a_list(new[spans[1]])
+            if is_alike and _is_whole(old, spans[0]) and _is_whole(new, spans[1]):
+                return f"{_quoted(_joined(old[spans[0]]))} to {_quoted(_joined(new[spans[1]]))}"
+    if min(_depths(old[before]) + _depths(new[after])) < 0 or (was and now and "\n" in was + now):
+        return None
+    if was and now:
+        return f"{_quoted(was)} to {_quoted(now)}"
+    return f"{_quoted(was or now)} {'removed' if was else 'added'}"
+
+
+def _is_sign(code: str) -> bool:
+    return all(iskeyword(word) or not re.search(r"[\w'\"()\[\]{},]", word) for word in code.split())
+
+
+def _is_whole(tokens: list[Token], span: slice) -> bool:
+    """Whether these tokens are an expression or a statement, and not cut out of a call or a sum."""
+    if not tokens[span]:
+        return False
+    previous = tokens[span.start - 1].text if span.start else "("
+    follows_value = bool(re.search(r"[\w)\]'\"]$", previous)) and not iskeyword(previous)
+    if (follows_value or previous in (".", *_ARITHMETIC)) and "\n" not in tokens[span.start].space:
+        return False
+    for following in tokens[span.stop : span.stop + 1]:
+        if following.text in ("(", "[", ".", *_ARITHMETIC) and "\n" not in following.space:
+            return False
+    try:
+        ast.parse(_outline(tokens[span]))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return tokens[span][-1].text != ","
+
+
+def _depths(tokens: list[Token]) -> list[int]:
+    """How many brackets are open before each token, and at the end."""
+    return list(accumulate(((token.text in "([{") - (token.text in ")]}") for token in tokens), initial=0))
+
+
+def _is_a_list(tokens: list[Token]) -> bool:
+    """Whether there is a comma outside all brackets."""
+    return any(token.text == "," and not depth for token, depth in zip(tokens, _depths(tokens), strict=False))
+
+
+def _outline(tokens: list[Token]) -> str:
+    """The code with `x` for each literal, so that parsing it warns of nothing."""
+    return " ".join("x" if token.text[0] in "'\"0123456789" else token.text for token in tokens)
 
 
 def _joined(tokens: list[Token]) -> str:
@@ -127,4 +179,5 @@ def _joined(tokens: list[Token]) -> str:
 
 def _quoted(code: str) -> str:
     code = " ".join(code.split())
-    return f"`{code}`" if len(code) <= _LONGEST_QUOTE else f"`{code[: _LONGEST_QUOTE - 1]}…`"
+    half = _LONGEST_QUOTE // 2
+    return f"`{code}`" if len(code) <= _LONGEST_QUOTE else f"`{code[:half]}…{code[1 - half :]}`"

@@ -22,6 +22,10 @@ _MOST_EXAMPLES = 30  # of those that `broken` fails, and again of those that it 
 _LONGEST_CODE = 20_000  # characters
 _LONGEST_MODULE = 60_000  # of a project, where only what is edited is compiled
 _TIMEOUTS = 40  # the search has a budget of its own, which a short timeout must not cut
+_ENDINGS = {
+    "work": "The search stopped at its limit of work, with less likely edits left.",
+    "found": "The search stopped once it had edits that passed in a quick trial.",
+}
 
 
 class _Example(NamedTuple):
@@ -56,9 +60,7 @@ class TriedEdits:
     def extent(self) -> str:
         """What was tried, and what was not."""
         tried = ", ".join(f"{kind} ({count:,})" for kind, count in self.counts.items() if count)
-        unreached = ", ".join(kind for kind, count in self.counts.items() if not count) if self.ending else ""
-        sentences = [tried and f"Tried: {tried}.", self.ending, unreached and f"Not tried: {unreached}."]
-        return " ".join(filter(None, sentences))
+        return " ".join(filter(None, [tried and f"Tried: {tried}.", self.ending]))
 
 
 def try_edits(
@@ -96,12 +98,8 @@ def try_edits(
             case ["steps", int(count)]:
                 edits.steps = count
     match result.messages[-1:]:
-        case [["done", is_exhausted]]:
-            edits.ending = (
-                ""
-                if is_exhausted
-                else "The search stopped at its limit of work, with less likely edits left."
-            )
+        case [["done", str(ending), str(unreached)]]:
+            edits.ending = _ENDINGS.get(ending, "") + (unreached and f" Not reached: {unreached}.")
         case _:
             _log.info("The search for a repair of %s ended early: %s", case.id, result.cause)
             edits.ending = f"The search ended early: {result.cause.message.rstrip('.')}."

@@ -12,7 +12,7 @@ from fmgui.model.run import Outcome, StageRun
 from fmgui.running import CancelToken, Runner
 
 _STEPS = 300_000  # lines, for one call
-_ENDLESS = 10_000_000  # a call that runs more lines than this is taken never to return
+_ENDLESS = 2_000_000  # a call that runs more lines than this is taken never to return
 
 
 def run_broken(
@@ -20,10 +20,18 @@ def run_broken(
 ) -> list[StageRun]:
     """`broken` on each variant that is not `known`. A call that never returns costs steps, not a timeout."""
     variants = sorted({case.variant, *case.variants} - {run.variant for run in known})
-    runs = [runner.run_stage(case, Stage.BROKEN, variant, token, steps=_STEPS) for variant in variants]
+    runs: list[StageRun] = []
+    for variant in variants:
+        runs.append(runner.run_stage(case, Stage.BROKEN, variant, token, steps=_STEPS))
+        if (
+            runs[-1].outcome is Outcome.TIMEOUT
+        ):  # it hangs within one line, and each variant would cost as much
+            break
     stopped = [check.call for run in runs for check in run.checks if check.outcome is Outcome.LIMIT]
     if call := next(filter(None, stopped), None):
-        [answer] = runner.call(case.sources[Stage.BROKEN].text, case.entry, [call], token, steps=_ENDLESS)
+        [answer] = runner.call(
+            case.sources[Stage.BROKEN].text, case.entry, [call], token, steps=_ENDLESS, project=case.project
+        )
         if not answer.fault:  # it is only slow
             runs = [runner.run_stage(case, Stage.BROKEN, variant, token) for variant in variants]
     return [*known, *runs]
@@ -38,9 +46,12 @@ def fixtures_in(runs: Sequence[StageRun]) -> list[Fixture]:
 
 
 def has_same_contract(case: Case, other: Case) -> bool:
-    """Whether both state one contract, for one entry function whose answers are compared alike."""
+    """Whether both state one contract, for one entry function whose answers are compared alike.
+
+    A project's tests cannot be lent, nor can it borrow fixtures.
+    """
     mine, theirs = ((bare_words(one.contract), one.entry, one.comparison) for one in (case, other))
-    return bool(case.contract.strip()) and mine == theirs
+    return bool(case.contract.strip()) and not (case.project or other.project) and mine == theirs
 
 
 class LentFixtures:

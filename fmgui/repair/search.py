@@ -104,7 +104,8 @@ def find_candidates(
     candidates = tuple(as_candidate(case, program, siblings) for program in suggested)
     others_found = tuple(as_candidate(case, program, siblings) for program in rejected[:_MOST_REJECTED])
     if not candidates:
-        why_none = _why_rejected(rejected, others_found, lent, edits) if rejected else edits.summary
+        is_near = rejected and passes(rejected[0].code)
+        why_none = _why_rejected(rejected[0], others_found[0], lent, edits) if is_near else edits.summary
         return CandidateSearch(seed, tried, why_none=why_none, rejected=others_found)
     undecided = tuple(behaviours.undecided(candidates)) if ask else ()
     return CandidateSearch(seed, tried, candidates, undecided, rejected=others_found)
@@ -125,11 +126,8 @@ def narrow_candidates(
     return replace(search, candidates=candidates, undecided=tuple(behaviours.undecided(candidates)))
 
 
-def _why_rejected(
-    programs: Sequence[Found], described: Sequence[Candidate], lent: LentFixtures, edits: TriedEdits
-) -> str:
-    likeliest = described[0]
-    reason = f"is contrived: it {programs[0].why_contrived}"
+def _why_rejected(program: Found, likeliest: Candidate, lent: LentFixtures, edits: TriedEdits) -> str:
+    reason = f"is contrived: it {program.why_contrived}"
     if missed := lent.missed_by(likeliest.repair.code):
         reason = f"fails “{missed[0].label}” of {missed[0].group}, which has the same contract"
     return (

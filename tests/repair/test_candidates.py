@@ -232,7 +232,10 @@ def test_the_line_is_that_of_the_whole_broken_source(runner):
         ("for x in xs:\n    t += -x\n    n = f(x, 0)\n", "`x` to `-x`", 2),
         ("for x in xs:\n    if x:\n        t += x\n    n = f(x, 0)\n", "`if x:` added", 2),
         ("for x in xs:\n    t += x\nn = f(x, 0)\n", "`n = f(x, 0)` moved", 3),
-        ("for x in xs:\n    t += x\n    n = f()\n", "`x, 0` removed", 3),
+        ("for x in xs:\n    t += x\n    n = f()\n", "`f(x, 0)` to `f()`", 3),
+        ("for x in xs:\n    t += x - 1\n    n = f(x, 0)\n", "`x` to `x - 1`", 2),
+        ("for x in xs:\n    t += x\n    n = f(1, x, 0)\n", "`x, 0` to `1, x, 0`", 3),
+        ("for x in xs:\n    t += x\n    n = f(x, 0) or t\n", "`or t` added", 3),
         ("for x in xs:\n    n = f(x, 0)\n", "`t += x` removed", 2),
     ],
 )

@@ -86,7 +86,7 @@ def test_no_candidate_is_better_than_one_that_a_sibling_refutes(runner):
             [make_case("def solve(:\n", None, None, id="T-2", contract="A fee.")], id="does not run"
         ),
         pytest.param(
-            [make_case("def solve(n):\n    while True: pass\n", None, None, id="T-2", contract="A fee.")],
+            [make_case("def solve(n):\n    while True: n += 1\n", None, None, id="T-2", contract="A fee.")],
             id="never returns",
         ),
     ],

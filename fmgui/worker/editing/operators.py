@@ -52,7 +52,7 @@ OPERATORS = {
         Operator(signs.remainder_dropped, ast.BinOp, 1.6, SLIP),
         Operator(signs.prefix_dropped, ast.UnaryOp, 1.6, SLIP),
         Operator(signs.key_reversed, ast.expr, 1.6),
-        Operator(signs.position_off_by_one, ast.expr, 1.6),
+        Operator(signs.position_off_by_one, ast.expr, 1.5),
         Operator(signs.absolute_difference, ast.BinOp, 1.6),
         Operator(signs.related_sign, signs.Operation, 1.8),
         Operator(signs.operands_exchanged, ast.BinOp, 1.8),
@@ -62,6 +62,7 @@ OPERATORS = {
         Operator(signs.off_by_one, ast.expr, 2.0),
         Operator(signs.related_sign_grouped, ast.BinOp, 2.1),
         Operator(signs.other_rounding, ast.BinOp, 2.2),
+        Operator(signs.remainder_from_one, ast.BinOp, 2.2),
     ],
     "names": [
         Operator(names.opposite_function, names.Named, 1.4, SLIP),
@@ -83,7 +84,7 @@ OPERATORS = {
         Operator(constants.rescaled_number, ast.Constant | ast.UnaryOp, 2.6),
     ],
     "calls": [
-        Operator(calls.shorter_range, ast.Call, 1.3, SLIP),
+        Operator(calls.shorter_range, ast.Call, 1.55, SLIP),
         Operator(calls.cleaning_dropped, ast.Call, 1.6, SLIP),
         Operator(calls.keyword_dropped, ast.Call, 1.6, SLIP),
         Operator(calls.shifted_range, ast.Call, 1.6),
@@ -94,7 +95,7 @@ OPERATORS = {
         Operator(calls.optional_argument, ast.Call, 2.0),
         Operator(calls.other_end, ast.Call, 2.1),
         Operator(calls.rounded_half_up, ast.Call, 2.3),
-        Operator(calls.helper_called, ast.Name | ast.Subscript, 2.3),
+        Operator(calls.helper_called, ast.Name | ast.Subscript, 2.0),
     ],
     "containers": [
         Operator(containers.first_item, ast.List, 1.8),
@@ -158,13 +159,16 @@ OPERATORS = {
         Operator(templates.first_key_added, KeySlot, 1.8),
         Operator(templates.new_lookup_key, ValueSlot, 1.8),
         Operator(templates.longer_lookup_key, ValueSlot, 2.0),
+        Operator(templates.summand_added, ValueSlot, 2.0),
         Operator(templates.clamped, ValueSlot, 2.0),
         Operator(templates.wrapped_around, ValueSlot, 2.6),
+        Operator(templates.rescaled, ValueSlot, 2.3),
         Operator(templates.conditional_result, ValueSlot, 2.3),
         Operator(templates.conditional_step, ValueSlot, 2.4),
     ],
     "new statements": [
         Operator(templates.assignment_added, StatementSlot, 1.9),
+        Operator(templates.update_added, StatementSlot, 1.9),
         Operator(templates.item_call_added, StatementSlot, 1.9),
         Operator(templates.item_assignment_added, StatementSlot, 2.1),
         Operator(templates.plain_call_added, StatementSlot, 2.3),
@@ -179,3 +183,4 @@ OPERATORS = {
     ],
 }
 COST_OF_A_TERM = {1: 0.35, 2: 0.7, 3: 1.05, 4: 1.55, 5: 2.1, 6: 2.7}  # by its size
+COST_OF_A_BARE_CONSTANT = 0.35  # more, where the term is a constant that replaces a whole expression

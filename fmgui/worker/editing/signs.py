@@ -109,6 +109,12 @@ def remainder_dropped(code: Code, node: ast.BinOp) -> Iterator[str]:
         yield code.source(node.left)
 
 
+def remainder_from_one(code: Code, node: ast.BinOp) -> Iterator[str]:
+    """`hour % 12` to `(hour - 1) % 12 + 1`."""
+    if isinstance(node.op, ast.Mod):
+        yield f"({code.operand(node.left)} - 1) % {code.operand(node.right)} + 1"
+
+
 def one_operand(code: Code, node: ast.BinOp) -> Iterator[str]:
     """`a * b` to `a` or `b`."""
     yield from (code.source(node.left), code.source(node.right))

@@ -44,6 +44,9 @@ class Slot:
     def holding(self, text: str) -> Change:
         return self.opening._replace(new=self.opening.new.replace(HOLE, text))
 
+    def values_of(self, name: str) -> list[Any]:
+        return [variables.get(name, RAISED) for variables in self.variables]
+
     def always(self, value: Any) -> list[Any]:
         return [value] * len(self.values)
 

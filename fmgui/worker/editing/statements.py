@@ -75,7 +75,10 @@ def branches_exchanged(code: Code, node: ast.If) -> Iterator[Change]:
     """`if` and its `elif` in the other order."""
     match node.orelse:
         case [ast.If() as second] if code.is_elif(second):
-            one, other = ((code.span(part.test)[0], code.span(part.body[-1])[1]) for part in (node, second))
+            one, other = (
+                (code.text.index("if", code.span(branch)[0]), code.span(branch.body[-1])[1])
+                for branch in (node, second)
+            )
             yield code.combined(
                 Change(*one, code.text[slice(*other)]), Change(*other, code.text[slice(*one)])
             )
@@ -115,6 +118,8 @@ def other_item_update(code: Code, node: ast.Assign | ast.Expr) -> Iterator[str]:
         case ast.Assign(targets=[ast.Subscript(value=owner, slice=index) as target], value=new):
             item, table, key, value = code.source(target), *map(code.operand, (owner, index, new))
             yield f"{table}.setdefault({key}, {value})"
+            if isinstance(new, ast.List) and len(new.elts) == 1:
+                yield f"{table}.setdefault({key}, []).append({code.source(new.elts[0])})"
             yield f"{item} = {table}.get({key}, 0) + {value}"
             yield from (f"{item} = {pick}({table}.get({key}, {value}), {value})" for pick in ("max", "min"))
         case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner, attr="setdefault"), args=[index, new])):

@@ -16,7 +16,9 @@ CONDITION, ANY = "condition", "a"  # beside the sorts of `sort_of`
 _METHODS_WITH_AN_ITEM = ("append", "add", "move_to_end", "discard", "remove", "appendleft")
 _METHODS_ALONE = ("pop()", "pop(0)", "popleft()", "sort()", "reverse()", "clear()")
 _EMPTY_RESULTS = ("None", "0", "-1", "[]", "''")
+_SCALINGS = ("{} / 2", "{} // 2", "2 * {}", "3 * {}", "{} * 10", "{} * 100", "{} / 100")
 _PERIODS = (360, 26, 24, 60, 12, 7, 10, 256)
+_LONGEST_NESTED = 30  # characters
 _MOST_MEMBERS = 12  # that are tried as the one that a literal lacks
 
 
@@ -61,6 +63,13 @@ def clause_added(code: Code, slot: ValueSlot) -> Iterator[Template]:
                 yield Template(slot.holding(f"{source} {word} {HOLE}"), neutral, CONDITION, 6)
 
 
+def summand_added(code: Code, slot: ValueSlot) -> Iterator[Template]:
+    """`x` to `x + …` or `x - …`, for terms larger than `new_value` gets to."""
+    if sort_of(slot.values) == "n" and _is_result(code, slot.node) and number_of(slot.node) is None:
+        for sign in "+-":
+            yield Template(slot.holding(f"{code.operand(slot.node)} {sign} {HOLE}"), slot.always(0), "n")
+
+
 def conditional_step(code: Code, slot: ValueSlot) -> Iterator[Template]:
     """`n` to `n + (1 if … else 0)`."""
     if sort_of(slot.values) == "n" and _is_result(code, slot.node) and number_of(slot.node) is None:
@@ -78,9 +87,21 @@ def conditional_result(code: Code, slot: ValueSlot) -> Iterator[Template]:
 
 
 def clamped(code: Code, slot: ValueSlot) -> Iterator[Template]:
-    """`x` to `max(0, min(…, x))`."""
+    """`x` to `max(0, min(…, x))`. A long value is assigned first, and clamped on a line of its own."""
     if sort_of(slot.values) == "n" and _is_result(code, slot.node) and number_of(slot.node) is None:
-        yield Template(slot.holding(f"max(0, min({HOLE}, {slot.present}))"), slot.always(RAISED), "n", 3)
+        change = slot.holding(f"max(0, min({HOLE}, {slot.present}))")
+        match code.parents[slot.node]:
+            case ast.Assign(targets=[ast.Name(id=name)]) as first if len(slot.present) > _LONGEST_NESTED:
+                change = code.replacement(
+                    first, f"{code.source(first)}\n{name} = max(0, min({HOLE}, {name}))"
+                )
+        yield Template(change, slot.always(RAISED), "n", 3)
+
+
+def rescaled(code: Code, slot: ValueSlot) -> Iterator[Change]:
+    """`x` to `x / 2` or `3 * x`."""
+    if sort_of(slot.values) == "n" and number_of(slot.node) is None:
+        yield from (slot.holding(form.format(code.operand(slot.node))) for form in _SCALINGS)
 
 
 def wrapped_around(code: Code, slot: ValueSlot) -> Iterator[Change]:
@@ -147,11 +168,16 @@ def first_key_added(code: Code, slot: KeySlot) -> Iterator[Template]:
 
 def assignment_added(code: Code, slot: StatementSlot) -> Iterator[Template]:
     """A new `x = …`."""
-    for name in slot.types:
-        values = [variables.get(name, RAISED) for variables in slot.variables]
-        # A larger term could double a list or a text in each iteration of a loop.
-        largest = 3 if sort_of(values) in "tl" else 4
-        yield Template(slot.gap.filled(f"{name} = {HOLE}"), values, _sort(values), largest)
+    for name in _read_later(code, slot):
+        values = slot.values_of(name)
+        yield Template(slot.gap.filled(f"{name} = {HOLE}"), values, _sort(values), 3)
+
+
+def update_added(code: Code, slot: StatementSlot) -> Iterator[Template]:
+    """A new `count += …` or `count -= …`."""
+    for name in _read_later(code, slot):
+        for sign in "+-" if sort_of(slot.values_of(name)) == "n" else ():
+            yield Template(slot.gap.filled(f"{name} {sign}= {HOLE}"), slot.always(0), "n", 2)
 
 
 def item_assignment_added(code: Code, slot: StatementSlot) -> Iterator[Template]:
@@ -162,12 +188,16 @@ def item_assignment_added(code: Code, slot: StatementSlot) -> Iterator[Template]
 
 
 def item_call_added(code: Code, slot: StatementSlot) -> Iterator[Template]:
-    """A new `seen.add(…)` or `del table[…]`."""
+    """A new `seen.add(…)` or `del table[…]`, with an item of the sort that the container holds."""
     for name, kind in slot.types.items():
         statements = [f"{name}.{method}({HOLE})" for method in _METHODS_WITH_AN_ITEM if hasattr(kind, method)]
         if issubclass(kind, dict):
             statements += [f"del {name}[{HOLE}]", f"{name}.pop({HOLE}, None)"]
-        yield from (Template(slot.gap.filled(new), slot.always(RAISED), ANY, 3) for new in statements)
+        held = (value for value in slot.values_of(name) if isinstance(value, (list, set, dict)))
+        sorts = "".join({sort_of([item]) for value in held for item in value}) or ANY
+        for statement in statements:
+            largest = 3 if ".append" in statement or ".add" in statement else 2
+            yield Template(slot.gap.filled(statement), slot.always(RAISED), sorts, largest)
 
 
 def plain_call_added(code: Code, slot: StatementSlot) -> Iterator[Change]:
@@ -264,6 +294,18 @@ def _items(source: str) -> str:
     """A tuple without its parentheses, and any other expression as it is."""
     node = ast.parse(f"({source})", mode="eval").body
     return source[1:-1].rstrip(", \n") if isinstance(node, ast.Tuple) and node.col_offset else source
+
+
+def _read_later(code: Code, slot: StatementSlot) -> list[str]:
+    """The variables that are read after the gap, or in a later iteration of a loop around it."""
+    first: ast.AST = slot.node
+    while loop := code.enclosing(first, LOOPS):
+        first = loop
+    offset = code.span(first)[0] if isinstance(first, LOOPS) and first is not slot.node else slot.gap.offset
+    function = code.enclosing(slot.node, FUNCTIONS) or code.tree
+    names = (node for node in ast.walk(function) if isinstance(node, ast.Name))
+    read = {name.id for name in names if isinstance(name.ctx, ast.Load) and code.span(name)[0] >= offset}
+    return [name for name in slot.types if name in read]
 
 
 def _own_statements(code: Code, slot: StatementSlot) -> list[ast.stmt]:

@@ -71,9 +71,8 @@ def tidied(text: str, original: str) -> str:
         depths = accumulate({"(": 1, ")": -1}.get(character, 0) for character in text[start:])
         end = next((index for index, depth in enumerate(depths, start) if depth == 0), start)
         bare = text[:start] + text[start + 1 : end] + text[end + 1 :]
-        is_the_authors = re.search(_OPENS_A_GROUP + re.escape(text[start : end + 1]), original)
-        is_a_tuple = _is_tuple(text[start : end + 1])
-        if not (is_the_authors or is_a_tuple) and means_the_same(bare):
+        is_kept = _is_the_authors(text, start, end + 1, original) or _is_tuple(text[start : end + 1])
+        if not is_kept and means_the_same(bare):
             text = bare
     for line in set(text.split("\n")) - set(original.split("\n")):
         for quoted in re.findall(r"'[^'\"\\]*'", line):
@@ -94,6 +93,12 @@ def _meaning(text: str) -> str:
             ]
             node.values = [value for values in parts for value in values]
     return ast.dump(tree)
+
+
+def _is_the_authors(text: str, start: int, end: int, original: str) -> bool:
+    """Whether the original has these parentheses, with the same characters on at least one side."""
+    with_left, with_right = text[max(start - 2, 0) : end], text[start : end + 2]
+    return with_left in original or bool(re.search(_OPENS_A_GROUP + re.escape(with_right), original))
 
 
 def _is_tuple(group: str) -> bool:

@@ -101,7 +101,8 @@ class Screening(Session):
         assert entry
         trials.cpu_seconds = self.request["timeout"] / 2
         for number, item in enumerate(self._items):
-            example, name = Example(marshal.dumps(((number,), {})), True, _MOST_STEPS), self.id_of(item)
+            example = Example(marshal.dumps(((number,), {})), True, _MOST_STEPS, is_test=True)
+            name = self.id_of(item)
             passes = self.request["tests"][name]
             self._channel.send("trying", name)
             first, started = trials.passes(entry, example), time.process_time()

@@ -70,7 +70,10 @@ class Search:
         self._stages = [Code(broken)]
         with suppress(SyntaxError, ValueError):
             self._stages += [Code(attempt)] if attempt and attempt != broken else []
-        self._oddness = Oddness(self._stages)
+        entry = trials.load(broken)
+        passing = [example for example in examples if entry and trials.passes(entry, example)]
+        failing = [example for example in examples if example not in passing]
+        self._oddness = Oddness(self._stages, failing, passing)
         starts = [_Start(0, "", broken, self._stages[-1].text)]
         if len(self._stages) > 1:
             mixtures = islice(splices(broken, attempt), _MOST_SPLICES)
@@ -79,9 +82,16 @@ class Search:
         self._add(starts, None)
 
     @property
-    def is_exhausted(self) -> bool:
-        """Whether every edit has been tried."""
-        return not self._queue
+    def ending(self) -> str:
+        """Why some edits are left untried: "work" if it has done all that it may, "found", or else ""."""
+        return "" if not self._queue else "work" if self._trials.work >= _MOST_WORK else "found"
+
+    def unreached(self) -> list[str]:
+        """The kinds of edit of which it has tried none, and has some still to come."""
+        waiting = {item.kind for _, _, item, _ in self._queue}
+        cost = self._queue[0][0] if self._queue else math.inf
+        not_due = {kind for kind, rows in OPERATORS.items() if min(row.cost for row in rows) >= cost}
+        return [kind for kind in OPERATORS if kind in waiting | not_due and not self.tried[kind]]
 
     def borrow(self, donors: dict[str, str]) -> Iterator[Found]:
         """For each donor, the programs that pass with the least of its code. `donors` gives its case's id."""

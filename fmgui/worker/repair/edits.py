@@ -7,7 +7,13 @@ from functools import partial
 from typing import NamedTuple
 
 from fmgui.worker.editing.code import Change, Gap, Located
-from fmgui.worker.editing.operators import COST_OF_A_TERM, OPERATORS, Operator, operators_for
+from fmgui.worker.editing.operators import (
+    COST_OF_A_BARE_CONSTANT,
+    COST_OF_A_TERM,
+    OPERATORS,
+    Operator,
+    operators_for,
+)
 from fmgui.worker.editing.slots import HOLE, Slot, slots_at
 from fmgui.worker.editing.templates import CONDITION, Template
 from fmgui.worker.repair.probe import Probe, Version
@@ -93,7 +99,9 @@ class Edits:
             if not entry or found == _MOST_FILLS:
                 return
             if self._trials.passes_all(entry, examples):
-                yield Edit(cost + _COST_OF_A_LATER_FILL * found, kind, _filled(template, f"({term.text})"))
+                is_bare = term.is_constant and template.change == probe.slot.opening
+                extra = _COST_OF_A_LATER_FILL * found + COST_OF_A_BARE_CONSTANT * is_bare
+                yield Edit(cost + extra, kind, _filled(template, f"({term.text})"))
                 found += 1
             else:
                 self._trials.tried += 1

@@ -27,7 +27,7 @@ _MOST_FAILING = 4
 _MOST_KEYS = 10
 _MOST_PARTS = 24  # nodes, of an expression that is borrowed
 _PURE_FUNCTIONS = {"len", "abs", "min", "max", "sum", "int", "str", "sorted", "set", "ord", "get", "lower"}
-_ALWAYS_AT_HAND = ["0", "1", "2", "''", "[]", "None", "True", "False"]
+_ALWAYS_AT_HAND = ["0", "1", "''", "[]", "None", "True", "False"]
 _USUAL_NUMBERS = [*range(3, 13), 24, 26, 30, 60, 100, 180, 255, 256, 360, 365, 1000, 1024, 1440, 3600, 86400]
 _WORK_OF_A_TERM = 11
 _WORK_OF_A_VALUE = 0.2
@@ -50,7 +50,7 @@ class Probe:
     def __init__(self, trials: Trials, version: Version, slot: Slot) -> None:
         self._trials = trials
         self._version = version
-        self._slot = slot
+        self.slot = slot
         self._names = [*slot.extra_names, *version.code.variables(slot.node)]
         self._failing: list[slice] = []  # the visits of each fixture that was watched to its end
         self._passing: list[slice] = []
@@ -83,19 +83,19 @@ class Probe:
         failing, passing = self._version.failing[:_MOST_FAILING], self._version.passing
         # The larger fixtures tell more terms apart.
         for example in [*failing, *passing[::-2], *passing[-2::-2]]:
-            start, fails = len(self._slot.values), example in failing
+            start, fails = len(self.slot.values), example in failing
             if start >= _MOST_VISITS:
                 break
             self._limit = start + _MOST_VISITS_OF_A_FIXTURE
             self._trials.answer(entry, example)
-            if fails and len(self._slot.values) == start:
+            if fails and len(self.slot.values) == start:
                 return False
-            if len(self._slot.values) < self._limit:
-                (self._failing if fails else self._passing).append(slice(start, len(self._slot.values)))
+            if len(self.slot.values) < self._limit:
+                (self._failing if fails else self._passing).append(slice(start, len(self.slot.values)))
         return True
 
     def _visit(self) -> int | None:
-        if len(self._slot.values) >= self._limit:
+        if len(self.slot.values) >= self._limit:
             return None
         found: dict[str, Any] = {}
         # A lambda or a comprehension has a frame of its own, below that of its function.
@@ -104,15 +104,15 @@ class Probe:
             found = {**frame.f_locals, **found}
             frame = frame.f_back
         present = [name for name in self._names if name in found]
-        self._slot.types |= {name: type(found[name]) for name in present}
-        self._slot.variables.append({name: _copy(found[name]) for name in present})
-        self._slot.values.append(RAISED)
+        self.slot.types |= {name: type(found[name]) for name in present}
+        self.slot.variables.append({name: _copy(found[name]) for name in present})
+        self.slot.values.append(RAISED)
         self._trials.work += 10 + 5 * len(present)
-        return len(self._slot.values) - 1
+        return len(self.slot.values) - 1
 
     def _result(self, visit: int | None, value: Any) -> Any:
         if visit is not None:
-            self._slot.values[visit] = _copy(value)
+            self.slot.values[visit] = _copy(value)
         return value
 
     def _spend(self, values: int) -> None:
@@ -120,7 +120,7 @@ class Probe:
 
     def _given(self) -> Iterator[tuple[int, Term]]:
         """What terms are built from, each with its size."""
-        slot, code = self._slot, self._version.code
+        slot, code = self.slot, self._version.code
         is_literal = isinstance(slot, ValueSlot) and not any(
             isinstance(part, ast.Name) for part in ast.walk(slot.node)
         )
@@ -134,7 +134,7 @@ class Probe:
             yield 1, self._evaluated(text)._replace(is_constant=True)
         for name in global_constants(code):
             yield 1, self._evaluated(name)
-        yield 2, self._evaluated("-1")._replace(is_constant=True)
+        yield from ((2, self._evaluated(text)._replace(is_constant=True)) for text in ("-1", "2"))
         if slot.present.isdecimal():
             for number in dict.fromkeys([*_USUAL_NUMBERS, *self._limits()]):
                 yield 4, Term(repr(number), slot.always(number), is_constant=True)
@@ -151,17 +151,17 @@ class Probe:
 
     def _limits(self) -> list[int]:
         """Where a number is a limit, the right one may be any that a variable held."""
-        parent = self._version.code.parents[self._slot.node]
+        parent = self._version.code.parents[self.slot.node]
         if not (
             isinstance(parent, ast.Compare) and isinstance(parent.ops[0], (ast.Lt, ast.LtE, ast.Gt, ast.GtE))
         ):
             return []
-        return [value for visit in self._slot.variables for value in visit.values() if type(value) is int]
+        return [value for visit in self.slot.variables for value in visit.values() if type(value) is int]
 
     def _evaluated(self, text: str) -> Term:
-        self._trials.work += 25 + 0.6 * len(self._slot.variables)
+        self._trials.work += 25 + 0.6 * len(self.slot.variables)
         compiled, values = compile(text, "term", "eval"), []
-        for variables in self._slot.variables:
+        for variables in self.slot.variables:
             try:
                 values.append(eval(compiled, self._trials.namespace, variables))
             except Exception:

@@ -27,7 +27,7 @@ def report_search(search: Search, donors: dict[str, str], channel: Channel) -> N
     """Runs the search, and sends what it finds.
 
     Each program that passes is ("found", cost, text, sibling, why contrived). Now and then comes
-    ("tried", [[kind of edit, count], ...]), and at the end ("done", whether every edit was tried).
+    ("tried", [[kind of edit, count], ...]), and at the end ("done", its ending, the kinds not reached).
     """
 
     def report_progress() -> None:
@@ -38,7 +38,7 @@ def report_search(search: Search, donors: dict[str, str], channel: Channel) -> N
     for found in search.run(report_progress):
         channel.send("found", *found)
     report_progress()
-    channel.send("done", search.is_exhausted)
+    channel.send("done", search.ending, ", ".join(search.unreached()))
 
 
 def _usable_examples(

@@ -77,8 +77,8 @@ not {0} : btlsdo
 {0}.isdigit() : t
 {0}.isalpha() : t
 {0}.isspace() : t
-{0} in {1} : a tlsd
-{0} not in {1} : a tlsd
+{0} in {1} : ntlo tlsd
+{0} not in {1} : ntlo tlsd
 {0} > {1} : n n
 {0} >= {1} : n n
 {0} < {1} : n n
@@ -90,8 +90,6 @@ not {0} : btlsdo
 {0} <= {1} : t t
 {0} < {1} : l l
 {0}.startswith({1}) : t t
-{0} % 2 == 0 : n
-{0} % 2 == 1 : n
 """
 
 

@@ -46,6 +46,7 @@ class Example:
     call: bytes | str  # packed, so that each run gets a copy of its own
     expected: Value
     steps: int  # the most lines that one call may run
+    is_test: bool = False  # a whole test, whose answer is only whether it passed
 
 
 class Trials(ABC):
