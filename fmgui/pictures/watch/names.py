@@ -142,7 +142,7 @@ def _marks(spot: Spot, text: str, tone: Tone, order: int, scene: Scene) -> Itera
     elif len(points) == 1:
         yield Dot(at, spot.radius + 3.5 + 3 * order, Symbol.RING, ink=ink)
     else:
-        if text:
+        if text and (tone in _INKS or not scene.axes):
             points = _aside(points, scene, spot, order)
         if tone is Tone.QUIET or (tone is Tone.PLAIN and not spot.is_arrow):
             yield Line(points, 8, 0.3, ink=ink)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSlider
 
 from fmgui.compare.sources import split_lines
@@ -22,7 +22,7 @@ from fmgui.ui.widgets.loop_table import LoopTableView
 
 _LONGEST_TITLE = 48
 _NARROWEST_CHOOSER, _WIDEST_CHOOSER = 90, 170  # pixels; its list is always as wide as it needs
-_NO_TABLE = "No loop table"
+_ROOM_FOR_ALL = 1150  # pixels; in less, the code and a loop table share one place
 
 
 class TracePanel(Panel):
@@ -31,8 +31,9 @@ class TracePanel(Panel):
     def __init__(self, context: Context, controller: TraceController) -> None:
         super().__init__(context)
         self.controller = controller
+        self._wants_table = False
         self.chooser = QComboBox()
-        self.chooser.setAccessibleName("Loop or function")
+        self.chooser.setAccessibleName("The code, or the table of a loop or function")
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.chooser.setMinimumWidth(_NARROWEST_CHOOSER)
         self.chooser.setMaximumWidth(_WIDEST_CHOOSER)
@@ -46,7 +47,7 @@ class TracePanel(Panel):
         self.code = TracedCode(context.theme)
         self.table = LoopTableView(context.theme)
         self._splitter = split(Qt.Orientation.Horizontal, self.variables, self.code, self.table)
-        self._splitter.setSizes([1000, 1400, 1000])
+        self._splitter.setSizes([1000, 1400, 1400])
         self.tools.setLayout(
             tools(
                 button("←", partial(self._step, -1), "Step back (Alt+Left)"),
@@ -88,6 +89,10 @@ class TracePanel(Panel):
     def showEvent(self, event: QShowEvent) -> None:
         self._show_walkthrough()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (event.oldSize().width() >= _ROOM_FOR_ALL) != (self.width() >= _ROOM_FOR_ALL):
+            self._show_position()
+
     def _step(self, by: int) -> None:
         self.come_forward()
         self.controller.move_to(self.controller.position + by)
@@ -103,6 +108,7 @@ class TracePanel(Panel):
 
     def _choose(self, index: int) -> None:
         if walkthrough := self.controller.walkthrough:
+            self._wants_table = index < len(walkthrough.tables)
             self.controller.show_table([*walkthrough.tables, None][index])
 
     def _show_walkthrough(self) -> None:
@@ -119,8 +125,10 @@ class TracePanel(Panel):
             self.chooser.clear()
             for table in walkthrough.tables:
                 whose = "" if table.stages == walkthrough.stages else f"{case.stage_name(table.stages[0])}, "
-                self.chooser.addItem(f"{table.title[:_LONGEST_TITLE]}  ({whose}line {table.site.line})")
-            self.chooser.addItem(_NO_TABLE)
+                self.chooser.addItem(
+                    f"Table: {table.title[:_LONGEST_TITLE]}  ({whose}line {table.site.line})"
+                )
+            self.chooser.addItem("Code")
             self.chooser.view().setMinimumWidth(self.chooser.view().sizeHintForColumn(0) + 2 * WIDE)
             self._say(" ".join(explanation.cautions), "warn")
             self._show_position()
@@ -140,9 +148,12 @@ class TracePanel(Panel):
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, max(0, len(walkthrough.timeline) - 1))
             self.slider.setValue(controller.position)
-        self.chooser.setCurrentIndex([*walkthrough.tables, None].index(table))
+        is_wide = self.width() >= _ROOM_FOR_ALL
+        shown = table if is_wide or self._wants_table else None
+        self.chooser.setCurrentIndex([*walkthrough.tables, None].index(shown))
         self.chooser.setToolTip(as_markup(self.chooser.currentText()))
-        self.table.setVisible(table is not None)
+        self.table.setVisible(shown is not None)
+        self.code.setVisible(is_wide or shown is None)
         divergence = walkthrough.divergence
         if table and table is not self.table.turns.table:
             scopes = divergence.scope.lineage() if divergence else ()

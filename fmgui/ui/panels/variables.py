@@ -25,10 +25,13 @@ class VariableList(QTreeWidget):
         self._theme, self._controller = theme, controller
         self._listed: list[Listed] = []
         self.setAccessibleName("Variables at this step")
+        self.setHeaderLabels(["variable"])
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setAllColumnsShowFocus(True)
         self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.header().setStretchLastSection(False)
         self.header().setSectionsMovable(False)
         self.itemClicked.connect(self._toggle)
         add_context_menu(self, self._commands)
