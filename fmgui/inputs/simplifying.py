@@ -46,6 +46,19 @@ def simplifications(parts: list[InputPart], invariants: Sequence[Invariant]) -> 
         yield from ({index: value} for value in dict.fromkeys(parts[index].shape.simpler(number)))
 
 
+def with_changes(parts: list[InputPart], changes: Changes) -> Value:
+    """The whole input with these changes, leaving `parts` as they are."""
+    new = {parts[index]: value for index, value in changes.items()}
+    holders = {holder for part in new for holder in part.holders()}
+
+    def rebuilt(part: InputPart) -> Value:
+        if part in new or part not in holders:
+            return new.get(part, part.value)
+        return part.shape.rebuilt(part.value, list(map(rebuilt, part.children)))
+
+    return rebuilt(parts[0])
+
+
 def _nearer_origin(point: InputPart) -> Iterator[Value]:
     x, y = point.value[:2]
     for nearer in ((0, y), (x, 0), (x // 2, y), (x, y // 2), (x - 1, y), (x, y - 1)):

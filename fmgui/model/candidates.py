@@ -48,7 +48,7 @@ class Undecided:
     departure: str = ""  # how it is unlike every fixture, if it is
 
     def as_witness(self) -> Witness:
-        answers = {f"candidate {number}": answer for number, answer in enumerate(self.answers, 1)}
+        answers = {f"suggested repair {number}": answer for number, answer in enumerate(self.answers, 1)}
         return Witness(self.call, None, answers, has_expected=False, departure=self.departure)
 
 

@@ -134,7 +134,12 @@ class LibraryController(QObject):
         self, case: Case | None, task: Task, oracle: SuppliedCode | bool = True, *, reuse: bool = True
     ) -> StoredAudits:
         """For one case, or any that is open. For a task's thread."""
-        siblings_of = Siblings(self.snapshot, task.token).of
+        siblings, consent = Siblings(self.snapshot, task.token), self._context.consent
+
+        def siblings_of(case: Case) -> list[Case]:
+            """Their code is run too, so where it cannot be contained they need the user's consent."""
+            return list(filter(consent.allows, siblings.of(case)))
+
         options = AuditOptions(oracle=oracle)
         return StoredAudits(self.library.catalog, self._context.runner, options, siblings_of, reuse=reuse)
 

@@ -218,7 +218,7 @@ class FindingsPanel(Panel):
         for index, (title, size) in enumerate(zip(_VIEWS, sizes, strict=True)):
             self.view.setItemText(index, f"{title} ({size})" if size else title)
         self._pages.setCurrentWidget(page := self.siblings if view == _SIBLINGS else self.list)
-        self.setFocusProxy(page)
+        self.focus_target = page
         if view != _SIBLINGS:
             self.list.fill(self._rows(audit))
         elif state.case and self.auditing.siblings:

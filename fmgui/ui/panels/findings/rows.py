@@ -11,7 +11,7 @@ from fmgui.model.values import show
 from fmgui.ui.panels.findings.message_list import ListedMessage
 
 _MARKS = {Severity.ERROR: ("✗", "bad"), Severity.WARNING: ("⚠", "warn"), Severity.NOTE: ("•", "muted")}
-_LONGEST_EXAMPLE = 110
+_LONGEST_EXAMPLE = 60
 
 
 def finding_rows(
@@ -44,13 +44,10 @@ def _finding_row(case: Case, finding: Finding, dismissal: Dismissal | None) -> L
 
 
 def _example(case: Case, witness: Witness | None) -> str:
-    if witness is None:
-        return ""
-    named = named_arguments(case, witness.call)
-    room = _LONGEST_EXAMPLE // max(len(named), 1)
-    written = ", ".join(f"{name} = {show(value, max(room, 20))}" for name, value in named)
-    # A backtick in the input would end the quote.
-    return f"\nExample: `{written.replace('`', 'ˋ')}`" if named else ""
+    """A long one is better read from its picture, which a click on the row shows."""
+    named = named_arguments(case, witness.call) if witness else []
+    written = ", ".join(f"{name} = {show(value)}" for name, value in named)
+    return f"\nExample: `{written}`" if 0 < len(written) <= _LONGEST_EXAMPLE and "`" not in written else ""
 
 
 def difference_row(case: Case, difference: Difference) -> ListedMessage:

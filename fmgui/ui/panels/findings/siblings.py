@@ -15,7 +15,7 @@ from fmgui.model.findings import Audit, SiblingFault
 from fmgui.model.prose import counted, short_title, visible
 from fmgui.ui.actions import Command, add_context_menu
 from fmgui.ui.text import as_markup
-from fmgui.ui.theme import GAP, Theme
+from fmgui.ui.theme import GAP, TIGHT, Theme
 from fmgui.ui.widgets import Index
 
 _HEADINGS = ("Case", "Fault", "This case's fixtures")
@@ -41,6 +41,9 @@ def fault_rows(case: Case, rows: Sequence[Row], audit: Audit, siblings: Sequence
     entries = {entry.id: entry for entry in reversed(siblings)}
     own = frozenset(row.call.key for row in rows if row.call and Stage.BROKEN in row.missed_by)
     shown = {finding.sibling for finding in audit.findings}
+    # Such as the model's name, in "Ring area: closing edge".
+    lead = "".join(case.title.partition(": ")[:2])
+    shared = lead if all(entry.title.startswith(lead) for entry in siblings) else ""
 
     def tried(fault: SiblingFault, entry: Entry | None) -> FaultRow:
         catching = sum(bool(row.call and row.call.key in fault.caught_on) for row in rows)
@@ -48,7 +51,7 @@ def fault_rows(case: Case, rows: Sequence[Row], audit: Audit, siblings: Sequence
             result, ink = f"✓ {catching} catch{'es' * (catching == 1)} it", "good"
         else:
             result, ink = ("⚠ none catches it", "warn") if fault.id in shown else ("none catches it", "muted")
-        title = fault.title + (" (attempt)" if fault.stage is Stage.ATTEMPT else "")
+        title = fault.title.removeprefix(shared) + (" (attempt)" if fault.stage is Stage.ATTEMPT else "")
         return FaultRow(fault.id, title, result, ink, fault.caught_on, entry)
 
     # A sibling's attempt has the fault of its `broken` again, and is of interest only where it passes.
@@ -56,7 +59,7 @@ def fault_rows(case: Case, rows: Sequence[Row], audit: Audit, siblings: Sequence
     faults.sort(key=lambda fault: bool(fault.caught_on))
     known = {fault.id for fault in faults}
     untried = [
-        FaultRow(entry.id, short_title(entry.title), result, "muted", None, entry)
+        FaultRow(entry.id, short_title(entry.title).removeprefix(shared), result, "muted", None, entry)
         for entry in siblings
         if entry.id not in known
         for result in ["another program" if entry.id in audit.unrelated else "not tried"]
@@ -119,8 +122,13 @@ class _FaultModel(QAbstractTableModel):
     def _number_of(self, column: int) -> str:
         """The number that a fixture's label ends in, or else its place."""
         place = column - len(_HEADINGS)
-        numbered = re.search(r"#(\d{1,3})$", self.fixtures[place].label)
-        return numbered[1] if numbered else str(place + 1)
+        number = _number_in(self.fixtures[place].label)
+        return str(place + 1 if number is None else number)
+
+
+def _number_in(label: str) -> int | None:
+    numbered = re.search(r"#(\d{1,3})$", label)
+    return int(numbered[1]) if numbered else None
 
 
 class SiblingTable(QTableView):
@@ -135,7 +143,7 @@ class SiblingTable(QTableView):
         self.setModel(self._model)
         self.setAccessibleName("The siblings' faults against this case's fixtures")
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setTextElideMode(Qt.TextElideMode.ElideLeft)  # siblings' titles begin alike
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setWordWrap(False)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
@@ -143,13 +151,15 @@ class SiblingTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + GAP)
         self.horizontalHeader().setMinimumSectionSize(GAP)
-        self.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("00") + 2 * GAP)
+        self.horizontalHeader().setDefaultSectionSize(
+            self.fontMetrics().horizontalAdvance("00") + GAP + TIGHT
+        )
         self.clicked.connect(self._clicked)
         self.activated.connect(self._activated)
         add_context_menu(self, self._commands)
 
     def fill(self, faults: Sequence[FaultRow], fixtures: Sequence[Row]) -> None:
-        model = self._model
+        model, fixtures = self._model, sorted(fixtures, key=lambda row: _number_in(row.label) or 0)
         if (faults, [row.key for row in fixtures]) != (model.faults, [row.key for row in model.fixtures]):
             model.beginResetModel()
             model.faults, model.fixtures = faults, fixtures
