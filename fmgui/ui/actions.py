@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 from fmgui.ui.text import label
 from fmgui.ui.widgets.layouts import open_at
 
-MENUS = ("&File", "&Edit", "&View", "&Go", "&Run", "&Debug", "Rev&iew", "&Help")
+MENUS = ("&File", "&Edit", "&View", "&Go", "&Run", "Rev&iew", "&Help")
 # Context menus that any panel may add to. They act on `State.row` and on `State.code_cursor`.
 FIXTURE_MENU, LINE_MENU = "Fixture", "Line"
 _CONTEXT_MENUS = (
@@ -39,7 +39,7 @@ class Command:
     menu: str  # one of MENUS, FIXTURE_MENU or LINE_MENU; empty in a widget's own context menu
     text: str
     perform: Callable[[], object]
-    keys: str = ""  # alternatives are parted by "; ", and the menu shows the first
+    keys: str = ""  # only in the menu bar
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None  # makes it a toggle
     section: int = 5  # a menu is ordered by section, with a line between sections
@@ -59,10 +59,9 @@ class Actions(QObject):
         for command in self._commands:
             if command.menu in (FIXTURE_MENU, LINE_MENU):
                 continue
-            top = command.menu.partition("/")[0]
-            if sections.setdefault(top, command.section) != command.section:
-                sections[top] = command.section
-                self.menus[top].addSeparator()
+            if sections.setdefault(command.menu, command.section) != command.section:
+                sections[command.menu] = command.section
+                self.menus[command.menu].addSeparator()
             self._add(command)
         for menu in self.menus.values():
             menu.aboutToShow.connect(self.refresh)
@@ -82,17 +81,10 @@ class Actions(QObject):
             if command.checked:
                 action.setChecked(command.checked())
 
-    def _menu(self, path: str) -> QMenu:
-        if path not in self.menus:
-            top, _, name = path.partition("/")
-            self.menus[path] = self.menus[top].addMenu(name)
-            self.menus[path].menuAction().setMenuRole(QAction.MenuRole.NoRole)
-        return self.menus[path]
-
     def _add(self, command: Command) -> None:
-        action = self._menu(command.menu).addAction(command.text)
+        action = self.menus[command.menu].addAction(command.text)
         action.setCheckable(command.checked is not None)
-        action.setShortcuts(QKeySequence.listFromString(command.keys) if command.keys else [])
+        action.setShortcut(QKeySequence(command.keys))
         action.setMenuRole(command.role)
         action.setData(len(self.table))
         action.triggered.connect(self._perform)

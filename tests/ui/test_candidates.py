@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMessageBox
 from fmgui.model.case import UNPROVEN, Origin, Stage
 from fmgui.ui.widgets.question import QuestionDialog
 from tests.support import write_record
-from tests.ui.driving import facts, open_case, press, titles, wait
+from tests.ui.driving import facts, open_case, titles, wait
 
 COUNT = "def solve(xs, limit):\n    return len([x for x in xs if x {}])\n".format
 # No fixture has an item that equals the limit, so `>` and `>=` both pass.
@@ -40,7 +40,7 @@ def codes(window):
 
 
 def asked(qtbot, window):
-    press(window, "Ctrl+B")
+    window.candidate_bar.decide.click()
     wait(qtbot, lambda: any(each.isVisible() for each in window.findChildren(QuestionDialog)))
     return next(each for each in window.findChildren(QuestionDialog) if each.isVisible())
 
@@ -59,7 +59,7 @@ def test_the_candidate_fills_the_third_column_and_grounds_the_audit(qtbot, windo
 def test_one_key_adopts_it_as_the_local_repair(qtbot, window, opened):
     state = opened()
     code = window.candidates.chosen.repair.code
-    press(window, "Ctrl+Shift+K")
+    window.candidate_bar.adopt.click()
     wait(qtbot, lambda: state.case.local_repair and state.result)
     assert state.case.local_repair.code == code
     assert state.case.lineup[Stage.FIXED].origin is Origin.LOCAL
@@ -105,7 +105,7 @@ def test_the_findings_list_the_input_on_which_the_candidates_disagree(qtbot, win
     )
     others = list(window.pictures.pictures.fixture.other_checks())
     assert len(others) == len({answer.value for answer in state.undecided.answers}) - 1
-    press(window, "Ctrl+Shift+K")
+    window.candidate_bar.adopt.click()
     wait(qtbot, lambda: state.case.local_repair and state.result)
     assert state.undecided is None
 
@@ -141,7 +141,7 @@ def test_the_search_can_be_stopped_and_started_again(qtbot, window, tmp_path):
 def test_where_none_is_found_the_bar_says_why(window, opened):
     state = opened(broken=COUNT("> limit"))
     assert state.case.candidate is None
-    assert window.candidate_bar.message.text() == "No candidate repair"
+    assert window.candidate_bar.message.text() == "No suggested repair"
     window.candidate_bar.why_none.click()
     assert "passes every fixture" in window.findChild(QMessageBox).text()
 

@@ -22,13 +22,22 @@ TAKEN = [
 
 
 def keys_by_command(window):
-    table = window.commands.table
-    return {it.text: [each.toString() for each in action.shortcuts()] for it, action in table if it.keys}
+    return {
+        command.text: action.shortcut().toString()
+        for command, action in window.commands.table
+        if command.keys
+    }
+
+
+def test_the_window_stays_small_to_learn(window):
+    assert len(window.commands.table) <= 50
+    assert len(keys_by_command(window)) <= 30
+    assert window.tabs.bar.count() <= 5
 
 
 def test_keys_and_menu_letters_are_unique_and_help_lists_the_keys(window):
     commands = keys_by_command(window)
-    keys = Counter(key for each in commands.values() for key in each)
+    keys = Counter(commands.values())
     assert [key for key, count in keys.items() if count > 1 or not key] == []
     for menu in (window.menuBar(), *window.commands.menus.values()):
         letters = Counter(re.findall(r"&(\w)", " ".join(action.text() for action in menu.actions()).lower()))
@@ -43,8 +52,8 @@ def test_no_key_is_the_systems_and_only_the_guide_needs_a_function_key(window):
     taken = {QKeySequence(key).toString() for key in TAKEN} - (
         {"Ctrl+M"} if sys.platform == "darwin" else set()
     )
-    assert [text for text, keys in commands.items() if taken.intersection(keys)] == []
-    assert [text for text, keys in commands.items() if re.search(r"F\d", keys[0])] == ["Guide"]
+    assert [text for text, keys in commands.items() if keys in taken] == []
+    assert [text for text, keys in commands.items() if re.search(r"F\d", keys)] == ["Guide"]
 
 
 def test_on_macos_the_usual_key_minimises_the_window(context, qtbot, monkeypatch):
@@ -54,7 +63,7 @@ def test_on_macos_the_usual_key_minimises_the_window(context, qtbot, monkeypatch
     qtbot.addWidget(window)
     with qtbot.waitActive(window):
         window.show()
-    assert keys_by_command(window)["Minimise"] == ["Ctrl+M"]
+    assert keys_by_command(window)["Minimise"] == "Ctrl+M"
 
 
 def test_only_about_settings_and_quit_move_to_the_application_menu(window):
@@ -75,8 +84,8 @@ def test_a_hint_names_its_keys_as_the_system_does(monkeypatch):
             return super().toString().replace("Ctrl+", "⌘").replace("Shift+", "⇧")
 
     monkeypatch.setattr("fmgui.ui.text.QKeySequence", MacKeys)
-    assert native_keys("Ctrl+Shift+K adopts; stop (Ctrl+.) or press Ctrl+Return.") == (
-        "⌘⇧K adopts; stop (⌘.) or press ⌘Return."
+    assert native_keys("Ctrl+Shift+Z redoes; stop (Ctrl+.) or press Ctrl+Return.") == (
+        "⌘⇧Z redoes; stop (⌘.) or press ⌘Return."
     )
 
 

@@ -96,7 +96,10 @@ def test_a_disputed_fixture_is_set_against_the_oracle(qtbot, window, tmp_path):
     state = open_case(qtbot, window, write_record(tmp_path / "case.json"))
     window.auditing.show_witness(Witness(Call((-1,)), 7, {DISPUTED: Answer(1), "oracle": Answer(7)}))
     wait(qtbot, lambda: state.scratch.call is state.row.call and window.tracing.explanation)
-    assert window.summary.sentence.toPlainText() == "The fixture expects 1, where the oracle gives 7."
+    assert (
+        window.summary.sentence.toPlainText()
+        == "The fixture expects 1, where the reference solution gives 7."
+    )
 
 
 def test_the_smallest_input_is_the_clicked_stages(qtbot, window, opened):

@@ -1,28 +1,22 @@
 """Says how the search for a repair stands, for a case that has none."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from fmgui.model.candidates import Candidate
 from fmgui.model.case import UNPROVEN
-from fmgui.ui.actions import Command
 from fmgui.ui.context import Context
 from fmgui.ui.controllers.candidates import CandidateController
 from fmgui.ui.controllers.case_flow import CaseFlow
 from fmgui.ui.controllers.questions import Question, QuestionController
 from fmgui.ui.panels.base import Panel
-from fmgui.ui.text import as_markup, message_box, native_keys
+from fmgui.ui.text import as_markup, message_box
 from fmgui.ui.widgets.elided_label import ElidedLabel
 from fmgui.ui.widgets.layouts import button, tools
 
-_ADOPT_KEYS = "Ctrl+Shift+K"
-_DECIDE_KEYS = "Ctrl+B"
-
 
 class CandidateBar(Panel):
-    """Sits above the candidate's code, and offers to adopt it, to see another, or to decide between them."""
+    """Sits above a suggested repair's code, and offers to use it, to see another, or to decide."""
 
     def __init__(
         self, context: Context, controller: CandidateController, flow: CaseFlow, questions: QuestionController
@@ -31,13 +25,11 @@ class CandidateBar(Panel):
         self._controller, self._flow, self._questions = controller, flow, questions
         self.message = ElidedLabel("muted")
         self.chooser = QComboBox()
-        self.chooser.setAccessibleName("Candidate")
+        self.chooser.setAccessibleName("Which suggested repair to show")
         self.chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.chooser.activated.connect(lambda index: controller.choose(controller.candidates[index]))
-        self.decide = button(
-            "Which is right?…", self._ask, f"The candidates disagree on an input ({_DECIDE_KEYS})"
-        )
-        self.adopt = button("Adopt", self._adopt, f"Make it your local repair, to edit ({_ADOPT_KEYS})")
+        self.decide = button("Which is right?…", self._ask, "The suggested repairs disagree on an input")
+        self.adopt = button("Use", self._adopt, "Make it your local repair, to attach or export")
         self.why_none = button("Why?…", self._explain, "What the search tried")
         self.search = button("Stop", self._start_or_stop)
         self.setLayout(tools(self.message, self.chooser, self.decide, self.adopt, self.why_none, self.search))
@@ -45,19 +37,6 @@ class CandidateBar(Panel):
         flow.busy_changed.connect(self._refresh)
         self.state.results_changed.connect(self._refresh)
         self._refresh()
-
-    def commands(self) -> list[Command]:
-        controller, debug = self._controller, partial(Command, "Debug", section=2)
-        return [
-            debug("Adopt the candidate", self._adopt, _ADOPT_KEYS, lambda: bool(controller.chosen)),
-            debug("Settle the candidates…", self._ask, _DECIDE_KEYS, lambda: bool(controller.question)),
-            debug(
-                "Search for a repair", self._start_or_stop, "", self._can_search, lambda: self.state.searching
-            ),
-        ]
-
-    def _can_search(self) -> bool:
-        return self.state.searching or bool(self._controller.is_wanted and self.state.result)
 
     def _start_or_stop(self) -> None:
         self._flow.set_searching(not self.state.searching)
@@ -68,12 +47,12 @@ class CandidateBar(Panel):
 
     def _adopt(self) -> None:
         self._controller.adopt()
-        self.state.announce(native_keys("The candidate is your local repair now. Ctrl+E edits it."))
+        self.state.announce("The suggested repair is your local repair now. The Repair tab has it.")
 
     def _explain(self) -> None:
         if search := self._controller.search:
-            advice = native_keys("Ctrl+E writes a repair of your own.")
-            message_box(self, "No candidate repair", f"{search.why_none}\n\n{advice}").open()
+            advice = "You can write one of your own in the Repair tab."
+            message_box(self, "No suggested repair", f"{search.why_none}\n\n{advice}").open()
 
     def _refresh(self) -> None:
         controller, searching = self._controller, self.state.searching
@@ -86,10 +65,11 @@ class CandidateBar(Panel):
         if searching:
             self.message.say("Searching for a repair…")
         elif found_none or was_stopped:
-            self.message.say("No candidate repair" if found_none else "The search for a repair was stopped")
+            self.message.say("No suggested repair" if found_none else "The search for a repair was stopped")
         else:
             self.message.say(
-                "Candidate" if chosen else "", tip=f"{UNPROVEN}\n{_edit(chosen)}" if chosen else ""
+                "Suggested repair, unproven" if chosen else "",
+                tip=f"{UNPROVEN}\n{_edit(chosen)}" if chosen else "",
             )
         self.chooser.clear()
         for index, candidate in enumerate(candidates):
@@ -103,7 +83,6 @@ class CandidateBar(Panel):
         self.search.setText("Stop" if searching else "Search again")
         self.search.setAccessibleName(self.search.text())
         self.search.setVisible(searching or was_stopped)
-        self.commands_changed.emit()
 
 
 def _edit(candidate: Candidate) -> str:

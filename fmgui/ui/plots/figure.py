@@ -113,7 +113,7 @@ class FixtureView:
         )
         own = "no answer" if other.fault else marked_answer(other, self.case.comparison, _IN_A_SENTENCE).text
         if other.label == DISPUTED:
-            return f"The fixture expects {own}, where the oracle gives {right}."
+            return f"The fixture expects {own}, where the reference solution gives {right}."
         return f"“{other.label}” gives {own}, where {held}."
 
     def other_checks(self) -> Iterator[Check]:
