@@ -21,7 +21,9 @@ _GAPS = {"wrong-solution-survives", "candidates-disagree", "bug-unexposed", "sta
 
 def with_answers(runner: Runner, case: Case, audit: Audit, token: CancelToken | None = None) -> Audit:
     """`audit` with each finding's `answered` as `case.added_fixtures` have it now."""
-    added = _AddedFixtures(AuditRunner(runner, token or CancelToken(), case.comparison), case, audit.seed)
+    added = _AddedFixtures(
+        AuditRunner(runner, token or CancelToken(), case.comparison, case.project), case, audit.seed
+    )
     return replace(audit, findings=tuple(map(added.marked, audit.findings)))
 
 

@@ -16,6 +16,7 @@ from fmgui.audit.siblings import SiblingFaults
 from fmgui.audit.solvers import AuditRunner, Oracle, Solver, SuppliedCode
 from fmgui.audit.stages import CallableStage, title_of
 from fmgui.audit.suggestions import disagreement
+from fmgui.audit.suite import SuiteSet, without_new_inputs
 from fmgui.audit.survivors import by_witness, survivor_findings
 from fmgui.audit.trials import UncontradictedRepair, VersionTester
 from fmgui.audit.versions import WrongVersion, edits_of, found_by_search, rules_of
@@ -66,7 +67,7 @@ def audit_case(
     found.add(*alike_stages(context))
     found.publish()
 
-    related = SiblingFaults(context, siblings)
+    related = SiblingFaults(context, () if run.case.project else siblings)
     found.add(sibling_faults=related.faults, unrelated=related.unrelated)
     found.add(*mislabelled(context, related.faults), *redundant_variants(context))
     applied = _consult_oracle(found, context, oracle)
@@ -104,7 +105,11 @@ def _prepare(
 ) -> tuple[AuditRunner, CaseRun, Sequence[Row]]:
     """The audit judges the case's own fixtures, so the runs of added ones are left out."""
     own = replace(run, runs=tuple(done for done in run.runs if done.variant is not None))
-    return AuditRunner(runner, token or CancelToken(), run.case.comparison), own, build_rows(own.runs)
+    return (
+        AuditRunner(runner, token or CancelToken(), run.case.comparison, run.case.project),
+        own,
+        build_rows(own.runs),
+    )
 
 
 class _AuditSoFar:
@@ -183,7 +188,9 @@ def _try_wrong_versions(
     basis = repair or context.basis
     if basis is None:
         return
-    if untried := len(context.rows) - len(basis.fixtures):
+    if context.case.project:
+        found.add(*without_new_inputs(context))
+    elif untried := len(context.rows) - len(basis.fixtures):
         found.add(f"Wrong versions: {counted(untried, 'fixture')} cannot be run without the harness.")
         return
 
@@ -206,7 +213,9 @@ def _try_wrong_versions(
     # Only a repair that is right on large inputs can show others wrong on them.
     if oracle and basis.stage not in refuted:
         calls = [*calls, *context.inputs.large]
-    tester = VersionTester(context, FixtureSet(context, basis), reference, oracle, calls)
+    texts = [version.program for version in versions]
+    fixtures = SuiteSet(context, basis, texts) if context.case.project else FixtureSet(context, basis)
+    tester = VersionTester(context, fixtures, reference, oracle, calls)
     trials = context.runner.in_parallel(tester.test, versions)
     groups = by_witness(tester.survivors(versions, trials))
     # The disagreement of the suggested repairs says already what the search's programs would.
@@ -214,8 +223,9 @@ def _try_wrong_versions(
         finding.code == "candidates-disagree" and finding.is_open for finding in found.audit.findings
     )
     unsaid = [group for group in groups if not (disagree and group[0].version.kind is VersionKind.SEARCH)]
+    size = (len(fixtures.tests), "test") if isinstance(fixtures, SuiteSet) else (len(context.rows), "fixture")
     title = repair.title if repair else "the reference solution"
-    found.add(*survivor_findings(unsaid, title, len(context.rows)))
+    found.add(*survivor_findings(unsaid, title, *size))
     exposing = (finding.witness for finding in found.audit.findings if finding.code == "bug-unexposed")
     witnesses = [*exposing, *(group[0].witness for group in groups)]
     found.add(trials=tuple(trials), proposals=_as_fixtures(context.case, witnesses))

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from fmgui.audit.problems import KnownProblem, known_problem
-from fmgui.audit.solvers import AuditRunner, ProgramSolver, Solver, SuppliedCode
+from fmgui.audit.solvers import AuditRunner, PartialSolver, ProgramSolver, Solver, SuppliedCode
 from fmgui.audit.stages import BUDGETS, CallableStage, NotCallable
+from fmgui.casefiles.syntax import IMPORTS, bound_names, statements
 from fmgui.compare.grid import Row
 from fmgui.inputs import ContractFilter, InputPool, distinct, input_pool
 from fmgui.model.candidates import CandidateSearch
@@ -47,7 +48,7 @@ class AuditContext:
 
         self.contract = ContractFilter(runner.runner, self.case, runner.token)
         known = KnownProblem()
-        if self.basis:
+        if self.basis and not self.case.project:
             known = known_problem(runner, self.case, self.basis, self.trusted_repair, self.contract, seed)
         self.built_in_oracle, self.wrong_rules = known.oracle, known.wrong_rules
         self.normal_form = known.normal_form
@@ -67,10 +68,18 @@ class AuditContext:
                 self.obstacles[stage] = str(reason)
         return self._stages.get(stage)
 
-    def solver_of(self, code: SuppliedCode) -> ProgramSolver:
+    def solver_of(self, code: SuppliedCode) -> Solver:
         """The reviewer's file may define `solve`, whatever the case calls its entry function."""
         own = re.search(rf"^(def )?{re.escape(self.case.entry)}\b", code.text, re.M)
         steps = max(self.budget.generous_steps, BUDGETS[2].steps)
+        if self.case.project:
+            # The project may import any name of the module's, so the file only takes the place of its own.
+            text = code.text + ("" if own or "." in self.case.entry else f"\n{self.case.entry} = solve\n")
+            whole = f"{self.case.sources[Stage.BROKEN].text}\n{re.sub(r'(?m)^from __future__ .*', '', text)}"
+            definitions = (node for node in statements(text) or () if not isinstance(node, IMPORTS))
+            return PartialSolver(
+                ProgramSolver(self.runner, code.name, whole, self.case.entry, steps), bound_names(definitions)
+            )
         return ProgramSolver(self.runner, code.name, code.text, self.case.entry if own else "solve", steps)
 
     def why_unusable(self, solver: Solver) -> str:

@@ -18,7 +18,7 @@ from fmgui.model.values import show
 def choose_oracle(context: AuditContext, choice: SuppliedCode | bool) -> Oracle | None:
     """The reviewer's file, or else the built-in oracle, if there is one. Its `use` says if it applies."""
     if isinstance(choice, SuppliedCode):
-        solver = CachedSolver(replace(context.solver_of(choice), name="oracle"))
+        solver = CachedSolver(context.solver_of(replace(choice, name="oracle")))
         fault = context.why_unusable(solver)
         return Oracle(OracleUse(choice.name, not fault, f"it {fault}" if fault else "you chose it"), solver)
     oracle = context.built_in_oracle

@@ -11,7 +11,7 @@ from fmgui.compare.grid import Row
 from fmgui.model.case import Case, Origin, Stage
 from fmgui.model.findings import WITHHELD, Finding, Severity, Witness
 from fmgui.model.prose import as_sentence, counted, first_few
-from fmgui.model.run import Answer, CaseRun, Check, Outcome, StageRun
+from fmgui.model.run import Answer, CaseRun, Check, Outcome, StageRun, outcomes_of
 from fmgui.model.values import identity
 
 _HASH_SEEDS = (0, 1, 2, 3)  # the first run had the first
@@ -133,13 +133,19 @@ def _result(check: Check) -> tuple[str, ...]:
 
 
 def _change(who: str, first: StageRun, second: StageRun, seed: int) -> Finding | None:
+    when = f"with the hash seed (0 against {seed})" if seed else "from one run to the next"
+    # A test may allow for any order, or make up its inputs, so only its outcome has to be steady.
+    if tests := outcomes_of(first.checks):
+        again = outcomes_of(second.checks)
+        unsteady = first_few([test for test, outcome in tests.items() if again.get(test) is not outcome])
+        message = as_sentence(f"the results of {who} change {when}: {unsteady}.")
+        return Finding("nondeterministic", Severity.ERROR, message) if unsteady else None
     before, after = Counter(map(_result, first.checks)), Counter(map(_result, second.checks))
     if before == after:
         return None
     changed = [
         check for check in (*first.checks, *second.checks) if before[_result(check)] != after[_result(check)]
     ]
-    when = f"with the hash seed (0 against {seed})" if seed else "from one run to the next"
     labels = first_few(list(dict.fromkeys(check.label for check in changed)))
     message = as_sentence(f"the results of {who} change {when}: {labels}.")
     old = changed[0]

@@ -1,15 +1,17 @@
 """Solvers: anything that answers inputs, be it case code in a child process or an oracle in this one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import TypeVar
 
 from fmgui.compare.contrast import contrast
 from fmgui.model.findings import OracleUse
 from fmgui.model.fixture import Call, Comparison
+from fmgui.model.project import Project
 from fmgui.model.run import Answer, Fault, Outcome
 from fmgui.model.values import Value, identity, show
 from fmgui.running import CancelToken, Runner
@@ -37,6 +39,7 @@ class AuditRunner:
     runner: Runner
     token: CancelToken
     comparison: Comparison
+    project: Project | None = None
 
     @cached_property
     def _lenient(self) -> Comparison:
@@ -98,8 +101,28 @@ class ProgramSolver(Solver):
         if not calls:
             return []
         return runner.call(
-            self.text, self.entry, calls, token, comparison=comparison, steps=self.steps, expected=expected
+            self.text,
+            self.entry,
+            calls,
+            token,
+            comparison=comparison,
+            steps=self.steps,
+            expected=expected,
+            project=self.runner.project,
         )
+
+
+class PartialSolver(Solver):
+    """`solver` for some of a project's functions, with no opinion on the calls of any other."""
+
+    def __init__(self, solver: Solver, functions: Collection[str]) -> None:
+        self.name = solver.name
+        self._solver, self._functions = solver, functions
+
+    def answers(self, calls: Sequence[Call], expected: list[Value] | None = None) -> list[Answer]:
+        known = [call.function.partition(".")[0] in self._functions and not call.locked for call in calls]
+        answers = iter(self._solver.answers(list(compress(calls, known))))
+        return [next(answers) if is_known else NO_OPINION for is_known in known]
 
 
 class CachedSolver(Solver):

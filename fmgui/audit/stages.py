@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fmgui.audit.solvers import AuditRunner, CachedSolver, ProgramSolver
 from fmgui.casefiles import study_lines
@@ -12,7 +12,7 @@ from fmgui.model.case import Case, Origin, Stage
 from fmgui.model.fixture import Call, Comparison
 from fmgui.model.prose import first_few
 from fmgui.model.run import Answer, Check, Outcome
-from fmgui.model.values import Value, identity
+from fmgui.model.values import Value, identity, is_stated
 
 # A harness may report through JSON, which makes lists of tuples.
 _AS_REPORTED = Comparison(sequences_alike=True)
@@ -73,6 +73,9 @@ class CallableStage:
         self.missed = sum(stage in row.missed_by or stage not in row.checks for row in rows)
         if not any(stage in row.checks for row in rows):
             raise NotCallable(f"{self.title} reports no check")
+        if case.project:
+            self._take_from_tests(runner, case, rows)
+            return
         if not (captured := _captured(rows, stage)):
             raise NotCallable("no fixture's input could be captured")
         source = case.lineup[stage]
@@ -95,6 +98,25 @@ class CallableStage:
         self.fixtures = [
             CalledFixture(label, call, check.expected, answer, check.outcome is Outcome.PASSED)
             for (label, call, check), answer in pairs
+        ]
+
+    def _take_from_tests(self, runner: AuditRunner, case: Case, rows: Sequence[Row]) -> None:
+        """The tests themselves judge a project's versions, so a call that needs its test is only left out."""
+        checks = [row.checks[self.stage] for row in rows if self.stage in row.checks]
+        self.missed = len({check.group for check in checks if check.missed})
+        ended = (check for check in checks if not (check.fault and check.outcome is not Outcome.ERROR))
+        captured = [
+            (check.label, check.call, check) for check in ended if check.call and not check.call.locked
+        ]
+        text = case.lineup[self.stage].text
+        self.program = ProgramSolver(runner, case.stage_name(self.stage), text, case.entry, 0)
+        self.budget, answers = _answer_within_budget(self.program, captured)
+        self.budget = replace(self.budget, inputs=self.budget.inputs // 2, mutants=self.budget.mutants // 2)
+        self.solver = CachedSolver(self.program)
+        self.fixtures = [
+            CalledFixture(label, call, check.expected, answer, not check.missed)
+            for (label, call, check), answer in zip(captured, answers, strict=True)
+            if is_stated(check.expected) and _reproduces(answer, check, harness_catches=False)
         ]
 
     def refuses(self, answer: Answer) -> bool:

@@ -39,13 +39,16 @@ def _covers(lead: Survivor, other: Survivor) -> bool:
     )
 
 
-def survivor_findings(groups: Sequence[Sequence[Survivor]], reference: str, fixtures: int) -> list[Finding]:
+def survivor_findings(
+    groups: Sequence[Sequence[Survivor]], reference: str, fixtures: int, noun: str = "fixture"
+) -> list[Finding]:
     """A warning for each of the most telling groups, and one note for all the others."""
     warnings, rest = list[Finding](), list[Finding]()
+    passes = f"passes the one {noun}" if fixtures == 1 else f"passes all {fixtures:,} {noun}s"
     kinds, lines = Counter[VersionKind](), set[object]()
     for group in groups:
         lead, version = group[0], group[0].version
-        first, *alike = findings = [_finding(survivor, reference, fixtures) for survivor in group]
+        first, *alike = findings = [_finding(survivor, reference, passes) for survivor in group]
         is_new = kinds[version.kind] < _MOST_WARNINGS[version.kind] and version.line not in lines
         # A minor slip is still the one sign of a gap, where the fixtures catch every likelier one.
         is_minor = lead.is_minor and (bool(warnings) or version.kind is not VersionKind.EDIT)
@@ -64,9 +67,8 @@ def survivor_findings(groups: Sequence[Sequence[Survivor]], reference: str, fixt
     return [*warnings, replace(first, message=first.message + also, alike=tuple(alike))]
 
 
-def _finding(survivor: Survivor, reference: str, fixtures: int) -> Finding:
+def _finding(survivor: Survivor, reference: str, passes: str) -> Finding:
     version, witness = survivor.version, survivor.witness
-    passes = "passes the one fixture" if fixtures == 1 else f"passes all {fixtures:,} fixtures"
     answer, right = witness.answers[version.name], Answer(witness.expected)
     if len(witness.answers) > 1:
         differs = f"{describe(answer, right)} where {reference} {describe(right, answer)}"

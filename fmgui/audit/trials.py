@@ -9,6 +9,7 @@ from fmgui.audit.context import AuditContext
 from fmgui.audit.search import WitnessSearch, differs
 from fmgui.audit.siblings import lent_witness
 from fmgui.audit.solvers import NO_OPINION, AuditRunner, Solver
+from fmgui.audit.suite import SuiteSet
 from fmgui.audit.versions import WrongVersion
 from fmgui.model.findings import Trial, Witness
 from fmgui.model.fixture import Call
@@ -51,15 +52,20 @@ class VersionTester:
     """Tries versions on `fixtures`, and those that pass on `calls` against `reference`."""
 
     context: AuditContext
-    fixtures: FixtureSet
+    fixtures: FixtureSet | SuiteSet
     reference: Solver | None
     oracle: Solver | None
     calls: Sequence[Call]
 
     def test(self, version: WrongVersion) -> Trial:
         context, line = self.context, version.line
-        if missed := self.fixtures.missed_by(version.solver, may_hang=version.may_hang):
-            return Trial(version.name, line, tuple(fixture.label for fixture in missed), kind=version.kind)
+        if isinstance(self.fixtures, SuiteSet):
+            missed = self.fixtures.catching(version.program)
+        else:
+            fixtures = self.fixtures.missed_by(version.solver, may_hang=version.may_hang)
+            missed = tuple(fixture.label for fixture in fixtures)
+        if missed:
+            return Trial(version.name, line, missed, kind=version.kind)
         witness, searched = lent_witness(context, version, self.reference), 0
         if self.reference and not witness:
             search = WitnessSearch(

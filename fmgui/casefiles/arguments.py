@@ -19,10 +19,23 @@ def named_arguments(case: Case, call: Call) -> _Named:
     For `def solve(x)` that begins with `ring, point = x`, the names are `ring` and `point`.
     """
     nodes = (statement.node for statement in top_statements(case.sources[Stage.BROKEN].text))
-    functions = [node for node in nodes if isinstance(node, ast.FunctionDef) and node.name == case.entry]
+    owner, _, member = (call.function or case.entry).partition(".")
+    named = [
+        node for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == owner
+    ]
+    members = [
+        inner
+        for node in named[-1:]
+        for inner in node.body
+        if getattr(inner, "name", "") == (member or "__init__")
+    ]
+    is_method = bool(case.project and named and isinstance(named[-1], ast.ClassDef))
+    functions = [node for node in (members[:1] if is_method else named) if isinstance(node, ast.FunctionDef)]
     body = functions[-1].body if functions else []
     signature = functions[-1].args if functions else None
     names = [argument.arg for argument in (*signature.posonlyargs, *signature.args)] if signature else []
+    if is_method and (not member or names[:1] == ["cls"]):
+        del names[:1]  # Python passes that itself
     names += (f"argument {number + 1}" for number in range(len(names), len(call.args)))
     given = [*zip(names, call.args, strict=False), *call.kwargs.items()]
     return [part for name, value in given for part in _parts(name, value, body)]

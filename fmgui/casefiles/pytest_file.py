@@ -30,7 +30,9 @@ def plain(value):
     if hasattr(value, "__geo_interface__"):
         return dict(value.__geo_interface__)
     if hasattr(value, "tolist"):
-        return value.tolist()
+        return plain(value.tolist())
+    if isinstance(value, float) and value != value:
+        return "NaN"
     if isinstance(value, dict):
         return {key: plain(member) for key, member in value.items()}
     if isinstance(value, tuple):

@@ -1,8 +1,10 @@
 """Inputs for any case: made afresh from its inferred types, or by varying its fixtures."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from random import Random
 
+from fmgui.inputs.by_function import ByFunction
 from fmgui.inputs.contract import Contract
 from fmgui.inputs.hints import CodeHints, read_hints
 from fmgui.inputs.inference import infer_arguments
@@ -32,9 +34,17 @@ def input_pool(
 ) -> InputPool:
     """New inputs for any case, from the fixtures that `run` captured, within the case's requirements."""
     own = (check.call for stage in run.runs if stage.variant is not None for check in stage.checks)
-    case, hints = run.case, read_hints(runner, run.case, token)
-    excluded = case.requirements.excluded.values()
-    generator = TypedGenerator(list(distinct(filter(None, own))), hints, excluded, case.contract)
+    case, calls = run.case, list(distinct(filter(None, own)))
+
+    def generator_for(function: str, fixtures: list[Call]) -> InputGenerator:
+        hints = read_hints(runner, replace(case, entry=function.rpartition(".")[2] or case.entry), token)
+        excluded = [call for call in case.requirements.excluded.values() if call.function == function]
+        # The contract is the entry's.
+        return TypedGenerator(
+            fixtures, hints, excluded, case.contract if function in ("", case.entry) else ""
+        )
+
+    generator = ByFunction(calls, generator_for) if case.project else generator_for("", calls)
     return InputPool(generator, seed, count, ContractFilter(runner, case, token))
 
 

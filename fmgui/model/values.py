@@ -72,6 +72,15 @@ class Typed:
 
     kind: str  # such as "array float64", "Counter", "defaultdict list" or "shapely"
 
+    def __eq__(self, other: object) -> bool:
+        """NaN marks a void in an array, so there it is equal to itself, as it is to `numpy.testing`."""
+        if isinstance(self, list) and isinstance(other, list):
+            return list(self) == list(other) or identity(list(self)) == identity(list(other))
+        return super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
     def __repr__(self) -> str:
         name = self.kind.partition(" ")[0]
         if isinstance(self, list):

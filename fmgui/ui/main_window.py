@@ -19,6 +19,7 @@ from fmgui.ui.controllers.library import LibraryController
 from fmgui.ui.controllers.nearby_repair import NearbyRepairController
 from fmgui.ui.controllers.open_case import OpenCaseController
 from fmgui.ui.controllers.pictures import PictureController
+from fmgui.ui.controllers.project import ProjectController
 from fmgui.ui.controllers.proposals import ProposalController
 from fmgui.ui.controllers.questions import QuestionController
 from fmgui.ui.controllers.repair import RepairController
@@ -42,6 +43,7 @@ from fmgui.ui.panels.library import CaseSwitcher, LibraryPanel
 from fmgui.ui.panels.library.model import Column
 from fmgui.ui.panels.output import OutputDialog
 from fmgui.ui.panels.pictures import PicturePanel
+from fmgui.ui.panels.project import ProjectBar
 from fmgui.ui.panels.repair import RepairPanel
 from fmgui.ui.panels.reviews import ReviewPanel
 from fmgui.ui.panels.settings import SettingsDialog
@@ -86,6 +88,8 @@ class MainWindow(QMainWindow):
         self.flow = CaseFlow(context, self.runs, self.candidates, nearby, self.tracing, self.auditing, self)
         self.files = FileCommands(context, self.cases, self.open_case, self)
         self.banner = Banner(context)
+        self.project = ProjectController(context, self)
+        self.project_bar = ProjectBar(context, self.project, self.proposals)
         self.library = LibraryPanel(context, self.cases, self.open_case, self.batch)
         self.candidate_bar = CandidateBar(context, self.candidates, self.flow, self.questions)
         self.grid = GridPanel(context, self.proposals, self.reviewing.notes)
@@ -141,7 +145,7 @@ class MainWindow(QMainWindow):
         columns.setStretchFactor(1, 1)
         self._left.setStretchFactor(1, 1)
         self._case_page = QWidget()
-        self._case_page.setLayout(stack(self.header, self.summary, columns, grow=columns))
+        self._case_page.setLayout(stack(self.header, self.project_bar, self.summary, columns, grow=columns))
         self._pages = QStackedWidget()
         self._pages.addWidget(self.library)
         self._pages.addWidget(self._case_page)
@@ -160,7 +164,8 @@ class MainWindow(QMainWindow):
         self.library.case_chosen.connect(self._case_chosen)
         self.cases.opening.connect(self.banner.dismiss)
         self.proposals.changed.connect(self.flow.set_added_fixtures)
-        self.run_status.python.clicked.connect(self.ask_settings)
+        self.run_status.python.clicked.connect(self._ask_python)
+        self.project.reload_needed.connect(self._reload)
         self.header.facts.clicked.connect(self.show_topic)
         self.header.evidence.clicked.connect(self.show_topic)
         self.grid.rows_changed.connect(self._fit_grid)
@@ -183,6 +188,13 @@ class MainWindow(QMainWindow):
         ):
             signal.connect(lambda *_: stale.start())
         self.commands.refresh()
+
+    def _ask_python(self) -> None:
+        case = self.context.state.case
+        if case and case.project:
+            self.project_bar.ask_interpreter()
+        else:
+            self.ask_settings()
 
     def _own_commands(self) -> list[Command]:
         role, undo = QAction.MenuRole, self.context.undo

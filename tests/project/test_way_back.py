@@ -54,11 +54,12 @@ def test_arrays_shapes_and_dates_are_typed_over_and_exported_with_their_types(ru
     (check,) = runner.run_stage(case, Stage.BROKEN, 1).checks
     assert parse_call(arguments_text(check.call), like=check.call).key == check.call.key
     edited = parse_call(
-        arguments_text(check.call).replace("0.0], [0.0", "7], [0.0").replace(".A", ".B"), like=check.call
+        arguments_text(check.call).replace("0.0], [0.0", "nan], [0.0").replace(".A", ".B"), like=check.call
     )
     (answer,) = runner.call(module, "f", [edited], project=case.project)
-    assert repr(answer.value) == "(array([[1.0, 0.0], [7.0, 1.0]]), Point((1.0, 1.0)), 2020, Side.B)"
+    assert repr(answer.value) == "(array([[1.0, 0.0], [nan, 1.0]]), Point((1.0, 1.0)), 2020, Side.B)"
     right = Fixture("edited", edited, answer.value)
+    assert runner.run_fixtures(case, Stage.BROKEN, [right]).outcome == "passed"
     export_tests(case, [right, replace(right, expected=check.actual)], top / "test_added.py")
     assert list(real_outcomes(top, "test_added.py").values()) == ["passed", "failed"]
 

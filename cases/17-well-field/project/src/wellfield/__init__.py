@@ -1,0 +1,1 @@
+"""Protected areas around wells. Coordinates are in metres."""
