@@ -13,6 +13,7 @@ from fmgui.pictures.picture import InputEdit, Overlay, Picture, Result
 from fmgui.pictures.rankings import (
     BALLOT_NAMES,
     MOST_RANKS,
+    RANKING_WORDS,
     VOTING_WORDS,
     Ballot,
     BallotField,
@@ -38,7 +39,7 @@ def views(subject: Subject) -> dict[str, float]:
         return {"Ballots": 0.97}
     if subject.mentions(VOTING_WORDS):
         sure = subject.mentions("ballot|rank") and not subject.mentions("matri[xc]|winner, ?loser")
-        return {"Ballots": 0.97 if sure else 0.58}
+        return {"Ballots": 0.97 if sure else 0.58 if subject.mentions(RANKING_WORDS) else 0.4}
     if (
         len(ballots) < 3
         or len({frozenset(choice.name for choice in ballot.choices) for ballot in ballots}) > 1
@@ -73,11 +74,20 @@ class BallotPicture(Picture):
         names = {choice.name for row in groups.values() for choice in row[0].choices}
         self._inks = {name: ink for ink, name in enumerate(sorted({*names, *roster}, key=brief))}
         self.node_points = circle_points(list(self._inks))
-        self._approves = subject.mentions("approv") and not subject.mentions("rank|prefer")
         self._worst_first = subject.takes(r"(worst|least \w+) (to|first)|(best|most \w+|favou?rite) last")
+        # Names in a list are a ranking only if something says so.
+        self._ranked = subject.mentions(RANKING_WORDS) or subject.usage.has_code(
+            r"(?i)rank|next\(|\.index\(|enumerate\("
+        )
+        self._ranked |= any(
+            choice.part == ballot.part or choice.part[-1] != choice.rank
+            for ballot, *_ in self._rows
+            for choice in ballot.choices
+        )
+        self._ranked &= subject.mentions("rank|prefer") or not subject.mentions("approv")
         notes_omissions = bool(roster) or subject.mentions("unranked|left off|omit")
         self._unranked = [
-            self._left_out(row[0]) if notes_omissions and not self._approves else [] for row in self._rows
+            self._left_out(row[0]) if notes_omissions and self._ranked else [] for row in self._rows
         ]
         if max(map(len, self._unranked)) > _MOST_UNRANKED:
             self._unranked = [[] for _ in self._rows]
@@ -86,7 +96,7 @@ class BallotPicture(Picture):
         caption = caption_block(subject.arguments_beside([ballots[0].part[:-1]]), self._cells.bounds)
         self.scenes = [text_scene([*self._table(), *caption.marks], caption.bounds)]
         self.legend = "a row a ballot" + (
-            "" if self._approves else ", first choice on the " + ("right" if self._worst_first else "left")
+            "" if not self._ranked else ", first choice on the " + ("right" if self._worst_first else "left")
         )
         self.problems = []
         if spoiled := sum(ballot.spoiled for ballot in ballots):
@@ -122,7 +132,7 @@ class BallotPicture(Picture):
         ]
         first_rank = len(widths)
         widths += [max(4.5, self._width * most_tied[rank]) for rank in ranks]
-        titles += ["" if self._approves else self._place(rank) for rank in ranks]
+        titles += ["" if not self._ranked else self._place(rank) for rank in ranks]
         if most := max(map(len, self._unranked)):
             widths, titles = [*widths, 1, max(9, self._width * most)], [*titles, "", "unranked"]
         keyed = any(field.part == self._rows[0][0].part for field in self._rows[0][0].fields)
@@ -163,11 +173,11 @@ class BallotPicture(Picture):
             if not ballot.choices:
                 yield words(self._cells.box(row, self._first_rank), "–", Role.MUTED)
             for choice, box, follows_tie in self._boxes(row):
-                place = "approved" if self._approves else f"{self._place(choice.rank)} choice"
+                place = "named" if not self._ranked else f"{self._place(choice.rank)} choice"
                 name = f"{place}: {brief(choice.name, 60)}\n{name_of(choice.part)}"
                 yield tint(box, self._inks[choice.name], 0.2, name, choice.part)
                 yield words(box, brief(choice.name, _LONGEST))
-                if follows_tie and not self._approves:
+                if follows_tie and self._ranked:
                     yield Text((box[0], -row - 0.5), "=", bold=True)
             for candidate, box in self._unranked_boxes(row):
                 yield words(box, brief(candidate, _LONGEST), Role.MUTED)
@@ -219,7 +229,7 @@ class BallotPicture(Picture):
             return []
         edits = self.list_edits(ballot.part, "ballot")
         parts = [choice.part for choice in ballot.choices]
-        if part in parts[1:] and part != parts[0] and not (self._approves or self._worst_first):
+        if part in parts[1:] and part != parts[0] and self._ranked and not self._worst_first:
             above = parts[parts.index(part) - 1]
             swapped = replaced(replaced(call, part, value_at(call, above)), above, value_at(call, part))
             edits.insert(0, InputEdit("Rank this one higher", swapped))

@@ -32,7 +32,7 @@ def find_contests(subject: Subject) -> Matrix | None:
         return None
     # A few ballots or scores make such a square by chance, but not in most fixtures.
     others = [other for value in subject.slot(matrix.part).values if (other := matrix_at(matrix.part, value))]
-    return matrix if 2 * sum(map(_could_be_counts, others)) >= len(others) else None
+    return matrix if 2 * sum(map(_could_be_counts, others)) > len(others) else None
 
 
 def holds_margins(matrix: Matrix) -> bool:

@@ -22,6 +22,8 @@ from fmgui.pictures.subject import Subject
 from fmgui.pictures.usage import EACH
 
 VOTING_WORDS = r"vot(e|ing)|elect(ion|oral)|ballot|condorcet|head.to.head|schulze|copeland|tournament|runoff"
+RANKING_WORDS = r"rank|prefer|order|best|worst|first|last|choice|tier|borda|runoff|irv|stv|transfer|condorcet"
+RANKING_WORDS += r"|pairwise|head.to.head|eliminat|bucklin|coombs|profile"
 BALLOT_NAMES = r"ballots?|rankings?|profile|prefs|preferences"
 MOST_RANKS = 40
 _RANK_BY_NAME = (
@@ -101,8 +103,11 @@ def holds_scores(subject: Subject, part: Part) -> bool:
     use = subject.usage.of(*part, EACH, EACH)
     if subject.mentions(_RANK_BY_INDEX):
         return False
-    if use.key_of or use.summed:
+    if use.key_of or use.summed or use.ordered:
         return not use.key_of
+    numbers = {number for number in subject.slot(part).field(EACH).field(EACH).values if type(number) is int}
+    if numbers and max(numbers) > 2 * len(numbers) + 2 and not subject.mentions(RANKING_WORDS):
+        return True  # candidates are numbered from 0 or 1
     return subject.mentions("scores?\\b|rating|approv") and not subject.mentions("rank|prefer|borda")
 
 
@@ -143,6 +148,8 @@ class _BallotReader:
         return self._record(part, item, slot) if isinstance(item, CONTAINERS) and len(item) <= 6 else None
 
     def _record(self, part: Part, record: Value, slot: Slot) -> Ballot | None:
+        if not isinstance(record, dict) and not (slot.is_record or len(record) == 2):
+            return None
         held = [key for key, field in members(record) if not is_plain(field)]
         for key in held or [key for key, _ in members(record)] if len(held) < 2 else ():
             if (choices := self._choices((*part, key), record[key], slot.field(key))) is None:
@@ -169,7 +176,7 @@ class _BallotReader:
             return self._ranked(part, value, slot)
         if isinstance(value, set | frozenset) and all(map(is_name, value)):
             return [Choice(part, name, 0) for name in sorted(value, key=brief)]
-        if not isinstance(value, SEQUENCES) or self._separator(slot.field(EACH)) == ">":
+        if not isinstance(value, SEQUENCES) or any(isinstance(name, str) and ">" in name for name in value):
             return None
         return (
             _listed(part, value)

@@ -35,7 +35,7 @@ def _find(subject: Subject) -> Argument | None:
             isinstance(rows, SEQUENCES) and rows and all(isinstance(row, (*SEQUENCES, dict)) for row in rows)
         ):
             continue
-        scores = [score for row in rows for _, score in members(row)]
+        scores = [score for row in rows for _, score in members(row) if score is not None]
         amounts = isinstance(rows[0], dict) or holds_scores(subject, argument.part)
         if amounts and scores and all(map(is_real, scores)) and not subject.holds_records(argument.part):
             return argument
@@ -49,10 +49,10 @@ class ScoreBallotPicture(Picture):
 
     def __init__(self, subject: Subject, ballots: Argument) -> None:
         super().__init__(subject)
-        rows = [dict(members(row)) for row in ballots.value]
-        candidates = list(dict.fromkeys(name for row in rows for name in row))
+        candidates = list(dict.fromkeys(name for row in ballots.value for name, _ in members(row)))
+        rows = [{name: score for name, score in members(row) if score is not None} for row in ballots.value]
         self._names = candidates[:_MOST]
-        self.legend = "a row a voter, a column a candidate"
+        self.legend = f"{ballots.name}: a row each, and a column a candidate"
         if max(len(rows), len(candidates)) > _MOST:
             self.problems = [f"Only the first {_MOST} voters and candidates are drawn."]
         rows, titles = rows[:_MOST], [brief(name, 8) for name in self._names]

@@ -128,6 +128,12 @@ class Subject:
         bundled = tuple(argument.name.lower() for argument in self.arguments)
         return [names for names in listed if len(names) == count and names != bundled]
 
+    def returned_fields(self, count: int) -> list[tuple[str, ...]]:
+        """The same, but only where the contract says what is returned."""
+        said = " ".join(re.findall(_RETURNS, self.hint))
+        listed = (tuple(re.split(", ?", text)) for text in _NAMED_FIELDS.findall(said))
+        return [names for names in listed if len(names) == count]
+
     def described_fields(self, name: str, count: int) -> tuple[str, ...]:
         """The fields that the contract gives `name`, as in "pixels are [col, row]", if any."""
         said = (

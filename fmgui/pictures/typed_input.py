@@ -1,7 +1,5 @@
 """An input as the user types it: the arguments in Python or JSON, or WKT in place of the input's shapes."""
 
-from dataclasses import replace
-
 from fmgui.casefiles.errors import Unreadable
 from fmgui.casefiles.literals import parse_call
 from fmgui.model.case import Case
@@ -21,7 +19,7 @@ def read_input(text: str, case: Case, current: Call) -> Call:
     """The call that `text` makes of the `current` one. Raises Unreadable."""
     if looks_like_wkt(text):
         return with_wkt(Examples(case, ()).subject(current, None), text)
-    return replace(parse_call(text, current.function or case.entry), function=current.function)
+    return parse_call(text, case.entry, current)
 
 
 def with_wkt(subject: Subject, text: str) -> Call:

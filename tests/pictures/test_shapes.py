@@ -93,10 +93,12 @@ def test_pairs_beside_a_ring_are_read_by_their_own_use(contract, lines, found):
     assert forms(GIS + contract, body("ring, other", *lines), (square(0, 0, 9), BEND, 0)) == found
 
 
-def test_pairs_of_measures_in_an_answer_are_no_points():
-    picture = picture_of(
-        GIS + "Return [vertex count, area] rows.", body("rings", "pass"), ([square(0, 0, 2)], [[4, 8]])
-    )
+@pytest.mark.parametrize(
+    "returned",
+    ["[vertex count, area] rows", "the spans [x0, x1]", "cells [col, row]", "lists of ring positions"],
+)
+def test_other_pairs_in_an_answer_are_no_points(returned):
+    picture = picture_of(f"{GIS}Return {returned}.", body("rings", "pass"), ([square(0, 0, 2)], [[4, 8]]))
     assert not wrong(picture, [[5, 8]]).marks[0]
 
 

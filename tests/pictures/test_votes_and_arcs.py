@@ -61,8 +61,14 @@ def test_a_ballot_that_starts_with_the_worst_has_no_first_place_on_the_left():
     assert "1st" not in texts(picture.scenes[0].marks)
 
 
-def test_approvals_have_no_order():
-    picture = picture_of(VOTING + "Approval ballots.", TAKES_BALLOTS, ([["A", "B"]], "A"))
+def test_the_arcs_of_a_ring_are_not_the_fields_of_one_arc():
+    code = "def solve(rings):\n    return [abs(arc) for ring in rings for arc in ring]"
+    assert view_of("Each ring lists its signed arc ids.", code, ([[1, 2, 3], [-2, 4, 5]], [2])) == "Table"
+
+
+@pytest.mark.parametrize("contract", ["Approval ballots.", "Each ballot names up to two candidates."])
+def test_names_that_nothing_ranks_have_no_order(contract):
+    picture = picture_of(VOTING + contract, TAKES_BALLOTS, ([["A", "B"]], "A"))
     assert "1st" not in texts(picture.scenes[0].marks)
 
 

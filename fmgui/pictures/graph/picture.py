@@ -83,8 +83,12 @@ class GraphPicture(Picture):
         ]
         self._has_counts = isinstance(subject.expected, SEQUENCES) and list(subject.expected) == facts
         about_faces = self._has_counts or subject.mentions(r"faces?\b|planar")
-        # Arcs with more fields may name their own faces, which our layout knows nothing of.
-        has_faces = planar and about_faces and not any(listing.extras for listing in graph.listings)
+        # Arcs may name the faces on their left and right, which our layout knows nothing of.
+        has_faces = (
+            planar
+            and about_faces
+            and not (any(listing.extras for listing in graph.listings) or subject.mentions("left"))
+        )
         nouns = ["node", "arc", "component", *(["bounded face"] if has_faces else [])]
         counts = zip(_COUNTS, facts, nouns, strict=False) if self._has_counts else ()
         self.legend = "    ".join(f"{letter}: {counted(fact, noun)}" for letter, fact, noun in counts)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from fmgui.model.fixture import Part
 from fmgui.model.values import Value
-from fmgui.pictures.parts import SEQUENCES, is_name, is_number, members
-from fmgui.pictures.slots import has_word
+from fmgui.pictures.parts import CONTAINERS, SEQUENCES, holds, is_name, is_number, members
+from fmgui.pictures.slots import Slot, has_word
 from fmgui.pictures.subject import Subject
 from fmgui.pictures.usage import EACH
 
@@ -176,6 +176,8 @@ def _rows(part: Part, rows: Value, subject: Subject) -> Graph | None:
         return None
     if rows and not isinstance(rows[0], dict) and any(_width(row) != _width(like) for row in rows):
         return None
+    if _are_runs(subject.slot(part).field(EACH)):
+        return None
     readings = [
         (columns, listings)
         for columns in _possible_columns(part, like, subject)
@@ -200,6 +202,8 @@ def _rows(part: Part, rows: Value, subject: Subject) -> Graph | None:
     tail, head = (subject.usage.of(*part, EACH, key) for key in columns[:2])
     if not rows:
         fit = 0.72 if hinted else 0.1
+    elif holds(rows[0], CONTAINERS):
+        fit = 0.65 if hinted else 0.2  # an arc with its own coordinates is better drawn where it lies
     elif isinstance(rows[0], dict) or (len(rows[0]) > 3 and hinted):
         fit = 0.9 if hinted or tail.groups or head.groups else 0.6
     elif subject.usage.of(*part, EACH).indices or any(use.summed and not use.key_of for use in (tail, head)):
@@ -217,6 +221,12 @@ def _rows(part: Part, rows: Value, subject: Subject) -> Graph | None:
     keys = [key for key in columns[2:] if key is not None] + [key for key in names if key not in columns]
     titles = [names.get(key) or ("id" if key == columns.id else f"[{key}]") for key in keys] if rows else []
     return Graph(part, Storage.ROWS, listings, fit, implied, nodes_part, columns, titles)
+
+
+def _are_runs(slot: Slot) -> bool:
+    """Whether the rows are lists of any length, such as the arcs of a ring, and so are no arcs themselves."""
+    widths = [len(row) for row in slot.values if isinstance(row, SEQUENCES)]
+    return slot.use.iterated and not slot.use.has_fields and set(widths) != {2}
 
 
 def _may_list_nodes(part: Part, subject: Subject) -> bool:
@@ -369,7 +379,20 @@ def _neighbours(part: Part, value: Value, subject: Subject) -> Graph | None:
             return None
         fit = 0.87 if hinted else 0.66
     elif listings and not inside:
-        fit = 0.7 if hinted else 0.1
+        # Unless some fixture leads on from a head, the lists may hold anything.
+        maps = (entries for entries in subject.slot(part).values if isinstance(entries, dict))
+        leads_on = any(
+            is_name(head) and head in entries
+            for entries in maps
+            for heads in entries.values()
+            if isinstance(heads, CONTAINERS)
+            for head in heads
+        )
+        fit = (
+            0.7
+            if hinted and (leads_on or subject.mentions("graph|adjacen|depend|neighbo|successor"))
+            else 0.1
+        )
     else:
         fit = 0.85 if hinted else 0.65 if listings and inside == len(listings) else 0.3
     return Graph(part, Storage.NEIGHBOURS, listings, fit, [((*part, node), node) for node in nodes])

@@ -17,7 +17,7 @@ _SEPARATE_NAMES = (
     r"shells|holes|interiors|polygons|polys|parcels|zones|shapes|faces|triangles|regions|features"
 )
 _RING_WORDS = r"polygons?\b|rings?\b|triangle"
-_LINE_WORDS = r"polyline|linestring|line string|an arc\b|path\b|route|track|trajector"
+_LINE_WORDS = r"polyline|linestring|line string|an arc\b|arcs are|path\b|route|track|trajector"
 _LOOSE_WORDS = (
     r"sorted|set of|intersections|crossings|dangl|nodes|distinct|centroids|inside|within|end ?points"
 )
@@ -77,6 +77,8 @@ def given_form(run: Value, slot: Slot, name: str, subject: Subject) -> Form:
 
 def answered_form(run: Value, slot: Slot, given: Collection[Form], subject: Subject) -> Form:
     """For a run in an answer. Where in doubt it is loose points, which claim the least."""
+    if len(run) == 2 and slot.pattern[-1] is EACH and subject.returns("edge|segment"):
+        return Form.LINE
     if not usually_closed(slot) and subject.returns(_LOOSE_WORDS) and not subject.returns("hull|clip"):
         return Form.POINTS
     if slot.is_called(LINE_NAMES) or subject.returns(r"lines?\b|polyline|linestring|arcs?\b|path|segment"):
@@ -85,7 +87,7 @@ def answered_form(run: Value, slot: Slot, given: Collection[Form], subject: Subj
         return Form.POLYGON if is_closed(run) and set(given) != {Form.LINE} else Form.LINE
     if slot.is_called(RING_NAMES) or subject.returns("hull"):
         return Form.POLYGON
-    if Form.POINTS in given or Form.POINT in given:
+    if Form.POINTS in given or Form.POINT in given or subject.returns("cells|pixels|tiles"):
         return Form.POINTS
     return Form.LINE if Form.LINE in given else Form.POLYGON if Form.POLYGON in given else Form.POINTS
 

@@ -113,7 +113,7 @@ class ShapePicture(Picture):
 
     def _keys(self) -> Iterator[str]:
         if self._query:
-            yield "◆ the point and its ray    e0, e1: edges    pale band: met the condition, but not counted"
+            yield "◆ the point and its ray    e0, e1: edges"
         if not self._shapes:
             yield "only the answer is drawn"
         if any(edge.implied for outline in self._outlines for edge in outline.edges[-1:]):
@@ -160,7 +160,12 @@ class ShapePicture(Picture):
 
     def overlay(self, result: Result) -> Overlay:
         activity = EdgeActivity(self._outlines, result)
-        marks, notes, legend = list(activity.marks()), activity.notes(self._query), ""
+        marks, notes = list(activity.marks()), activity.notes(self._query)
+        legend = (
+            "pale band: met the condition, but not counted"
+            if activity.held - set(activity.acted) and not result.stepping
+            else ""
+        )
         centres = [
             outline.points[0]
             for outline in self._outlines
@@ -180,7 +185,7 @@ class ShapePicture(Picture):
             answer = ShapeAnswer(actual, self._wanted if compared else actual, self.subject.comparison)
             marks += answer.marks(Role.GOOD if result.passed else Role.TEXT)
             notes = [*answer.notes(), *notes] if result.answered else notes
-            legend = "heavy: the answer" + (
+            legend += "    heavy: the answer" + (
                 "    red: not expected    dashed green: lacking" if compared else ""
             )
             centres = [vertex.at for vertex in (*answer.extra, *answer.missing)] or centres

@@ -91,6 +91,8 @@ def corners_of(row: Value, slot: Slot, subject: Subject) -> Corners:
         else tuple(slot.field(index).name for index in range(len(row)))
     )
     names = names if any(names) else _described(slot, len(row), subject) or names
+    if slot.pattern[:1] == EXPECTED and all(names) and not coordinate_pairs(names):
+        return Corners()
     if (found := _positional(names)) is not None:
         return found
     if len(row) == 2:
@@ -113,6 +115,8 @@ def _holder(slot: Slot, subject: Subject) -> Slot:
 
 
 def _described(slot: Slot, count: int, subject: Subject) -> tuple[str, ...]:
+    if slot.pattern in (EXPECTED, (*EXPECTED, EACH)) and (listed := subject.returned_fields(count)):
+        return max(listed, key=coordinate_pairs)
     return subject.described_fields(_holder(slot, subject).name, count)
 
 
@@ -140,7 +144,8 @@ def _is_of_length(slot: Slot, *lengths: int) -> bool:
 
 def _may_be_point(names: tuple[str, ...], slot: Slot, subject: Subject) -> bool:
     """Whether two numbers may be a point, when they are not named as coordinates."""
-    if not _is_of_length(slot, 2, 3) or slot.is_called(_NO_POINT):
+    lengths = (2, 3) if subject.mentions(r"z\b|3d|height|elevation|altitude") else (2,)
+    if not _is_of_length(slot, *lengths) or slot.is_called(_NO_POINT):
         return False
     if slot.pattern[:1] == EXPECTED:
         return _may_be_answered_point(slot, subject)
@@ -174,5 +179,7 @@ def _may_be_answered_point(slot: Slot, subject: Subject) -> bool:
     if whole and subject.returns(_INDICES) and not subject.returns(r"x, ?y[\])]|coordinates"):
         return False
     if slot.pattern[-1] is EACH:
-        return True
-    return not slot.name and (subject.mentions(_POSITIONS) or not subject.mentions(MEASURES))
+        return not (whole and subject.returns(r"positions|numbers of|groups"))
+    return not slot.name and (
+        subject.returns(f"{_POSITIONS}|coordinates|projection") or not subject.hint.strip()
+    )

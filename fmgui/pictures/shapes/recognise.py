@@ -16,7 +16,7 @@ from fmgui.pictures.usage import EACH
 
 SHAPES, ANSWER_ALONE = "Shapes", "Answer as shapes"
 _GEOMETRY = r"gis\b|polygon|geometr|geojson|geospatial|polyline|linestring|coordinates\b|spatial|convex"
-_GEOMETRY += r"|geodes|longitude|lat, ?lon|lon, ?lat|segment\b"
+_GEOMETRY += r"|geodes|longitude|lat, ?lon|lon, ?lat|segment\b|in the plane"
 _SEGMENT_ENDS = {
     ("start", "end"),
     ("a", "b"),

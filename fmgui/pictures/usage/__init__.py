@@ -43,7 +43,8 @@ class Usage:
     ) -> None:
         """`code` is that of the functions that were read, as `ast.unparse` writes it."""
         self._code = code
-        self._uses = list(uses)
+        # The name of every member counts for more than that of one, as in `first = rows[0][0]`.
+        self._uses = sorted(uses, key=lambda entry: -entry[0].count(EACH))
         self._parameters = parameters
 
     def __bool__(self) -> bool:

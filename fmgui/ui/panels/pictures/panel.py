@@ -180,7 +180,7 @@ class PicturePanel(Panel):
         case, row = self.state.case, self.state.row
         if case and row and row.call:
             call = self.state.scratch.call if self.state.scratch else row.call
-            InputDialog(self, case.entry, call, self.scratch.change).open()
+            InputDialog(self, case, call, self.scratch.change).open()
 
     def _keep(self) -> None:
         scratch, fixture = self.state.scratch, self.pictures.fixture

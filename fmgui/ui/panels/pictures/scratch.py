@@ -15,9 +15,11 @@ from PySide6.QtWidgets import (
 )
 
 from fmgui.casefiles.errors import Unreadable
-from fmgui.casefiles.literals import arguments_text, parse_call, parse_value
+from fmgui.casefiles.literals import arguments_text, parse_value
+from fmgui.model.case import Case
 from fmgui.model.fixture import Call, Fixture
 from fmgui.model.values import Value
+from fmgui.pictures.typed_input import read_input
 from fmgui.ui.controllers.scratch import ScratchController
 from fmgui.ui.state import State
 from fmgui.ui.text import as_markup, label
@@ -90,19 +92,19 @@ class ScratchBar(QWidget):
             if text != self.field.toPlainText():
                 self.field.setPlainText(text)
             self.field.setToolTip(
-                as_markup(f"{text}\n\nThe arguments, in Python or JSON. Enter runs them.".strip())
+                as_markup(
+                    f"{text}\n\nThe arguments in Python or JSON, or a shape as WKT. Enter runs them.".strip()
+                )
             )
             self._title.setText("Example" if scratch.others else "Edited input")
             self._title.setToolTip(as_markup(scratch.label))
 
     def _typed(self) -> None:
-        if not (self._state.case and self.field.toPlainText().strip()):
+        case, scratch = self._state.case, self._state.scratch
+        if not (case and scratch and self.field.toPlainText().strip()):
             return
         try:
-            scratch = self._state.scratch
-            call = parse_call(
-                _typed_text(self.field), self._state.case.entry, scratch.call if scratch else None
-            )
+            call = read_input(_typed_text(self.field), case, scratch.call)
         except Unreadable as error:
             self.error_reported.emit(str(error))
         else:
@@ -149,7 +151,7 @@ class _Form(QDialog):
 class InputDialog(_Form):
     """Takes the arguments of a call as text of any length."""
 
-    def __init__(self, parent: QWidget, entry: str, call: Call, then: Callable[[Call], None]) -> None:
+    def __init__(self, parent: QWidget, case: Case, call: Call, then: Callable[[Call], None]) -> None:
         # Qt lays out one very long line slowly, so a large input gets a line for each innermost list.
         text = arguments_text(call)
         self.text = QPlainTextEdit(
@@ -157,12 +159,12 @@ class InputDialog(_Form):
         )
         self.text.setFont(code_font())
         self.text.setTabChangesFocus(True)
-        self._entry, self._call, self._then = entry, call, then
-        lead = f"The arguments of {call.function or entry}, in Python or JSON. All stages run on them."
+        self._case, self._call, self._then = case, call, then
+        lead = f"The arguments of {call.function or case.entry} in Python or JSON, or a shape as WKT."
         super().__init__(parent, "Type the input", lead, "&Run", {"&Arguments": self.text})
 
     def submit(self) -> None:
-        self._then(parse_call(_typed_text(self.text), self._entry, self._call))
+        self._then(read_input(_typed_text(self.text), self._case, self._call))
 
 
 class KeepDialog(_Form):
