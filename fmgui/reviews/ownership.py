@@ -39,7 +39,9 @@ def owned_by(database: Database, case: Case) -> str:
     case_id, uid, _ = columns(own.key)
     condition, value = ("uid = ?", uid) if case.id_inferred else ("case_id = ?", case_id)
     stored = [_version(database, *row) for row in database.rows(_VERSIONS.format(condition=condition), value)]
-    return json.dumps([columns(version.key) for version in versions_of(own, stored)])
+    # Contents are read under the one lock that Python 3.11 has for a cached_property, so ours comes first.
+    with database.lock:
+        return json.dumps([columns(version.key) for version in versions_of(own, stored)])
 
 
 def remember(connection: sqlite3.Connection, version: Version) -> None:

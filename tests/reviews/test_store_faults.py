@@ -178,3 +178,12 @@ def test_an_open_store_notices_a_newer_fmgui_and_a_restored_copy(store, tmp_path
     execute(store.path, "PRAGMA user_version = 99")
     with pytest.raises(StoreError, match="newer"):
         sign(store, CASE)
+
+
+def test_threads_that_read_an_edited_cases_history_and_work_do_not_wait_for_each_other():
+    edited = make_case(attempt="def solve(n):\n    return n * n\n")
+    with closing(Store()) as store, ThreadPoolExecutor(2) as threads:
+        sign(store, CASE)
+        histories = threads.submit(lambda: {len(store.records(edited)) for _ in range(100)})
+        drafts = threads.submit(lambda: {len(store.drafts(edited)) for _ in range(100)})
+        assert (histories.result(), drafts.result()) == ({1}, {0})
