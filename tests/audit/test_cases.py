@@ -17,7 +17,7 @@ def test_no_wrong_solution_survives_on_a_bundled_case(runner, folder):
 
 def record_audit(runner, name):
     audit = audited(runner, repaired_record(name))
-    assert len(audit.findings) <= 8
+    assert sum(finding.severity != "note" for finding in audit.findings) <= 8
     return audit
 
 

@@ -156,7 +156,7 @@ def test_one_case_twice_is_one_entry_and_two_contents_are_both_flagged(library, 
     write_record(tmp_path / "d.json", id="T-2", contract="Something else.")
     snapshot, _ = read(library, tmp_path, tmp_path / "a.json")
     assert ids(library, snapshot) == ["T-1", "T-2", "T-2"]
-    assert ids(library, snapshot, conflicting=True) == ["T-2", "T-2"]
+    assert snapshot.conflicts == {"T-2"}
 
 
 def test_copies_that_differ_only_in_a_recorded_value_are_both_flagged(library, tmp_path):
@@ -164,7 +164,7 @@ def test_copies_that_differ_only_in_a_recorded_value_are_both_flagged(library, t
         seen = {"check": "a", "actual": actual, "expected": 0, "passed": False}
         write_record(tmp_path / f"{actual}.json", verification={"broken": {"observations": [seen]}})
     snapshot, _ = read(library, tmp_path)
-    assert ids(library, snapshot, conflicting=True) == ["T-1", "T-1"]
+    assert (ids(library, snapshot), snapshot.conflicts) == (["T-1", "T-1"], {"T-1"})
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

@@ -5,7 +5,7 @@ import pytest
 
 from fmgui.casefiles import discover
 from fmgui.folders import CASES
-from tests.support import BROKEN, CHECKS, RECORDS, fmgui, json_lines, make_record, needs_shared, write_record
+from tests.support import BROKEN, RECORDS, fmgui, json_lines, make_record, needs_shared, write_record
 
 
 def listed(*words):
@@ -87,7 +87,7 @@ def test_a_pipe_is_read_anew_each_time():
 
 def test_findings_come_from_the_stored_audit_and_put_the_worst_first(tmp_path):
     write_record(tmp_path / "a.json")
-    write_record(tmp_path / "b.json", id="T-2", checks=CHECKS + "check('control down', solve(-1), 1)\n")
+    write_record(tmp_path / "b.json", id="T-2", attempt=BROKEN.replace("return n", "return +n"))
     write_record(tmp_path / "c.json", id="T-3", fixed=BROKEN)
     audits = json_lines(fmgui("audit", tmp_path, "--json"))
     write_record(tmp_path / "d.json", id="T-4")
@@ -106,7 +106,7 @@ def test_findings_come_from_the_stored_audit_and_put_the_worst_first(tmp_path):
         "--id",
         "T-2",
         "--finding",
-        "control-fails",
+        "stages-alike",
         "--reviewer",
         "reviewer-a",
         "--note",

@@ -3,7 +3,7 @@
 import pytest
 
 from fmgui.cli import main
-from tests.support import allowed
+from tests.support import allowed, write_record
 
 REPORT = ("report", "--no-audit", "-o")
 REMADE = [
@@ -39,9 +39,10 @@ def test_only_its_own_earlier_output_is_replaced_unforced(run, tmp_path, words):
     assert run(*words)[0] == 0
 
 
-def test_python_source_always_takes_force(run):
-    words = "suggest", "-o", "repair.py"
-    assert [run(*words)[0], run(*words)[0], run(*words, "--force")[0]] == [0, 2, 0]
+def test_python_source_always_takes_force(run, tmp_path):
+    path = write_record(tmp_path / "record.json")
+    forces = [(), (), ("--force",)]
+    assert [run("suggest", "-o", "repair.py", *force, path=path)[0] for force in forces] == [0, 2, 0]
 
 
 def test_output_of_another_kind_is_kept_and_an_empty_file_is_not(run, tmp_path):

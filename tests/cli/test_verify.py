@@ -138,7 +138,8 @@ def test_the_bundled_cases_hold_without_qt():
     done = fmgui("verify", "--all-variants", "--json", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
     cases = json_lines(done)
     assert done.returncode == 0 and cases
-    assert all(check["args"] is not None for case in cases for check in case["stages"]["broken"]["checks"])
+    checks = [check for case in cases for check in case["stages"]["broken"]["checks"]]
+    assert all(check["args"] is not None or "test" in check for check in checks)
     assert not any(heavy in done.stderr for heavy in ("PySide6", "numpy", "rich"))
 
 

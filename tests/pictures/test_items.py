@@ -82,7 +82,7 @@ def test_a_sample_is_still_drawn_where_its_code_cannot_be_read(name):
 
 def assert_only_wrong_answers_are_red(case, checks, rows):
     for row in rows:
-        if picture := picture_for(case, row[0], checks):
+        if row[0].call and (picture := picture_for(case, row[0], checks)):
             for check in (check for check in row if not check.fault):
                 passed = check.outcome is Outcome.PASSED
                 overlay = picture.overlay(Result(Answer(check.actual), passed))

@@ -79,7 +79,7 @@ def test_weights_are_exact():
 
 def test_a_winner_that_nobody_ranked_is_shown_and_framed():
     code = "def solve(candidates, ballots):\n    pass"
-    picture = picture_of(VOTING, code, (["Ash", "Oak"], [["Ash"], ["Ash"]], "Ash"))
+    picture = picture_of(VOTING + "Ranked ballots.", code, (["Ash", "Oak"], [["Ash"], ["Ash"]], "Ash"))
     assert texts(picture.scenes[0].marks).count("Oak") == 2
     assert [mark.ink for mark in wrong(picture, "Oak").marks[0]] == [Role.BAD] * 2
 

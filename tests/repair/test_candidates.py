@@ -141,7 +141,7 @@ def test_a_candidate_is_marked_as_ours_and_has_no_say_in_the_verdict(runner):
     run = verify_case(runner, make_case(fixed=None), all_variants=True)
     found = with_candidate(runner, run)
     assert found.case.lineup[Stage.FIXED].origin is Origin.CANDIDATE
-    assert found.case.stage_name(Stage.FIXED) == "candidate"
+    assert found.case.stage_name(Stage.FIXED) == "suggested repair"
     assert "unproven" in found.case.lineup[Stage.FIXED].note
     assert [each.outcome for each in found.of(Stage.FIXED)] == [Outcome.PASSED] * 5
     assert found.verdict == run.verdict == verify_case(runner, found.case, all_variants=True).verdict

@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import platformdirs
 import psutil
 import pytest
 
@@ -228,7 +229,8 @@ def test_as_an_ordinary_user(contained, targets):
         pytest.skip("no Python 3.11 that any user may run")
     folder = Path(targets["folder"])
     shutil.copytree(ROOT / "fmgui", folder / "fmgui", ignore=shutil.ignore_patterns("ui", "__pycache__"))
-    shutil.copytree(Path(psutil.__file__).parent, folder / "psutil")
+    for package in (platformdirs, psutil):
+        shutil.copytree(Path(package.__file__).parent, folder / package.__name__)
     for path in (folder, *folder.rglob("*")):
         os.chown(path, user, user)
     bodies = [*(IMPORTS + attempt for attempt in GUARDS.values()), *(body for body, _ in ORDINARY.values())]

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
+from fmgui.casefiles.suggestions import as_suggestion
 from fmgui.model.case import UNPROVEN, Origin, Stage
 from fmgui.ui.widgets.question import QuestionDialog
 from tests.support import write_record
@@ -56,12 +57,12 @@ def test_the_candidate_fills_the_third_column_and_grounds_the_audit(qtbot, windo
     assert state.audit.reference is Origin.CANDIDATE
 
 
-def test_one_key_adopts_it_as_the_local_repair(qtbot, window, opened):
+def test_one_click_uses_it_as_the_local_repair(qtbot, window, opened):
     state = opened()
     code = window.candidates.chosen.repair.code
     window.candidate_bar.adopt.click()
     wait(qtbot, lambda: state.case.local_repair and state.result)
-    assert state.case.local_repair.code == code
+    assert state.case.local_repair.code == as_suggestion(code)
     assert state.case.lineup[Stage.FIXED].origin is Origin.LOCAL
     assert not window.candidate_bar.isVisible()
 

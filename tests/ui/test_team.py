@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from fmgui.casefiles import load
 from fmgui.model.case import Location
@@ -83,7 +83,9 @@ def test_accepting_over_an_error_needs_a_note_unless_it_is_dismissed(qtbot, wind
     top.reject()
 
     window.tabs.focus(window.findings)
-    window.findings.dismiss()
+    next(
+        button for button in window.findings.findChildren(QToolButton) if button.text() == "Dismiss…"
+    ).click()
     keys(top := dialog(qtbot), "Ctrl+Return")
     assert "needs a written reason" in top.message.text()
     QTest.keyClicks(top.reason, "The oracle is for another contract.")

@@ -3,7 +3,7 @@
 from fmgui.catalog.query import MY_QUEUE
 from fmgui.ui.panels.library.model import Column
 from tests.catalog.helpers import sign
-from tests.support import CHECKS, write_record
+from tests.support import BROKEN, write_record
 from tests.ui.driving import wait
 
 
@@ -16,8 +16,9 @@ def sign_open_case(ui):
 
 
 def test_check_all_puts_the_worst_first_and_counts_for_the_filters(ui, folder):
-    checks = CHECKS + "check('control down', solve(-1), 1)\n"
-    write_record(folder / "b2.json", id="B-2", category="Bees", checks=checks)
+    write_record(
+        folder / "b2.json", id="B-2", category="Bees", attempt=BROKEN.replace("return n", "return +n")
+    )
     ui.open(folder)
     assert ui.column(Column.RESULT) == ["Not checked"] * 4
     ui.check_all()
@@ -34,7 +35,7 @@ def test_check_all_puts_the_worst_first_and_counts_for_the_filters(ui, folder):
     assert ui.ids == ["A-2"]
     ui.filter_by("With findings")
     assert all(text.startswith("⚠") for text in ui.column(Column.FINDINGS))
-    ui.choose("B-2", "List the cases with control-fails")
+    ui.choose("B-2", "List the cases with stages-alike")
     assert ui.ids == ["B-2"]
 
 

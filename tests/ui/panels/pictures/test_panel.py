@@ -39,6 +39,7 @@ SHAPES = {
     "fixed": LOCATE.format("(p[1] <= y) != (q[1] <= y)"),
     "checks": f"check('level', solve([2, 5], {DIAMOND}), True)\n",
     "category": "Polygons",
+    "contract": "Whether the point is inside the ring.",
 }
 COUNT = "def solve(x):\n    return len(x)\n"
 LENGTHS = {"broken": COUNT, "attempt": COUNT, "fixed": COUNT}
@@ -350,8 +351,8 @@ def test_a_withheld_stage_takes_no_room(driver, tmp_path):
             "regression #38",
             ["Counted 2 edges at (10, 5)", "Counted no edge", "Counted 1 edge at (10, 5)"],
         ),
-        ("FA-70736", "regression #6", ["V 5 E 3 C 3 ✗ F -1, not 1", "E - V + 1 -1", "✓ candidate"]),
-        ("FA-12781", "head to head tie disqualifies", ["Returned 0: wins 1 of 2 needed ✗ 0 ties with 1"]),
+        ("FA-70736", "regression #6", ["V 5 E 3 C 3 ✗ F -1, not 1", "E - V + 1 -1", "✓ suggested"]),
+        ("FA-12781", "head to head tie disqualifies", ["Returned 0 ✗ 0 ties with 1"]),
     ],
 )
 def test_the_real_records_tell_their_cause(driver, name, label, texts):
