@@ -41,7 +41,7 @@ def _choose(result: CaseRun, label: str | None, variant: int | None) -> Row:
     wanted = [None, case.variant, *case.variants] if variant is None else [None, variant]
     groups = [build_rows(run for run in result.runs if run.variant == each) for each in dict.fromkeys(wanted)]
     for rows in groups:
-        if rows := [row for row in rows if label in (None, row.label, row.group if case.project else None)]:
+        if rows := [row for row in rows if label in (None, *_names_of(case, row))]:
             return telling_first(rows)[0]
     labels = list(dict.fromkeys(row.label for rows in groups for row in rows))
     if label is None or not labels:
@@ -51,6 +51,11 @@ def _choose(result: CaseRun, label: str | None, variant: int | None) -> Row:
     raise CommandError(
         f"{case.id} has no fixture {label!r}{where}. The nearest: {', '.join(map(repr, near))}"
     )
+
+
+def _names_of(case: Case, row: Row) -> list[str]:
+    """A test also goes by pytest's node id, with or without its file."""
+    return [row.label, row.group, row.group.partition("::")[2]] if case.project else [row.label]
 
 
 def _why_empty(case: Case, result: CaseRun) -> str:

@@ -15,7 +15,8 @@ from fmgui.explain.quoting import (
     values_of,
 )
 from fmgui.model.prose import visible_code
-from fmgui.model.trace import Site, Step
+from fmgui.model.trace import Site, Step, value_of
+from fmgui.model.values import Instance, show
 
 _PARTIAL = ("Slice", "keyword")  # syntax that cannot be quoted on its own
 
@@ -58,8 +59,9 @@ class _Wording:
         found, (mine, theirs), (value, other) = self._found, self._codes, self._values
         site = found.code[0]
         if found.cause is Cause.EFFECT:
+            name, value, other = self._assigned_attribute() or (found.variable, value, other)
             return self._each(
-                "runs", f"{mine}, leaving {quoted(found.variable)} = {value}", f"{theirs}, leaving {other}"
+                "runs", f"{mine}, leaving {quoted(name)} = {value}", f"{theirs}, leaving {other}"
             )
         if found.values[0] == RAISES:
             raises = f"{mine}, which raises {self._error}".rstrip()
@@ -69,6 +71,18 @@ class _Wording:
         if value in ("True", "False") and site.role != "args":
             return self._each("finds that", self._truth(0, value), self._truth(1, other))
         return self._within() + self._each("uses", self._equation(0), self._equation(1))
+
+    def _assigned_attribute(self) -> tuple[str, str, str] | None:
+        """Such as `bundle.weight` with its two values, which say more than the object that holds it."""
+        site = self._found.code[0]
+        if not (target := site.child("target") or site.child("targets")):
+            return None
+        owner, _, attribute = target.code.partition(".")
+        objects = (value_of(step.variables.get(owner)) for step in self._steps)
+        match [show(held[attribute]) for held in objects if isinstance(held, Instance) and attribute in held]:
+            case [mine, theirs] if mine != theirs:
+                return target.code, *values_of(mine, theirs)
+        return None
 
     def _within(self) -> str:
         """Names the code around a bare name or an argument, which says too little on its own."""

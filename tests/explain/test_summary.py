@@ -74,6 +74,18 @@ def test_of_a_key_the_call_that_decides_is_named(runner, body, item):
     assert lines_of(runner, f"def solve(sizes):\n    {body}\n", [11, 9, 13, 8])[0].endswith(f"(`n = {item}`)")
 
 
+def test_an_attribute_is_named_and_not_all_that_holds_it(runner):
+    code = (
+        "class Pile:\n    weight = 2\n"
+        "def solve(share):\n    piles = [Pile()]\n    for pile in piles:\n        pile.weight «=|*=» share\n"
+        "    return piles[0].weight\n"
+    )
+    assert lines_of(runner, code, 3)[1] == (
+        "broken runs `pile.weight = share`, leaving `pile.weight` = 3; "
+        "the repair runs `pile.weight *= share`, leaving 6."
+    )
+
+
 def test_swapped_arguments_are_named(runner):
     fault = FAULTS["arguments in the wrong order"]
     assert lines_of(runner, fault.code, *fault.args)[1] == (

@@ -27,5 +27,5 @@ def test_a_wrong_version_that_passes_the_suite_is_shown_with_an_example(runner, 
     assert any("test_poll.py::test_loses" in trial.killed_by for trial in audit.trials)
     assert any("passes all 4 tests" in finding.message for finding in audit.findings)
     (disputed,) = (finding for finding in audit.findings if finding.code == "expected-disputed")
-    assert disputed.message.startswith("test_wrongly expects True")
+    assert disputed.message.startswith("wrongly expects True")
     assert "New inputs for `verdict`: only its test can make its StringIO." in audit.not_checked

@@ -20,6 +20,7 @@ def function(body):
         ("return (n + 1) - 1", "return n"),
         ("return n + (-len(xs))", "return n - len(xs)"),
         ("return not (n + 1 < 3)", "return n + 1 >= 3"),
+        ("return max(0, min(1, max(0.0, xs)))", "return max(0.0, min(1, xs))"),
         ("return sorted(set(sorted(xs)))", "return sorted(set(xs))"),
         ("return (n or xs) or 2", "return n or xs or 2"),
         ("if True:\n    n += 1\n    xs += [n]", "n += 1\nxs.append(n)"),

@@ -171,7 +171,8 @@ class ObservedTest:
 
     @property
     def _label(self) -> str:
-        return self.test.partition("::")[2] or self.test
+        """`corners[thin]` for `tests/test_hull.py::test_corners[thin]`."""
+        return self.test.partition("::")[2].removeprefix("test_") or self.test
 
 
 def as_answer(raised: Fault) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterator
 
+from fmgui.worker.editing.calls import call_with
 from fmgui.worker.editing.code import Change, Code, Located, called_name, number_of
 from fmgui.worker.editing.conditions import opposite_comparison
 from fmgui.worker.editing.tokens import changed_spans, tidied
@@ -53,7 +54,8 @@ def _rewrites(code: Code, node: Located) -> Iterator[Change]:
     if isinstance(node, ast.stmt):
         yield from _plainer_statement(code, node)
         return
-    for rule in (_folded, _without_neutral_operand, _plainer_arithmetic, _plainer_condition, _plainer_call):
+    rules = _folded, _without_neutral_operand, _plainer_arithmetic, _plainer_condition, _plainer_call
+    for rule in (*rules, _bounded_once):
         yield from (code.replacement(node, new) for new in rule(code, node))
 
 
@@ -134,6 +136,17 @@ def _plainer_call(code: Code, node: ast.expr) -> Iterator[str]:
                 yield f"{name}({code.source(inner)})"
         case ast.Call(func=ast.Name(id="range"), args=[ast.Constant(value=0), stop]):
             yield f"range({code.source(stop)})"
+
+
+def _bounded_once(code: Code, node: ast.expr) -> Iterator[str]:
+    """`max(0, min(1, max(0.0, x)))` to `max(0.0, min(1, x))`."""
+    match node:
+        case ast.Call(args=[bound, ast.Call(args=[other, ast.Call(args=[same, value]) as inner]) as middle]):
+            names = [called_name(call) for call in (node, middle, inner)]
+            is_repeated = number_of(bound) is not None and number_of(bound) == number_of(same)
+            if is_repeated and names in (["max", "min", "max"], ["min", "max", "min"]):
+                once = call_with(code, middle, map(code.source, (other, value)))
+                yield call_with(code, node, [code.source(same), once])
 
 
 def _plainer_statement(code: Code, node: ast.stmt) -> Iterator[Change]:

@@ -9,6 +9,7 @@ from wellfield.hull import convex_hull
         pytest.param([(2, 1), (0, 0), (1, 1)], [(0, 0), (2, 1), (1, 1)], id="thin triangle"),
         pytest.param([(0, 0), (2, 1), (6, 0), (3, 5)], [(0, 0), (6, 0), (3, 5)], id="one inside"),
         pytest.param([(0, 0), (2, 0), (4, 0), (1, 3)], [(0, 0), (4, 0), (1, 3)], id="one on an edge"),
+        pytest.param([(0, 0), (2, 1), (3, 0), (9, 9)], [(0, 0), (3, 0), (9, 9)], id="one far off"),
         pytest.param(
             [(0, 1), (2, 0), (5, 2), (5, 5), (5, 1), (1, 4)],
             [(0, 1), (2, 0), (5, 1), (5, 5), (1, 4)],
