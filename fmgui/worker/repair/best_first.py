@@ -24,6 +24,7 @@ from fmgui.worker.repair.trials import Example, Trials
 
 # In the units of `Trials.work`. After a plain find, the search goes on a little to look for rivals.
 _MOST_WORK = 2_600_000
+_WORK_BEFORE_SMALL_EDITS = 1_800_000
 _WORK_FOR_RIVALS = 200_000
 _COST_FOR_RIVALS = 1.5
 _WORK_BETWEEN_REPORTS = 100_000
@@ -39,6 +40,7 @@ _COST_OF_A_SPLICE = 0.8
 _COST_OF_A_FINE_SPLICE = 0.2
 _CHEAP = 1.4  # an edit up to this cost gets a second one beside it, even if it mends nothing alone
 _COST_OF_A_BLIND_SECOND_EDIT = 1.3
+_HEAD_START = 100  # in the queue; more than any edit costs
 _CONTRIVED = 1.0  # a program whose oddities cost this much is not worth suggesting
 
 _SIBLINGS, _PAIRS = "pieces of siblings", "pairs of edits"  # beside the kinds of OPERATORS
@@ -67,6 +69,7 @@ class Search:
         self._least_cost = math.inf  # of a plain program that passes
         self._work_at_find = math.inf
         self._partial_repairs: set[tuple[bool, ...]] = set()
+        self._edits_of_broken: tuple[Edits, Version] | None = None
         self._stages = [Code(broken)]
         with suppress(SyntaxError, ValueError):
             self._stages += [Code(attempt)] if attempt and attempt != broken else []
@@ -113,6 +116,9 @@ class Search:
             if self._trials.work >= next_report:
                 next_report = self._trials.work + _WORK_BETWEEN_REPORTS
                 report_progress()
+            if self._trials.work > _WORK_BEFORE_SMALL_EDITS and self._least_cost == math.inf:
+                with suppress(Exception):
+                    self._put_small_edits_first()
             _, _, item, version = heapq.heappop(self._queue)
             before, programs = self._trials.tried, []
             # The case's values can misbehave in any way, and then only these edits are lost.
@@ -125,6 +131,13 @@ class Search:
                 )
             yield from (program for program in programs if program.code not in found)
             found.update(program.code for program in programs)
+
+    def _put_small_edits_first(self) -> None:
+        """New code near a misplaced attempt can use up the work, while the small edits elsewhere are few."""
+        if self._edits_of_broken:
+            (edits, version), self._edits_of_broken = self._edits_of_broken, None
+            for edit in edits.without_new_code():
+                heapq.heappush(self._queue, (edit.cost - _HEAD_START, next(self._order), edit, version))
 
     def _goes_on_to(self, cost: float) -> bool:
         """Whatever could be likelier than the best find is tried, and then some of its rivals."""
@@ -189,7 +202,9 @@ class Search:
                 Code(start.text), failing, passing, self._stages, is_edited=start.kind == _PAIRS
             )
             sites = Sites(version.code, start.compared, list(runs.values()))
-            self._add(Edits(self._trials, version, sites, start.cost), version)
+            self._add(edits := Edits(self._trials, version, sites, start.cost), version)
+            if start.text == self._broken:
+                self._edits_of_broken = edits, version
         return self._verdicts[start.text]
 
     def _try(self, cost: float, text: str, version: Version) -> bool:

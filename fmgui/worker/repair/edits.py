@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -60,6 +61,14 @@ class Edits:
             site = self._base + self._sites.cost_of(place)
             yield Later(site + _LEAST_COST, "", partial(self._operators, site, place, None))
             yield Later(site + _LEAST_COST_OF_WATCHING, "", partial(self._watch, site, place))
+
+    def without_new_code(self) -> Iterator[Edit]:
+        """Those that fill no template, at every place that a failing fixture runs."""
+        places: list[Located | Gap] = [*self._code.nodes, *self._code.gaps]
+        for place in places:
+            site = self._base + self._sites.cost_of(place)
+            for later in self._operators(site, place, None) if site < math.inf else ():
+                yield from (edit for edit in later.make() if isinstance(edit, Edit))
 
     def _watch(self, site: float, place: Located | Gap) -> Iterator[Later]:
         for slot in slots_at(self._code, place):
