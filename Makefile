@@ -4,7 +4,7 @@ IN_VENV := $(PYTHON) .ci/in_venv.py
 # The rest takes too long under Wine, where each child process costs about a second.
 WINDOWS_TESTS := tests/test_platforms.py tests/running/test_survival.py tests/running/test_pool.py
 
-.PHONY: run test test-windows lint screenshot
+.PHONY: run test test-windows lint screenshots
 
 run:
 	$(IN_VENV) fmgui $(ARGS)
@@ -22,5 +22,5 @@ lint:
 	$(IN_VENV) mypy
 	.venv/bin/lint-imports
 
-screenshot:
-	$(IN_VENV) tests.screenshot docs/screenshot.png
+screenshots:
+	$(IN_VENV) tests.screenshots docs/images

@@ -34,7 +34,7 @@ def store():
 
 
 def resealed(line, **changes):
-    """The line with other fields, and a checksum worked out as docs/reviews.md says."""
+    """The line with other fields, and a checksum worked out as docs/formats.md says."""
     fields = {**json.loads(line), **changes}
     del fields["checksum"]
     text = json.dumps(fields, sort_keys=True, separators=(",", ":"))
