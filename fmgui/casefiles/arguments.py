@@ -66,11 +66,23 @@ def _parts(name: str, value: Value, body: list[ast.stmt]) -> _Named:
                 break  # from here on, the name stands for something else
             case ast.Name(bound), ast.Subscript(ast.Name(read), ast.Constant(key)) if read == name:
                 taken.setdefault(key, bound)
-    if isinstance(value, dict) and taken.keys() & value.keys():
+    if isinstance(value, dict) and (taken.keys() | _keys_read(name, body)) & value.keys():
         return [(taken.get(key, f"{name}[{key!r}]"), item) for key, item in value.items()]
     if isinstance(value, list | tuple) and value and set(taken) == set(range(len(value))):
         return [(taken[index], item) for index, item in enumerate(value)]
     return [(name, value)]
+
+
+def _keys_read(name: str, body: list[ast.stmt]) -> set[object]:
+    """Where the code only ever looks the dict up by keys that it spells out, and so takes it for a record."""
+    nodes = [node for statement in body for node in ast.walk(statement)]
+    keys: list[object] = []
+    for node in nodes:
+        match node:
+            case ast.Subscript(ast.Name(read), ast.Constant(key)) if read == name:
+                keys.append(key)
+    uses = sum(isinstance(node, ast.Name) and node.id == name for node in nodes)
+    return set(keys) if uses == len(keys) else set()
 
 
 def _assignments(body: list[ast.stmt]) -> Iterator[tuple[ast.expr, ast.expr]]:

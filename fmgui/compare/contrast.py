@@ -15,6 +15,7 @@ _MOST_ALIGNED = 200  # items; aligning takes time by the square of their number
 _SHORT_WORD, _LONGEST_LEAF = 12, 5000  # Python writes no integer that is longer
 # A run of spaces counts as one character, so that both sides show the whole run.
 _CHARACTER = re.compile(" +|.", re.DOTALL)
+_WORDS = re.compile(r"[A-Za-z][\w -]{0,23}", re.ASCII)
 _NESTING = (list, tuple, dict)
 
 _Piece = tuple[str, bool]  # text, and whether it differs
@@ -142,7 +143,7 @@ def _items(
 
 def _are_other_words(text: str, other: str) -> bool:
     """The letters that two such words happen to share mean nothing."""
-    are_words = all(word.isascii() and word.isalpha() and len(word) <= _SHORT_WORD for word in (text, other))
+    are_words = all(_WORDS.fullmatch(words) for words in (text, other))
     return are_words and text[0] != other[0] and SequenceMatcher(None, text, other).ratio() < 0.5
 
 

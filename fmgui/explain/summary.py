@@ -135,8 +135,9 @@ def _failed_test(check: Check, test: InTest, comparison: Comparison) -> str:
                     "shapely",
                     "geometry",
                 )
-                shape = f"the answer is another shape, {cut(show(check.actual), 2 * LONGEST_ANSWER)}"
-                return shape if is_shape else _wrong_answer(check.actual, check.expected, loose)
+                if is_shape:
+                    return "the answer is another shape"
+                return _wrong_answer(check.actual, check.expected, loose)
     subject = quoted(cut(test.assertion, 2 * LONGEST_ANSWER)) if test.assertion else "the test"
     is_news = test.failure not in ("", f"assert {test.assertion}")
     return f"{subject} fails ({cut(test.failure, 2 * LONGEST_ANSWER)})" if is_news else f"{subject} fails"

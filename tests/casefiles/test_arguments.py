@@ -15,6 +15,8 @@ from tests.support import make_case
         ("def solve(x):\n ring, (u, v) = x", Call(([[1], [2, 3]],)), {"ring": [1], "(u, v)": [2, 3]}),
         ("def solve(x):\n a, b = x[0], x[1]", Call(([1, 2],)), {"a": 1, "b": 2}),
         ("def solve(x):\n seats = x['n']", Call(({"n": 1, "k": 2},)), {"seats": 1, "x['k']": 2}),
+        ("def solve(x):\n return x['n'] + 1", Call(({"n": 1, "k": 2},)), {"x['n']": 1, "x['k']": 2}),
+        ("def solve(x):\n return x['n'] + len(x)", Call(({"n": 1},)), {"x": {"n": 1}}),
         # These would hide a part of the input, or name what the code never held.
         ("def solve(x):\n first = x[0]", Call(([1, 2],)), {"x": [1, 2]}),
         ("def solve(x):\n first, *rest = x", Call(([1, 2],)), {"x": [1, 2]}),

@@ -22,6 +22,7 @@ def written(value, other, *rest, **options):
         ("cafe\u0301", "caf\xe9", r"'caf«e\u0301»'", r"'caf«\xe9»'"),
         ("p\u0430y é", "pay é", r"'p«\u0430»y é'", "'p«a»y é'"),
         ("a\xa0b", "a b", r"'a«\xa0»b'", "'a«␣»b'"),
+        ("valid", "self_crossing", "«'valid'»", "«'self_crossing'»"),
         (1, "1", "«1»", "«'1'»"),
         ((1, 2), [1, 2], "«(»1, 2«)»", "«[»1, 2«]»"),
         (0.1 + 0.2, 0.3, "0.3«0000000000000004»", "«0.3»"),

@@ -2,11 +2,16 @@ from fractions import Fraction
 
 import pytest
 
+from fmgui.compare.grid import build_rows
+from fmgui.explain.explanation import explain
+from fmgui.explain.watch.watcher import watch_of
 from fmgui.model.case import Stage
 from fmgui.model.watch import Tone
 from fmgui.pictures.scene import Label, Line, Role
 from fmgui.pictures.watch.step import draw_step
+from fmgui.running import verify_case
 from tests.explain.watched import LOCKING, PATHS, PERIMETER, RUNOFF, SPLIT, TIE, Program, watched
+from tests.support import make_case
 
 
 def columns(table):
@@ -41,6 +46,29 @@ def test_a_choice_has_its_contenders_and_the_key_that_parts_them(runner):
         ("min", ["", "chosen", ""]),
         ("earlier[name]", [3, 2, 1]),
         ("min", ["", "", "chosen"]),
+    ]
+
+
+def test_of_two_keys_only_the_values_that_differ_are_marked(runner):
+    code = "def solve(votes):\n    return max(votes, key=lambda name: «votes[name] // 2¦votes[name] / 2»)\n"
+    (choice,) = watched(runner, Program(code, ({"Ann": 4, "Bo": 5},)))[0].at().details
+    assert [cell.tone for cell in choice.columns[1].cells] == [Tone.PLAIN, Tone.WRONG]
+
+
+def test_an_invisible_character_is_written_out_in_the_picture_too(runner):
+    program = Program("def solve(who):\n    return who == '«n\u200bo¦no»'\n", ("no",))
+    table = watched(runner, program)[0].at().details[-1]
+    assert r"who == 'n\u200bo'" in [cell.value for column in table.columns for cell in column.cells]
+
+
+def test_what_an_earlier_call_left_is_drawn_beside_what_a_first_call_has(runner):
+    body = "    got.append(n)\n    return sum(got)\n"
+    stages = "def solve(n, got=[]):\n" + body, None, "def solve(n):\n    got = []\n" + body
+    case = make_case(*stages, "check('a', solve(3), 3)\ncheck('b', solve(4), 4)\n")
+    explanation = explain(runner, case, build_rows(verify_case(runner, case).runs)[1])
+    assert columns(watch_of(case, explanation).at().details[-1]) == [
+        ("", ["left by an earlier call", "on a first call"]),
+        ("", ["[3]", "[]"]),
     ]
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QAction, QKeySequence
 
+from fmgui.folders import DOCS
 from fmgui.ui.actions import KeysDialog
 from fmgui.ui.main_window import MainWindow
 from fmgui.ui.text import native_keys
@@ -104,3 +105,8 @@ def mime_text(text):
     data = QMimeData()
     data.setText(text)
     return data
+
+
+def test_the_manuals_table_has_every_key_of_the_menus(window):
+    cells = re.findall(r"(?m)^\|[^|]*\| ([^|]*) \|", (DOCS / "keys.md").read_text(encoding="utf-8"))
+    assert set(keys_by_command(window).values()) <= {key for cell in cells for key in cell.split(", ")}

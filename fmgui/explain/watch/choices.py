@@ -244,7 +244,8 @@ def _key_columns(choice: Choice, shown: Sequence[Value]) -> list[Column]:
 
 def _marked(column: Column, others: Sequence[Column]) -> Column:
     """With its side's tone on the keys that the other side does not have."""
-    twin = next((other.cells for other in others if other.title == column.title), [BLANK] * len(column.cells))
+    twins = (other.cells for other in others if other.title == column.title or len(others) == 1)
+    twin = next(twins, [BLANK] * len(column.cells))
     pairs = zip(column.cells, twin, strict=True)
     tone = tone_of(column.side or 0)
     return column._replace(

@@ -8,10 +8,11 @@ fixed   max(s1, s2) < 0    False
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from fmgui.explain.divergence import Cause
+from fmgui.explain.divergence import Cause, Divergence
 from fmgui.explain.watch.differences import Difference
 from fmgui.explain.watch.frames import ABSENT, CONTAINERS, Frame, keys_of, part_of, same
 from fmgui.explain.watch.moments import Moment
+from fmgui.model.prose import visible_code
 from fmgui.model.trace import Site
 from fmgui.model.values import Instance, Opaque, Value
 from fmgui.model.watch import BLANK, Cell, Column, Table, Tone, Words, tone_of
@@ -31,6 +32,8 @@ def operands_table(
 
     Values that are on show `beside` the table are left out.
     """
+    if moment.divergence and moment.divergence.cause is Cause.STATE:
+        return _left_over(moment.divergence)
     operands = {
         code: cells
         for code, cells in _operand_values(moment).items()
@@ -66,6 +69,14 @@ def operands_table(
     )
 
 
+def _left_over(found: Divergence) -> Table:
+    """Both values are the faulty stage's, so the rows are moments and not sides."""
+    moments = [Cell(Words(text), Tone.QUIET) for text in ("left by an earlier call", "on a first call")]
+    values = [Cell(Words(text), tone_of(side)) for side, text in enumerate(found.values)]
+    columns = [Column("", moments), Column("", values)]
+    return Table(f"{found.variable}, on line {found.line}", "values", [found.variable], columns)
+
+
 def _from_difference(codes: Sequence[str]) -> Sequence[str]:
     """Long code loses its start, where the sides' would otherwise be cut before they differ."""
     pairs = enumerate(zip(codes[0], codes[-1], strict=False))
@@ -86,7 +97,7 @@ def _rows(sides: Sequence[str], codes: Sequence[str], cells: Sequence[Cell | Non
     return [
         [
             Cell(Words(sides[side]), tone_of(side), is_faint=True),
-            Cell(Words(codes[side])),
+            Cell(Words(visible_code(codes[side]))),
             cell._replace(tone=tone_of(side) if differ else Tone.PLAIN),
             BLANK,
         ]

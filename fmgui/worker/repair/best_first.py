@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import count, islice
+from itertools import count, islice, takewhile
 from typing import NamedTuple
 
 from fmgui.worker.editing.code import Code
@@ -24,7 +24,7 @@ from fmgui.worker.repair.trials import Example, Trials
 
 # In the units of `Trials.work`. After a plain find, the search goes on a little to look for rivals.
 _MOST_WORK = 2_600_000
-_WORK_BEFORE_SMALL_EDITS = 1_800_000
+_WORK_FOR_SMALL_EDITS = 400_000
 _WORK_FOR_RIVALS = 200_000
 _COST_FOR_RIVALS = 1.5
 _WORK_BETWEEN_REPORTS = 100_000
@@ -40,7 +40,6 @@ _COST_OF_A_SPLICE = 0.8
 _COST_OF_A_FINE_SPLICE = 0.2
 _CHEAP = 1.4  # an edit up to this cost gets a second one beside it, even if it mends nothing alone
 _COST_OF_A_BLIND_SECOND_EDIT = 1.3
-_HEAD_START = 100  # in the queue; more than any edit costs
 _CONTRIVED = 1.0  # a program whose oddities cost this much is not worth suggesting
 
 _SIBLINGS, _PAIRS = "pieces of siblings", "pairs of edits"  # beside the kinds of OPERATORS
@@ -112,14 +111,10 @@ class Search:
         """The programs that pass every example."""
         found: set[str] = set()
         next_report = 0.0
-        while self._queue and len(found) < _MOST_FOUND and self._goes_on_to(self._queue[0][0]):
+        for item, version in takewhile(lambda _: len(found) < _MOST_FOUND, self._due()):
             if self._trials.work >= next_report:
                 next_report = self._trials.work + _WORK_BETWEEN_REPORTS
                 report_progress()
-            if self._trials.work > _WORK_BEFORE_SMALL_EDITS and self._least_cost == math.inf:
-                with suppress(Exception):
-                    self._put_small_edits_first()
-            _, _, item, version = heapq.heappop(self._queue)
             before, programs = self._trials.tried, []
             # The case's values can misbehave in any way, and then only these edits are lost.
             with suppress(Exception):
@@ -132,12 +127,15 @@ class Search:
             yield from (program for program in programs if program.code not in found)
             found.update(program.code for program in programs)
 
-    def _put_small_edits_first(self) -> None:
-        """New code near a misplaced attempt can use up the work, while the small edits elsewhere are few."""
-        if self._edits_of_broken:
-            (edits, version), self._edits_of_broken = self._edits_of_broken, None
+    def _due(self) -> Iterator[tuple[Edit | Later | _Start, Version | None]]:
+        while self._queue and self._goes_on_to(self._queue[0][0]):
+            yield heapq.heappop(self._queue)[2:]
+        # New code near a misplaced attempt can use up the work, while the small edits elsewhere are few.
+        if self._edits_of_broken and self._least_cost == math.inf:
+            edits, version = self._edits_of_broken
             for edit in edits.without_new_code():
-                heapq.heappush(self._queue, (edit.cost - _HEAD_START, next(self._order), edit, version))
+                if edit.cost < self._least_cost and self._trials.work < _MOST_WORK + _WORK_FOR_SMALL_EDITS:
+                    yield edit, version
 
     def _goes_on_to(self, cost: float) -> bool:
         """Whatever could be likelier than the best find is tried, and then some of its rivals."""

@@ -54,21 +54,22 @@ class Edits:
         self._code = version.code
         self._sites = sites
         self._base = base
+        self._places: list[Located | Gap] = [*self._code.nodes, *self._code.gaps]
 
     def __iter__(self) -> Iterator[Later]:
-        places: list[Located | Gap] = [*self._code.nodes, *self._code.gaps]
-        for place in places:
+        for place in self._places:
             site = self._base + self._sites.cost_of(place)
             yield Later(site + _LEAST_COST, "", partial(self._operators, site, place, None))
             yield Later(site + _LEAST_COST_OF_WATCHING, "", partial(self._watch, site, place))
 
     def without_new_code(self) -> Iterator[Edit]:
-        """Those that fill no template, at every place that a failing fixture runs."""
-        places: list[Located | Gap] = [*self._code.nodes, *self._code.gaps]
-        for place in places:
-            site = self._base + self._sites.cost_of(place)
-            for later in self._operators(site, place, None) if site < math.inf else ():
-                yield from (edit for edit in later.make() if isinstance(edit, Edit))
+        """Those that fill no template, wherever a failing fixture runs, the cheapest first."""
+        sites = ((self._base + self._sites.cost_of(place), place) for place in self._places)
+        due = (
+            later for site, place in sites if site < math.inf for later in self._operators(site, place, None)
+        )
+        for later in sorted(due, key=lambda later: later.cost):
+            yield from (edit for edit in later.make() if isinstance(edit, Edit))
 
     def _watch(self, site: float, place: Located | Gap) -> Iterator[Later]:
         for slot in slots_at(self._code, place):
