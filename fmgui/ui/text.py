@@ -68,7 +68,9 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
 
 def short_stage_name(case: Case, stage: Stage) -> str:
     """A stage's name where the whole of a suggested repair's mark has no room."""
-    return "suggested, unproven" if case.lineup[stage].origin is Origin.CANDIDATE else case.stage_name(stage)
+    source = case.lineup[stage]
+    name = "suggested" if source.origin is Origin.CANDIDATE else case.stage_name(stage)
+    return f"{name}, unproven" if source.is_unproven else name
 
 
 def in_quotes(name: str) -> str:

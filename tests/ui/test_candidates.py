@@ -63,6 +63,7 @@ def test_one_click_uses_it_as_the_local_repair(qtbot, window, opened):
     window.candidate_bar.adopt.click()
     wait(qtbot, lambda: state.case.local_repair and state.result)
     assert state.case.local_repair.code == as_suggestion(code)
+    assert "◆ Local repair, unproven" in facts(window)
     assert state.case.lineup[Stage.FIXED].origin is Origin.LOCAL
     assert not window.candidate_bar.isVisible()
 

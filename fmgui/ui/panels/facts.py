@@ -139,7 +139,10 @@ def _replay(state: State, case: Case) -> Fact:
 
 
 def _local_repair(state: State, case: Case) -> Fact:
-    return Fact("◆ Local repair", "local", case.local_repair.source.note) if case.local_repair else Fact()
+    if not case.local_repair:
+        return Fact()
+    source = case.local_repair.source
+    return Fact("◆ Local repair" + ", unproven" * source.is_unproven, "local", source.note)
 
 
 def _missing_repair(state: State, case: Case) -> Fact:
