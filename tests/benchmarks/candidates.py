@@ -1,10 +1,11 @@
 """How often the search finds a repair, how often its first candidate is right, and how long it takes.
 
-    python -m tests.benchmarks.candidates CASES ANSWERS
+    python -m tests.benchmarks.candidates CASES ANSWERS [--siblings]
 
 ANSWERS is JSON Lines: for each `id`, `more` holds checks (`args`, `expected`) that the case does not.
 Each case whose repair is withheld goes alone, with no sibling, through the real `fmgui suggest`, timed
 from its launch to its exit. Memory is the peak of the largest process, fmgui's own or a child.
+With --siblings the command gets the whole file, and `--id`. The time after the run is always without them.
 """
 
 import json
@@ -31,7 +32,7 @@ def is_right(runner, case, source, more):
     )
 
 
-def main(cases, answers):
+def main(cases, answers, *flags):
     lines = Path(answers).read_text().splitlines()
     more = {each["id"]: each["more"] for each in (json.loads(line, object_hook=untag) for line in lines)}
     withheld = [case for case in discover([Path(cases)]) if not case.sources[Stage.FIXED].present]
@@ -40,8 +41,9 @@ def main(cases, answers):
         for case in withheld:
             alone = Path(folder, "case.json")
             alone.write_text(json.dumps(to_record(case)))
+            chosen = [cases, "--id", case.id] if "--siblings" in flags else [alone]
             started = time.perf_counter()
-            result = json.loads(fmgui("suggest", alone, "--json").stdout)
+            result = json.loads(fmgui("suggest", *chosen, "--json").stdout)
             seconds = time.perf_counter() - started
             verdicts = [
                 is_right(runner, case, each["source"], more[case.id]) for each in result["candidates"]

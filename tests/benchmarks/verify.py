@@ -5,8 +5,7 @@
 
 Makes distinct JSON records of the archive's size (three stages, each with a 6,000-character line of five
 variants of eight fixtures, with hashes and recorded results; no two cases share code or fixtures).
---like makes copies of the cases at PATH instead, each with its own id, contract and last comment. No bundled
-repair fits such a contract, so both sides run the same stages.
+--like makes copies of the cases at PATH instead, each with its own id, contract and last comment.
 
 fmgui: the real command with --json, contained, from its start to its exit. That includes loading, hashing,
 capturing inputs, replay and the verdict. Every case must hold.
