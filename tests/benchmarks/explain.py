@@ -55,7 +55,7 @@ def main():
             picture = picture_name(
                 case, row.checks[Stage.BROKEN], [c for stage_run in run.runs for c in stage_run.checks]
             )
-            pictured += [picture != NO_PICTURE] if answer["shape"] != "scalar" else []
+            pictured += [picture != NO_PICTURE] if answer.get("shape") != "scalar" else []
             if args.verbose or verdict != "faulty":
                 print(f"{case.id} {verdict} {found and found.line} {picture}: {explanation.summary}")
     print(f"divergence on a faulty line {lines['faulty']}, on another {lines['other']}, none {lines['none']}")
