@@ -21,7 +21,7 @@ from fmgui.ui.context import Context
 from fmgui.ui.state import Scratch
 from fmgui.ui.tasks import LatestTask, Task, in_thread, pause, until
 
-# Threads share one interpreter, so the picture goes first, then the trace, and the shrinking last.
+# Threads share one interpreter, so a dragged input's picture goes before its trace, and any shrinking last.
 _TRACE_AFTER_SECONDS, _SHRINK_AFTER_SECONDS = 0.06, 0.5
 
 
@@ -254,7 +254,8 @@ class TraceController(QObject):
                 _ = watch.names
             return explanation, watch
 
-        await pause(_TRACE_AFTER_SECONDS)
+        if self._state.scratch:
+            await pause(_TRACE_AFTER_SECONDS)
         try:
             traced: tuple[Explanation, Watch | None] = await in_thread(work)
         except Exception:
