@@ -2,8 +2,8 @@
 
 Both sides are timed from outside, from starting the process until it says that it has painted. The baseline
 imports PySide6 and pyqtgraph and shows a window with one plot. fmgui goes through its real command, with an
-empty FMGUI_HOME, until the first bundled case has run on all variants and its grid and pictures are painted.
-A second launch finds the bundled cases indexed. They take turns after one unmeasured round, and the medians
+empty FMGUI_HOME, on the first bundled case, until it has run and its grid and pictures are painted.
+A second launch finds that case indexed. They take turns after one unmeasured round, and the medians
 count. With no display, all run offscreen.
 """
 
@@ -34,6 +34,7 @@ FMGUI = """
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from fmgui.cli import main
+from fmgui.folders import CASES
 from fmgui.ui.app import application
 
 def look():
@@ -47,7 +48,7 @@ def look():
 
 timer = QTimer(application(), interval=5, timeout=look)
 timer.start()
-main([])
+main([str(min(CASES.iterdir()))])
 """
 
 
