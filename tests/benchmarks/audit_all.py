@@ -1,10 +1,11 @@
-"""“Audit all” on records in five variants, against their programs alone.
+"""The audits of “Check all” on records in five variants, against their programs alone.
 
     python -m tests.benchmarks.audit_all RECORDS.jsonl [PROGRAMS]
 
-The records of that file are repeated, each with a comment of its own, until there are that many programs
-(default: 200). They keep their hashes but not their recorded results. Each run has an empty catalog, and
-includes indexing. Resuming is a new start on the catalog of the finished run.
+The records of that file, which must have five variants each, are repeated with comments of their own until
+there are that many programs (default: 200). They keep their hashes but not their recorded results. Each run
+has an empty catalog, and includes indexing.
+Resuming is a new start on the catalog of the finished run.
 """
 
 import json

@@ -1,7 +1,8 @@
 """How long the whole window stands still during "Check all": `python -m tests.benchmarks.stalls [ROUNDS]`.
 
-Each round verifies 1,000 cases of the archive's size anew, with the first of them open, and gives the
-longest gap between the ticks of a 2 ms timer on the GUI thread. With no display it runs offscreen.
+Each round checks 1,000 cases of the archive's size anew, and stops once they are run and the audits have gone
+on for five seconds. It gives the longest gap between the ticks of a 2 ms timer on the GUI thread.
+With no display it runs offscreen.
 """
 
 import gc
@@ -36,8 +37,13 @@ def longest_stall(window):
     settings = window.context.runner.settings
     window.context.runner.configure(replace(settings, timeout=settings.timeout + 1))  # so the results lapse
     window.batch.check_all()
-    settle(window)
+    pause(2000)
+    while window.batch.activity != "Auditing":
+        pause(200)
+    pause(5000)
+    window.batch.cancel()
     timer.stop()
+    settle(window)
     return max(later - earlier for earlier, later in pairwise(ticks)), ticks[-1] - ticks[0]
 
 

@@ -36,7 +36,9 @@ QUERIES = {
 
 def fill(library, folder, count):
     chance, token = random.Random(0), CancelToken()
-    records = (make_record(id=f"T-{n}", category=f"Subject {n % 50}") for n in range(count))
+    records = (
+        make_record(id=f"T-{n}", category=f"Subject {n % 50}", contract=f"Rule {n}.") for n in range(count)
+    )
     snapshot, _ = read(library, write_lines(folder / "all.jsonl", records))
     entries = list(snapshot)
     for number in range(4):
