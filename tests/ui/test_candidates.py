@@ -152,3 +152,12 @@ def test_a_case_with_a_repair_is_not_searched(qtbot, window, tmp_path):
     fields = {**WITHHELD, "fixed": COUNT("> limit"), "member_only": None}
     state = open_case(qtbot, window, write_record(tmp_path / "case.json", **fields))
     assert not (state.searching or window.candidates.search or window.candidate_bar.isVisible())
+
+
+def test_its_buttons_leave_room_for_every_tab(qtbot, window, opened):
+    opened()
+    window.resize(1100, 720)
+    wait(qtbot, window.candidate_bar.decide.isVisible)
+    qtbot.wait(50)
+    tabs = window.tabs.bar
+    assert tabs.rect().contains(tabs.tabRect(tabs.count() - 1))

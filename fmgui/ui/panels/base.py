@@ -57,6 +57,7 @@ class Tabs(QWidget):
         self.bar.setAccessibleName("Panels")
         self.bar.setDrawBase(False)
         self.bar.setExpanding(False)
+        self.bar.setUsesScrollButtons(False)  # a panel's tools give way, and no tab is hidden
         self._pages = QStackedWidget()
         for number, (title, panel) in enumerate(panels.items(), 1):
             self.bar.setTabToolTip(self.bar.addTab(title), native_keys(f"Ctrl+{number}"))
